@@ -1,0 +1,69 @@
+"""The `stoneage` command. Only the module of the command that was asked for is imported."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from stoneage.cli.errors import CommandError
+
+# Each is a module of this package, with `configure(parser)` and `run(args) -> exit status`.
+COMMANDS = {
+    "up": "run everything and print its address",
+    "run": "run one service",
+    "demo": "let bots play one game through the real services",
+    "scenario": "check each scenario of a JSON Lines file",
+    "simulate": "play bots against each other on the rules alone",
+    "export": "download a game's export",
+    "verify": "audit exports by replaying them",
+    "replay": "tell an exported game, show a position, or explain a score",
+    "rebuild": "rebuild every read model from the logs",
+    "status": "show each service, its lag, stuck games and dead letters",
+    "abort": "end a game with no result",
+    "erase-name": "remove a player's name from Redis and the archive",
+    "keys": "add, list and revoke API keys",
+    "partitions": "show or raise the number of partitions",
+    "backup": "save Redis, the archive and the secrets",
+    "restore": "bring a backup back",
+}
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(
+        prog="stoneage",
+        description="Host, audit and embed the board game Stone Age.",
+        epilog="Settings are also STONEAGE_* environment variables.",
+    )
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(metavar="COMMAND")
+    try:
+        for name, summary in COMMANDS.items():
+            command = commands.add_parser(name, help=summary, description=summary)
+            if words[:1] == [name]:
+                module = importlib.import_module(f"stoneage.cli.{name.replace('-', '_')}")
+                module.configure(command)
+                command.set_defaults(run=module.run)
+        args = parser.parse_args(words)
+        if args.version:
+            from importlib.metadata import version
+
+            print(version("stoneage"))
+            return 0
+        if "run" not in args:
+            parser.error("give a command")
+        status: int = args.run(args)
+        sys.stdout.flush()
+        return status
+    except CommandError as error:
+        print(f"stoneage: {error}", file=sys.stderr)
+        return error.status
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more as it exits, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED

@@ -1,0 +1,90 @@
+"""A game as its log tells it so far, and how reading one more commit moves it on."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from stoneage.history.commit import Commit, Entry, Private
+from stoneage.history.timer import Timer, deadline_ms, ticked
+from stoneage.history.times import parse_time
+from stoneage.rules.causes import Join
+from stoneage.rules.chance import Chance, SeededChance
+from stoneage.rules.events import CardDrawn, Event, GameCreated
+from stoneage.rules.evolve import fold
+from stoneage.rules.state import State
+
+
+class Secrets:
+    """A game's seed and nonces. Not a tuple, so that no repr or log line can spell them."""
+
+    __slots__ = ("chance", "nonces", "seed")
+
+    def __init__(self, seed: str, nonces: Sequence[str]) -> None:
+        self.seed = seed
+        self.nonces = tuple(nonces)
+        self.chance: Chance = SeededChance(seed, nonces)
+
+    def with_nonce(self, seat: int, nonce: str) -> "Secrets":
+        return Secrets(self.seed, (*self.nonces[:seat], nonce, *self.nonces[seat + 1 :]))
+
+
+class Game(NamedTuple):
+    id: str
+    seq: int = 0
+    hash: str | None = None
+    at_ms: int = 0
+    state: State = State()
+    timer: Timer = Timer()
+    created: GameCreated | None = None
+    created_ms: int = 0
+    # None for a reader of the public commits alone.
+    secrets: Secrets | None = None
+
+    @property
+    def deadline_ms(self) -> int | None:
+        return deadline_ms(self.state, self.timer)
+
+    def moved_on(
+        self,
+        digest: str,
+        at_ms: int,
+        state: State,
+        events: Sequence[Event],
+        secrets: Secrets | None,
+    ) -> "Game":
+        """This game after one more commit, whose events led to `state`."""
+        timer = ticked(self.timer, self.state, state, events, at_ms)
+        created, created_ms = self.created, self.created_ms
+        if self.seq == 0 and isinstance(events[0], GameCreated):
+            created, created_ms = events[0], at_ms
+        return Game(
+            self.id, self.seq + 1, digest, at_ms, state, timer, created, created_ms, secrets
+        )
+
+
+class BrokenLogError(Exception):
+    """A commit does not follow the one before it."""
+
+
+def apply(game: Game, commit: Commit, private: Private | None = None) -> Game:
+    """Believes a commit. Checking it against the rules is the verifier's job."""
+    if commit.seq != game.seq + 1 or commit.prev != game.hash:
+        raise BrokenLogError(f"commit {commit.seq} of {game.id} does not follow {game.seq}")
+    events, secrets = commit.events, game.secrets
+    if private is not None and private.card is not None:
+        events = tuple(
+            CardDrawn(seat=event.seat, card=private.card) if isinstance(event, CardDrawn) else event
+            for event in events
+        )
+    state = fold(game.state, events)
+    if private is not None and private.seed is not None:
+        secrets = Secrets(private.seed, [""] * state.players)
+    if private is not None and secrets is not None and isinstance(commit.cause, Join):
+        secrets = secrets.with_nonce(commit.cause.seat, private.nonce or "")
+    return game.moved_on(commit.hash, parse_time(commit.at), state, events, secrets)
+
+
+def read(game: Game, entries: Iterable[Entry]) -> Game:
+    for commit, private in entries:
+        hidden = Private.model_validate_json(private) if private else None
+        game = apply(game, Commit.model_validate_json(commit), hidden)
+    return game

@@ -1,0 +1,1 @@
+"""The game itself: no I/O, no clock and no randomness of its own."""

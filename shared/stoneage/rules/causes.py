@@ -1,0 +1,102 @@
+"""What comes into a game from outside. With the seed and nonces, these decide every event."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Discriminator, Tag
+
+from stoneage.rules.events import Value
+from stoneage.rules.moves import TaggedMove
+
+
+class Answer(Value):
+    """A move that answers a decision. `clock` is a bot moving for a player whose time is up."""
+
+    by: Literal["player", "bot", "clock"]
+    seat: int
+    decision: int
+    move: TaggedMove
+
+
+class Join(Value):
+    """A player takes an open seat."""
+
+    by: Literal["player"] = "player"
+    action: Literal["join"] = "join"
+    seat: int
+    nonce_hash: str
+
+
+class Resign(Value):
+    """A player gives up."""
+
+    by: Literal["player"] = "player"
+    action: Literal["resign"] = "resign"
+    seat: int
+
+
+class Return(Value):
+    """A player takes their seat back."""
+
+    by: Literal["player"] = "player"
+    action: Literal["return"] = "return"
+    seat: int
+
+
+class Abort(Value):
+    """A player (`seat`), the operator or the platform ends the game, or it expires."""
+
+    by: Literal["player", "operator", "platform", "clock"]
+    action: Literal["abort"] = "abort"
+    seat: int | None = None
+
+
+class Pause(Value):
+    """The platform stops the clock."""
+
+    by: Literal["platform"] = "platform"
+    action: Literal["pause"] = "pause"
+
+
+class Resume(Value):
+    """The platform starts the clock again."""
+
+    by: Literal["platform"] = "platform"
+    action: Literal["resume"] = "resume"
+
+
+class Restart(Value):
+    """The server is back from an outage."""
+
+    by: Literal["clock"] = "clock"
+    action: Literal["restart"] = "restart"
+
+
+class Reissue(Value):
+    """The platform replaces a seat's token, for the `count`-th time."""
+
+    by: Literal["platform"] = "platform"
+    action: Literal["reissue"] = "reissue"
+    seat: int
+    count: int
+
+
+def _kind(cause: Any) -> Any:
+    if isinstance(cause, dict):
+        return cause.get("action", "answer")
+    return getattr(cause, "action", "answer")
+
+
+Action = Join | Resign | Return | Abort | Pause | Resume | Restart | Reissue
+Cause = Answer | Action
+TaggedCause = Annotated[
+    Annotated[Answer, Tag("answer")]
+    | Annotated[Join, Tag("join")]
+    | Annotated[Resign, Tag("resign")]
+    | Annotated[Return, Tag("return")]
+    | Annotated[Abort, Tag("abort")]
+    | Annotated[Pause, Tag("pause")]
+    | Annotated[Resume, Tag("resume")]
+    | Annotated[Restart, Tag("restart")]
+    | Annotated[Reissue, Tag("reissue")],
+    Discriminator(_kind),
+]

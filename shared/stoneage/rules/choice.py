@@ -1,0 +1,31 @@
+"""The card that is kept, and cashed for any two resources."""
+
+from stoneage.rules.events import Event, ResourcesTaken
+from stoneage.rules.goods import Goods, mixes
+from stoneage.rules.moves import Move, TakeResources
+from stoneage.rules.refusals import Refusal
+from stoneage.rules.state import Tribe
+
+CHOICE_RESOURCES = 2
+SUPPLY = Goods(0, *[CHOICE_RESOURCES] * 4)
+
+
+def resources_in_reach(tribe: Tribe) -> int:
+    """A tribe's resources, counting an uncashed choice card."""
+    return tribe.goods.resources + CHOICE_RESOURCES * tribe.choice_card
+
+
+def decide(tribe: Tribe, seat: int, move: TakeResources) -> list[Event] | Refusal:
+    if not tribe.choice_card:
+        return Refusal.NO_CHOICE_CARD
+    if "food" in move.take:
+        return Refusal.FOOD_IS_NO_RESOURCE
+    if sum(move.take.values()) != CHOICE_RESOURCES:
+        return Refusal.TAKE_TWO
+    return [ResourcesTaken(seat=seat, take=move.take)]
+
+
+def legal_moves(tribe: Tribe) -> list[Move]:
+    if not tribe.choice_card:
+        return []
+    return [TakeResources(take=take) for take in mixes(SUPPLY, CHOICE_RESOURCES)]

@@ -1,0 +1,320 @@
+"""What each event does to the state. Nothing is decided here."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar, get_args, get_type_hints
+
+from stoneage.rules import events as ev
+from stoneage.rules import tools
+from stoneage.rules.buildings import STACK_SIZE
+from stoneage.rules.cards import CARDS
+from stoneage.rules.scoring import conceded
+from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS, Spot
+from stoneage.rules.state import Claim, Decision, Roll, Seat, Stack, State, Tribe
+
+T = TypeVar("T")
+Effect = Callable[[State, Any], State]
+F = TypeVar("F", bound=Effect)
+
+_EFFECTS: dict[type, Effect] = {}
+
+
+def evolve(state: State, event: ev.Event) -> State:
+    return _EFFECTS[type(event)](state, event)
+
+
+def fold(state: State, events: Iterable[ev.Event]) -> State:
+    for event in events:
+        state = _EFFECTS[type(event)](state, event)
+    return state
+
+
+def _effect(function: F) -> F:
+    """Registers a function for the kinds of event that its signature names."""
+    hint = get_type_hints(function)["event"]
+    _EFFECTS.update(dict.fromkeys(get_args(hint) or (hint,), function))
+    return function
+
+
+def _put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
+    changed = list(items)
+    changed[index] = item
+    return tuple(changed)
+
+
+def _tribes(state: State, seat: int, **changes: Any) -> tuple[Tribe, ...]:
+    return _put(state.tribes, seat, state.tribes[seat]._replace(**changes))
+
+
+def _seats(state: State, seat: int, **changes: Any) -> tuple[Seat, ...]:
+    return _put(state.seats, seat, state.seats[seat]._replace(**changes))
+
+
+def _spots(state: State, spot: Spot, seat: int, people: int) -> Mapping[Spot, tuple[int, ...]]:
+    spots = dict(state.spots)
+    spots[spot] = _put(spots.get(spot) or (0,) * len(state.tribes), seat, people)
+    if not any(spots[spot]):
+        del spots[spot]
+    return spots
+
+
+@_effect
+def _noted(state: State, event: ev.StandInSeated | ev.ClockRestarted | ev.SeedRevealed) -> State:
+    return state
+
+
+@_effect
+def _created(state: State, event: ev.GameCreated) -> State:
+    seats = tuple(Seat(bot=plan.bot, open=plan.open) for plan in event.seats)
+    return State(seats=seats, tribes=(Tribe(),) * len(seats), deck=len(CARDS), clock=event.clock)
+
+
+@_effect
+def _seat_taken(state: State, event: ev.SeatTaken) -> State:
+    return state._replace(seats=_seats(state, event.seat, open=False, nonce_hash=event.nonce_hash))
+
+
+@_effect
+def _started(state: State, event: ev.GameStarted) -> State:
+    return state._replace(
+        status="playing",
+        first_player=event.first_player,
+        display=event.display,
+        deck=state.deck - len(event.display),
+        stacks=tuple(Stack(top, STACK_SIZE) for top in event.stacks),
+    )
+
+
+@_effect
+def _resigned(state: State, event: ev.PlayerResigned) -> State:
+    state = state._replace(seats=_seats(state, event.seat, resigned=True))
+    return state._replace(stage="closing", decision=None) if conceded(state) else state
+
+
+@_effect
+def _missed(state: State, event: ev.ClockExpired) -> State:
+    misses = state.seats[event.seat].misses + 1
+    return state._replace(seats=_seats(state, event.seat, misses=misses))
+
+
+@_effect
+def _returned(state: State, event: ev.PlayerReturned) -> State:
+    return state._replace(seats=_seats(state, event.seat, misses=0))
+
+
+@_effect
+def _clock_switched(state: State, event: ev.ClockPaused | ev.ClockResumed) -> State:
+    return state._replace(paused=isinstance(event, ev.ClockPaused))
+
+
+@_effect
+def _reissued(state: State, event: ev.TokenReissued) -> State:
+    reissues = state.seats[event.seat].reissues + 1
+    return state._replace(seats=_seats(state, event.seat, reissues=reissues))
+
+
+@_effect
+def _aborted(state: State, event: ev.GameAborted) -> State:
+    return state._replace(status="aborted", decision=None, abort_reason=event.reason)
+
+
+@_effect
+def _asked(state: State, event: ev.DecisionOpened) -> State:
+    decision = Decision(event.decision, event.seat, event.kind)
+    return state._replace(decision=decision, decisions_asked=event.decision)
+
+
+@_effect
+def _round_started(state: State, event: ev.RoundStarted) -> State:
+    return state._replace(
+        stage="placement",
+        round=event.round,
+        first_player=event.first_player,
+        turn=event.first_player,
+        tribes=tuple(tribe._replace(tools=tools.made_ready(tribe.tools)) for tribe in state.tribes),
+    )
+
+
+@_effect
+def _display_filled(state: State, event: ev.DisplayFilled) -> State:
+    return state._replace(display=event.display, deck=state.deck - state.display.count(None))
+
+
+@_effect
+def _placed(state: State, event: ev.PeoplePlaced) -> State:
+    spots = _spots(state, event.spot, event.seat, event.people)
+    return state._replace(spots=spots, turn=(event.seat + 1) % state.players, decision=None)
+
+
+@_effect
+def _placement_ended(state: State, event: ev.PlacementEnded) -> State:
+    return state._replace(stage="resolution")
+
+
+@_effect
+def _taken_back(state: State, event: ev.SpotResolved | ev.PurchaseDeclined) -> State:
+    return state._replace(spots=_spots(state, event.spot, event.seat, 0), decision=None)
+
+
+@_effect
+def _rolled(state: State, event: ev.DiceRolled) -> State:
+    roll = Roll(event.seat, event.dice, event.good)
+    return state._replace(roll=roll, dice_rolled=state.dice_rolled + len(event.dice))
+
+
+@_effect
+def _tools_used(state: State, event: ev.ToolsUsed) -> State:
+    tribe = state.tribes[event.seat]
+    one_use = list(tribe.one_use_tools)
+    for value in event.one_use:
+        one_use.remove(value)
+    lasting = tools.after_use(tribe.tools, event.tools)
+    tribes = _tribes(state, event.seat, tools=lasting, one_use_tools=tuple(one_use))
+    return state._replace(tribes=tribes, decision=None)
+
+
+@_effect
+def _gathered(state: State, event: ev.GoodsGathered) -> State:
+    goods = state.tribes[event.seat].goods.plus({event.good: event.amount})
+    return state._replace(tribes=_tribes(state, event.seat, goods=goods), roll=None)
+
+
+@_effect
+def _goods_gained(state: State, event: ev.GoodsGained | ev.FoodHarvested) -> State:
+    good = event.good if isinstance(event, ev.GoodsGained) else "food"
+    goods = state.tribes[event.seat].goods.plus({good: event.amount})
+    return state._replace(tribes=_tribes(state, event.seat, goods=goods))
+
+
+@_effect
+def _tool_gained(state: State, event: ev.ToolGained) -> State:
+    improved = tools.improved(state.tribes[event.seat].tools)
+    return state._replace(tribes=_tribes(state, event.seat, tools=improved))
+
+
+@_effect
+def _agriculture_gained(state: State, event: ev.AgricultureGained) -> State:
+    agriculture = state.tribes[event.seat].agriculture + 1
+    return state._replace(tribes=_tribes(state, event.seat, agriculture=agriculture))
+
+
+@_effect
+def _born(state: State, event: ev.PersonBorn) -> State:
+    people = state.tribes[event.seat].people + 1
+    return state._replace(tribes=_tribes(state, event.seat, people=people))
+
+
+@_effect
+def _card_bought(state: State, event: ev.CardBought) -> State:
+    seat, tribe = event.seat, state.tribes[event.seat]
+    claims = (Claim(seat, "card", event.card),) if CARDS[event.card].effect == "points" else ()
+    goods, cards = tribe.goods.minus(event.pay), (*tribe.cards, event.card)
+    return state._replace(
+        tribes=_tribes(state, seat, goods=goods, cards=cards),
+        spots=_spots(state, event.spot, seat, 0),
+        display=_put(state.display, CARD_SPOTS[event.spot], None),
+        claims=state.claims + claims,
+        decision=None,
+    )
+
+
+@_effect
+def _building_bought(state: State, event: ev.BuildingBought) -> State:
+    seat, tribe, stack = event.seat, state.tribes[event.seat], BUILDING_SPOTS[event.spot]
+    goods, buildings = tribe.goods.minus(event.pay), (*tribe.buildings, event.building)
+    return state._replace(
+        tribes=_tribes(state, seat, goods=goods, buildings=buildings),
+        spots=_spots(state, event.spot, seat, 0),
+        stacks=_put(state.stacks, stack, Stack(None, state.stacks[stack].left - 1)),
+        claims=(*state.claims, Claim(seat, "building", event.building, event.pay)),
+        decision=None,
+    )
+
+
+@_effect
+def _building_revealed(state: State, event: ev.BuildingRevealed) -> State:
+    stack = BUILDING_SPOTS[event.spot]
+    shown = Stack(event.building, state.stacks[stack].left)
+    return state._replace(stacks=_put(state.stacks, stack, shown))
+
+
+@_effect
+def _one_use_tool_gained(state: State, event: ev.OneUseToolGained) -> State:
+    held = sorted((*state.tribes[event.seat].one_use_tools, event.value), reverse=True)
+    return state._replace(tribes=_tribes(state, event.seat, one_use_tools=tuple(held)))
+
+
+@_effect
+def _choice_gained(state: State, event: ev.ChoiceGained) -> State:
+    return state._replace(tribes=_tribes(state, event.seat, choice_card=True))
+
+
+@_effect
+def _resources_taken(state: State, event: ev.ResourcesTaken) -> State:
+    goods = state.tribes[event.seat].goods.plus(event.take)
+    tribes = _tribes(state, event.seat, goods=goods, choice_card=False)
+    return state._replace(tribes=tribes, decision=None)
+
+
+@_effect
+def _card_drawn(state: State, event: ev.CardDrawn) -> State:
+    held = (*state.tribes[event.seat].face_down, event.card)
+    return state._replace(tribes=_tribes(state, event.seat, face_down=held), deck=state.deck - 1)
+
+
+@_effect
+def _die_picked(state: State, event: ev.DiePicked) -> State:
+    left = list(state.roll.dice if state.roll else ())
+    left.remove(event.face)
+    roll = Roll((event.seat + 1) % state.players, tuple(left), None) if left else None
+    return state._replace(roll=roll, decision=None)
+
+
+@_effect
+def _resolution_ended(state: State, event: ev.ResolutionEnded) -> State:
+    return state._replace(stage="feeding", tribes_fed=0)
+
+
+@_effect
+def _ran_short(state: State, event: ev.FoodRanShort) -> State:
+    goods = state.tribes[event.seat].goods.minus({"food": event.food})
+    return state._replace(tribes=_tribes(state, event.seat, goods=goods), hunger=event.short)
+
+
+@_effect
+def _fed(state: State, event: ev.TribeFed) -> State:
+    goods = state.tribes[event.seat].goods.minus({**event.pay, "food": event.food})
+    tribes = _tribes(state, event.seat, goods=goods)
+    return state._replace(tribes=tribes, hunger=0, tribes_fed=state.tribes_fed + 1, decision=None)
+
+
+@_effect
+def _starved(state: State, event: ev.TribeStarved) -> State:
+    claims = (*state.claims, Claim(event.seat, "starvation"))
+    return state._replace(claims=claims, hunger=0, tribes_fed=state.tribes_fed + 1, decision=None)
+
+
+@_effect
+def _feeding_ended(state: State, event: ev.FeedingEnded) -> State:
+    return state._replace(stage="closing")
+
+
+@_effect
+def _scored(state: State, event: ev.PointsScored) -> State:
+    score = state.tribes[event.seat].score + event.points
+    return state._replace(tribes=_tribes(state, event.seat, score=score), claims=state.claims[1:])
+
+
+@_effect
+def _round_ended(state: State, event: ev.RoundEnded) -> State:
+    scores = tuple(tribe.score for tribe in state.tribes)
+    return state._replace(stage="opening", round_scores=(*state.round_scores, scores))
+
+
+@_effect
+def _cards_revealed(state: State, event: ev.CardsRevealed) -> State:
+    return state._replace(tribes=_tribes(state, event.seat, face_down=event.cards))
+
+
+@_effect
+def _ended(state: State, event: ev.GameEnded) -> State:
+    return state._replace(status="finished", result=event)

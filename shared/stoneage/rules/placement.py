@@ -1,0 +1,103 @@
+"""The opening of a round, and phase 1: placing people."""
+
+from functools import cache
+
+from stoneage.rules.cards import DISPLAY_SIZE
+from stoneage.rules.chance import Chance
+from stoneage.rules.decisions import ask
+from stoneage.rules.events import DisplayFilled, Event, PeoplePlaced, PlacementEnded, RoundStarted
+from stoneage.rules.moves import Move, Place
+from stoneage.rules.refusals import Refusal
+from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS, GATHERED_AT, SPOTS, VILLAGE, Spot
+from stoneage.rules.state import State
+
+RESOURCE_SPOT_ROOM = 7
+
+# By the number of players.
+TRIBES_AT_A_RESOURCE = {2: 1, 3: 2, 4: 4}
+VILLAGE_SPOTS_IN_USE = {2: 2, 3: 2, 4: 3}
+
+
+def owed(state: State, chance: Chance) -> list[Event]:
+    if state.stage == "opening":
+        return _open_round(state, chance)
+    for seat in state.seats_from(state.turn):
+        if _can_place(state, seat):
+            return ask(state, seat, "place")
+    return [PlacementEnded()]
+
+
+def decide(state: State, seat: int, move: Move) -> list[Event] | Refusal:
+    if not isinstance(move, Place):
+        return Refusal.WRONG_MOVE
+    idle = state.idle_people(seat)
+    allowed = room(state, seat, move.spot, idle)
+    if isinstance(allowed, Refusal):
+        return allowed
+    if move.people in allowed:
+        return [PeoplePlaced(seat=seat, spot=move.spot, people=move.people)]
+    if move.people < allowed.start or move.spot == "hut":
+        return Refusal.WRONG_NUMBER_OF_PEOPLE
+    return Refusal.NOT_ENOUGH_PEOPLE if move.people > idle else Refusal.SPOT_FULL
+
+
+def legal_moves(state: State, seat: int) -> list[Move]:
+    idle = state.idle_people(seat)
+    moves: list[Move] = []
+    for spot in SPOTS:
+        allowed = room(state, seat, spot, idle)
+        if isinstance(allowed, range):
+            moves += [_place(spot, people) for people in allowed]
+    return moves
+
+
+def room(state: State, seat: int, spot: Spot, idle: int) -> range | Refusal:
+    """How many of a seat's `idle` people may go to a spot, or why none may."""
+    standing = state.spots.get(spot)
+    if standing and standing[seat]:
+        return Refusal.ALREADY_PLACED
+    fewest = most = 1
+    if spot in GATHERED_AT:
+        most = idle if spot == "hunt" else RESOURCE_SPOT_ROOM
+        if standing and spot != "hunt":
+            if len(standing) - standing.count(0) >= TRIBES_AT_A_RESOURCE[len(standing)]:
+                return Refusal.TOO_MANY_TRIBES
+            most -= sum(standing)
+            if not most:
+                return Refusal.SPOT_FULL
+    elif standing:
+        return Refusal.SPOT_FULL
+    elif spot in VILLAGE:
+        if len(VILLAGE.keys() & state.spots.keys()) >= VILLAGE_SPOTS_IN_USE[state.players]:
+            return Refusal.VILLAGE_CLOSED
+        fewest = most = VILLAGE[spot]
+    elif spot in CARD_SPOTS:
+        if state.display[CARD_SPOTS[spot]] is None:
+            return Refusal.SPOT_EMPTY
+    elif BUILDING_SPOTS[spot] >= len(state.stacks):
+        return Refusal.NO_SUCH_STACK
+    elif state.stacks[BUILDING_SPOTS[spot]].top is None:
+        return Refusal.SPOT_EMPTY
+    if idle < fewest:
+        return Refusal.NOT_ENOUGH_PEOPLE
+    return range(fewest, (most if most < idle else idle) + 1)
+
+
+def _can_place(state: State, seat: int) -> bool:
+    idle = state.idle_people(seat)
+    return idle > 0 and any(isinstance(room(state, seat, spot, idle), range) for spot in SPOTS)
+
+
+def _open_round(state: State, chance: Chance) -> list[Event]:
+    first_player = (state.first_player + 1) % state.players if state.round else state.first_player
+    events: list[Event] = [RoundStarted(round=state.round + 1, first_player=first_player)]
+    kept = [card for card in state.display if card is not None]
+    drawn = [chance.card(state.deck - taken) for taken in range(DISPLAY_SIZE - len(kept))]
+    if drawn:
+        events.append(DisplayFilled(display=(*kept, *drawn)))
+    return events
+
+
+@cache
+def _place(spot: Spot, people: int) -> Place:
+    return Place(spot=spot, people=people)

@@ -1,0 +1,54 @@
+"""Why a move or a request is not allowed: a stable code, and the rule behind it."""
+
+from enum import Enum
+
+
+class Refusal(Enum):
+    DECISION_NOT_OPEN = "That decision is not open."
+    NOT_YOUR_TURN = "Only the seat that a decision asks may answer it."
+    WRONG_MOVE = "The move does not answer the kind of decision that is open."
+
+    NO_SUCH_STACK = "There is one stack of buildings for each player."
+    SPOT_EMPTY = "People stand only on a card or a building that is there."
+    ALREADY_PLACED = "A player never places on a spot a second time in a round."
+    SPOT_FULL = "A resource spot holds 7 people; the hut holds 2; cards and all else hold 1."
+    VILLAGE_CLOSED = "With 2 or 3 players, only two of toolmaker, hut and field may be taken."
+    TOO_MANY_TRIBES = "A resource spot admits one player in a game of 2, and two in a game of 3."
+    NOT_ENOUGH_PEOPLE = "A player places only people who are not on the board yet."
+    WRONG_NUMBER_OF_PEOPLE = "The hut takes exactly two people, any other spot at least one."
+
+    NOBODY_THERE = "A player resolves only the spots where their own people stand."
+    BUY_OR_DECLINE = "A card or a building is bought or declined."
+    NOTHING_TO_BUY = "Only cards and buildings are bought or declined."
+    FOOD_IS_NO_RESOURCE = "Food is no resource: only wood, brick, stone and gold are."
+    CANNOT_AFFORD = "A player pays only with resources that they hold."
+    WRONG_CARD_PRICE = "A card costs exactly 1 to 4 resources, by its place in the display."
+    WRONG_BUILDING_PRICE = "A building takes exactly the number and kinds of resources it shows."
+    TOOL_NOT_READY = "Only a player's own tools are added, whole, and each once a round."
+    NO_SUCH_DIE = "A player picks one of the item dice that are left."
+    NO_CHOICE_CARD = "Only the holder of the uncashed choice card takes resources."
+    TAKE_TWO = "The choice card gives exactly two resources."
+    WRONG_FEEDING = "A tribe pays all of its missing food in resources, one for one."
+
+    GAME_OVER = "The game is over."
+    NOT_STARTED = "The game has not started."
+    NO_SUCH_SEAT = "That is not a person's seat in this game."
+    INVITATION_SPENT = "That seat has been taken."
+    RESIGNED = "A player who has resigned makes no more moves."
+    NOT_AWAY = "Only a player who has missed a decision can return."
+    TOO_LATE_TO_ABORT = "A player may abort only before their first move; later they may resign."
+    NOT_A_BOTS_SEAT = "A bot moves only for its own seat, or for a player who has left."
+    TIME_NOT_UP = "The clock moves for a player only when their time is up."
+    NO_CLOCK = "This game has no clock."
+    CLOCK_PAUSED = "The clock is paused."
+    CLOCK_RUNNING = "The clock is not paused."
+    ALREADY_REISSUED = "That token has been replaced already."
+    SERVICE_AT_WORK = "During play, the table changes only while a decision is open."
+
+    @property
+    def code(self) -> str:
+        return self.name.lower()
+
+    @property
+    def rule(self) -> str:
+        return self.value

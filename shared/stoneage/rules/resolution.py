@@ -1,0 +1,74 @@
+"""Phase 2: each player in turn takes their people back, in the order they choose."""
+
+from stoneage.rules import choice, dice, gains, purchases
+from stoneage.rules.chance import Chance
+from stoneage.rules.decisions import ask
+from stoneage.rules.events import Event, PurchaseDeclined, ResolutionEnded, SpotResolved
+from stoneage.rules.moves import Buy, Decline, Move, Resolve, TakeResources
+from stoneage.rules.refusals import Refusal
+from stoneage.rules.spots import GATHERED_AT, SPOTS, Spot
+from stoneage.rules.state import State
+
+
+def owed(state: State) -> list[Event]:
+    if state.roll is not None:
+        return dice.owed(state, state.roll)
+    for seat in state.seats_from(state.first_player):
+        for standing in state.spots.values():
+            if standing[seat]:
+                return ask(state, seat, "resolve")
+    return [ResolutionEnded()]
+
+
+def decide(state: State, seat: int, move: Move, chance: Chance) -> list[Event] | Refusal:
+    if state.roll is not None:
+        return dice.decide(state, state.roll, move)
+    if isinstance(move, TakeResources):
+        return choice.decide(state.tribes[seat], seat, move)
+    if not isinstance(move, (Resolve, Buy, Decline)):
+        return Refusal.WRONG_MOVE
+    if not state.people_at(move.spot, seat):
+        return Refusal.NOBODY_THERE
+    if isinstance(move, Resolve):
+        if purchases.for_sale(move.spot):
+            return Refusal.BUY_OR_DECLINE
+        return _resolve(state, seat, move.spot, chance)
+    if not purchases.for_sale(move.spot):
+        return Refusal.NOTHING_TO_BUY
+    if isinstance(move, Decline):
+        return [PurchaseDeclined(seat=seat, spot=move.spot)]
+    return purchases.buy(state, seat, move, chance)
+
+
+def legal_moves(state: State, seat: int) -> list[Move]:
+    if state.roll is not None:
+        return dice.legal_moves(state, state.roll)
+    tribe = state.tribes[seat]
+    moves: list[Move] = []
+    for spot in spots_of(state, seat):
+        if purchases.for_sale(spot):
+            ways = purchases.payments(purchases.price_at(state, spot), tribe.goods)
+            moves += [Buy(spot=spot, pay=pay) for pay in ways]
+            moves.append(Decline(spot=spot))
+        else:
+            moves.append(Resolve(spot=spot))
+    return moves + choice.legal_moves(tribe)
+
+
+def spots_of(state: State, seat: int) -> list[Spot]:
+    spots = state.spots
+    return [spot for spot in SPOTS if spot in spots and spots[spot][seat]]
+
+
+def _resolve(state: State, seat: int, spot: Spot, chance: Chance) -> list[Event]:
+    people = state.people_at(spot, seat)
+    match spot:
+        case "toolmaker":
+            gained = gains.tool(state, seat, "village")
+        case "field":
+            gained = gains.agriculture(state, seat, "village")
+        case "hut":
+            gained = gains.person(state, seat)
+        case _:
+            gained = dice.roll(state, seat, people, GATHERED_AT[spot], chance)
+    return [SpotResolved(seat=seat, spot=spot, people=people), *gained]

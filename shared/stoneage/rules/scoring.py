@@ -1,0 +1,114 @@
+"""Every point that is won or lost, the end of a round, and the end of the game."""
+
+from collections import Counter
+
+from stoneage.rules.buildings import BUILDINGS
+from stoneage.rules.cards import CARDS
+from stoneage.rules.choice import resources_in_reach
+from stoneage.rules.events import (
+    CardsRevealed,
+    EndReason,
+    Event,
+    GameEnded,
+    PointsReason,
+    PointsScored,
+    RoundEnded,
+    Score,
+)
+from stoneage.rules.state import Claim, State, Tribe
+from stoneage.rules.tools import strength
+
+STARVATION_POINTS = -10
+LAST_ROUND = 200
+
+
+def owed(state: State) -> list[Event]:
+    if state.claims:
+        return [_award(claim) for claim in state.claims]
+    if conceded(state):
+        return _end_game(state, "resignation")
+    reason = ending(state)
+    return [RoundEnded(round=state.round), *(_end_game(state, reason) if reason else ())]
+
+
+def conceded(state: State) -> bool:
+    return sum(not seat.resigned for seat in state.seats) <= 1
+
+
+def ending(state: State) -> EndReason | None:
+    """Why this round is the last, as the board stands."""
+    if any(stack.left == 0 for stack in state.stacks):
+        return "buildings"
+    if state.deck < state.display.count(None):
+        return "cards"
+    return "round_limit" if state.round >= LAST_ROUND else None
+
+
+def final_points(tribe: Tribe) -> dict[PointsReason, int]:
+    """What the end of the game would add, from the cards that can be seen."""
+    symbols: Counter[str] = Counter()
+    figures = {"farmers": 0, "toolmakers": 0, "builders": 0, "shamans": 0}
+    for card in (CARDS[held] for held in tribe.cards + tribe.face_down if held is not None):
+        if card.culture:
+            symbols[card.culture] += 1
+        if card.profession:
+            figures[card.profession] += card.figures
+    duplicates = sum(count > 1 for count in symbols.values())
+    return {
+        "culture": len(symbols) ** 2 + duplicates**2,
+        "farmers": figures["farmers"] * tribe.agriculture,
+        "toolmakers": figures["toolmakers"] * strength(tribe.tools),
+        "builders": figures["builders"] * len(tribe.buildings),
+        "shamans": figures["shamans"] * tribe.people,
+        "resources": resources_in_reach(tribe),
+    }
+
+
+def _award(claim: Claim) -> Event:
+    if claim.piece is None:
+        points = STARVATION_POINTS
+    elif claim.pay is None:
+        points = CARDS[claim.piece].amount
+    else:
+        points = BUILDINGS[claim.piece].points_for(claim.pay)
+    return PointsScored(seat=claim.seat, points=points, reason=claim.reason, piece=claim.piece)
+
+
+def _end_game(state: State, reason: EndReason) -> list[Event]:
+    events: list[Event] = [
+        CardsRevealed(seat=seat, cards=tuple(card for card in tribe.face_down if card))
+        for seat, tribe in enumerate(state.tribes)
+        if tribe.face_down
+    ]
+    finals = [final_points(tribe) for tribe in state.tribes]
+    events += [
+        PointsScored(seat=seat, points=points, reason=category, piece=None)
+        for seat, final in enumerate(finals)
+        for category, points in final.items()
+        if points
+    ]
+    scores = _ranked(state, finals)
+    winners = tuple(score.seat for score in scores if score.rank == 1 and not score.forfeited)
+    return [*events, GameEnded(reason=reason, winners=winners, scores=scores)]
+
+
+def _ranked(state: State, finals: list[dict[PointsReason, int]]) -> tuple[Score, ...]:
+    standings = [
+        (
+            not seat.forfeited,
+            tribe.score + sum(final.values()),
+            tribe.agriculture + strength(tribe.tools) + tribe.people,
+        )
+        for seat, tribe, final in zip(state.seats, state.tribes, finals, strict=True)
+    ]
+    return tuple(
+        Score(
+            seat=seat,
+            rank=1 + sum(other > standing for other in standings),
+            forfeited=not standing[0],
+            total=standing[1],
+            in_play=state.tribes[seat].score,
+            **{str(category): points for category, points in finals[seat].items()},
+        )
+        for seat, standing in enumerate(standings)
+    )

@@ -1,0 +1,137 @@
+"""Where a game stands. A state is never changed in place, and holds no future chance."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from stoneage.rules.events import Clock, DecisionKind, GameEnded, PointsReason
+from stoneage.rules.goods import Amounts, Good, Goods
+from stoneage.rules.spots import Spot
+from stoneage.rules.tools import Tools, ready
+
+RULES_VERSION = 1
+MIN_PLAYERS = 2
+MAX_PLAYERS = 4
+MAX_PEOPLE = 10
+MAX_AGRICULTURE = 10
+MISSES_BEFORE_STAND_IN = 3
+
+Status = Literal["waiting", "playing", "finished", "aborted"]
+
+# The three phases, with a round's opening before them and its closing after.
+Stage = Literal["opening", "placement", "resolution", "feeding", "closing"]
+
+
+class Tribe(NamedTuple):
+    score: int = 0
+    people: int = 5
+    agriculture: int = 0
+    goods: Goods = Goods(food=12)
+    tools: Tools = ()
+    one_use_tools: tuple[int, ...] = ()
+    choice_card: bool = False
+    cards: tuple[str, ...] = ()
+    # None stands for a card that whoever holds this state may not see.
+    face_down: tuple[str | None, ...] = ()
+    buildings: tuple[str, ...] = ()
+
+    @property
+    def tool_bonus(self) -> int:
+        """The most that this tribe could add to a roll now."""
+        return sum(ready(self.tools)) + sum(self.one_use_tools)
+
+
+class Seat(NamedTuple):
+    """Who plays a tribe."""
+
+    bot: str | None = None
+    open: bool = False
+    nonce_hash: str | None = None
+    resigned: bool = False
+    misses: int = 0
+    reissues: int = 0
+
+    @property
+    def stand_in(self) -> bool:
+        return self.misses >= MISSES_BEFORE_STAND_IN
+
+    @property
+    def forfeited(self) -> bool:
+        return self.resigned or self.stand_in
+
+    @property
+    def played_by_bot(self) -> bool:
+        return self.bot is not None or self.forfeited
+
+
+class Stack(NamedTuple):
+    top: str | None
+    left: int
+
+
+class Decision(NamedTuple):
+    id: int
+    seat: int
+    kind: DecisionKind
+
+
+class Roll(NamedTuple):
+    """Dice on the table: gathering `good`, or item dice that `seat` picks from next."""
+
+    seat: int
+    dice: tuple[int, ...]
+    good: Good | None
+
+
+class Claim(NamedTuple):
+    """Something that has happened and has not been scored yet."""
+
+    seat: int
+    reason: PointsReason
+    piece: str | None = None
+    pay: Amounts | None = None
+
+
+class State(NamedTuple):
+    status: Status = "waiting"
+    stage: Stage = "opening"
+    round: int = 0
+    first_player: int = 0
+    tribes: tuple[Tribe, ...] = ()
+    seats: tuple[Seat, ...] = ()
+    spots: Mapping[Spot, tuple[int, ...]] = {}
+    display: tuple[str | None, ...] = (None, None, None, None)
+    deck: int = 0
+    stacks: tuple[Stack, ...] = ()
+    decision: Decision | None = None
+    decisions_asked: int = 0
+    dice_rolled: int = 0
+    # The seat that places next, if it can.
+    turn: int = 0
+    roll: Roll | None = None
+    tribes_fed: int = 0
+    # The food that the tribe now feeding still owes, having given up all it had.
+    hunger: int = 0
+    claims: tuple[Claim, ...] = ()
+    round_scores: tuple[tuple[int, ...], ...] = ()
+    result: GameEnded | None = None
+    abort_reason: str | None = None
+    clock: Clock | None = None
+    paused: bool = False
+
+    @property
+    def players(self) -> int:
+        return len(self.tribes)
+
+    @property
+    def over(self) -> bool:
+        return self.status in ("finished", "aborted")
+
+    def seats_from(self, seat: int) -> tuple[int, ...]:
+        return (*range(seat, len(self.tribes)), *range(seat))
+
+    def people_at(self, spot: Spot, seat: int) -> int:
+        standing = self.spots.get(spot)
+        return standing[seat] if standing else 0
+
+    def idle_people(self, seat: int) -> int:
+        return self.tribes[seat].people - sum([each[seat] for each in self.spots.values()])

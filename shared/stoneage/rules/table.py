@@ -1,0 +1,101 @@
+"""Around the game: taking seats, dealing, leaving, coming back, and stopping the clock."""
+
+from stoneage.rules import causes
+from stoneage.rules import events as ev
+from stoneage.rules.buildings import STACK_SIZE
+from stoneage.rules.cards import CARDS, DISPLAY_SIZE
+from stoneage.rules.chance import Chance
+from stoneage.rules.events import Event
+from stoneage.rules.refusals import Refusal
+from stoneage.rules.state import MISSES_BEFORE_STAND_IN, State
+
+
+def owed(state: State, chance: Chance) -> list[Event]:
+    if any(seat.open for seat in state.seats):
+        return []
+    started = ev.GameStarted(
+        first_player=chance.first_player(state.players),
+        display=tuple(chance.card(len(CARDS) - dealt) for dealt in range(DISPLAY_SIZE)),
+        stacks=tuple(chance.building(stack, STACK_SIZE) for stack in range(state.players)),
+    )
+    return [started]
+
+
+def decide(state: State, action: causes.Action) -> list[Event] | Refusal:
+    if state.over:
+        return Refusal.GAME_OVER
+    seat = getattr(action, "seat", None)
+    if seat is not None and not (0 <= seat < state.players and state.seats[seat].bot is None):
+        return Refusal.NO_SUCH_SEAT
+    if isinstance(action, causes.Abort):
+        # Allowed between decisions too, so that a game stuck on a service can be ended.
+        return _abort(state, action)
+    outcome = _change(state, action)
+    if isinstance(outcome, list) and state.status == "playing" and state.decision is None:
+        return Refusal.SERVICE_AT_WORK
+    return outcome
+
+
+def attendance(state: State, answer: causes.Answer) -> list[Event] | Refusal:
+    """What it says about a seat that this player, bot or clock is moving for it."""
+    seat = state.seats[answer.seat]
+    if answer.by == "bot":
+        return [] if seat.played_by_bot else Refusal.NOT_A_BOTS_SEAT
+    if answer.by == "clock":
+        expired = ev.ClockExpired(seat=answer.seat)
+        if seat.misses + 1 == MISSES_BEFORE_STAND_IN:
+            return [expired, ev.StandInSeated(seat=answer.seat)]
+        return [expired]
+    if seat.bot is not None:
+        return Refusal.NO_SUCH_SEAT
+    if seat.resigned:
+        return Refusal.RESIGNED
+    return [ev.PlayerReturned(seat=answer.seat)] if seat.misses else []
+
+
+def may_abort(state: State, seat: int) -> bool:
+    """A player may call the game off until their first people stand on the board."""
+    if state.over or state.seats[seat].open or state.seats[seat].resigned:
+        return False
+    if state.round == 0:
+        return True
+    untouched = state.idle_people(seat) == state.tribes[seat].people
+    return state.round == 1 and state.stage == "placement" and untouched
+
+
+def _abort(state: State, action: causes.Abort) -> list[Event] | Refusal:
+    if (action.by == "player") != (action.seat is not None):
+        return Refusal.NO_SUCH_SEAT
+    if action.seat is not None and not may_abort(state, action.seat):
+        return Refusal.TOO_LATE_TO_ABORT
+    if action.by == "clock":
+        waiting = state.status == "waiting"
+        return [ev.GameAborted(reason="never_started" if waiting else "abandoned")]
+    return [ev.GameAborted(reason=action.by)]
+
+
+def _change(state: State, action: causes.Action) -> list[Event] | Refusal:
+    match action:
+        case causes.Join(seat=seat):
+            if not state.seats[seat].open:
+                return Refusal.INVITATION_SPENT
+            return [ev.SeatTaken(seat=seat, nonce_hash=action.nonce_hash)]
+        case causes.Reissue(seat=seat):
+            if action.count != state.seats[seat].reissues + 1:
+                return Refusal.ALREADY_REISSUED
+            return [ev.TokenReissued(seat=seat)]
+        case causes.Resign(seat=seat) | causes.Return(seat=seat):
+            if state.status == "waiting":
+                return Refusal.NOT_STARTED
+            if state.seats[seat].resigned:
+                return Refusal.RESIGNED
+            if isinstance(action, causes.Resign):
+                return [ev.PlayerResigned(seat=seat)]
+            return [ev.PlayerReturned(seat=seat)] if state.seats[seat].misses else Refusal.NOT_AWAY
+    if state.clock is None:
+        return Refusal.NO_CLOCK
+    if isinstance(action, causes.Resume):
+        return [ev.ClockResumed()] if state.paused else Refusal.CLOCK_RUNNING
+    if state.paused:
+        return Refusal.CLOCK_PAUSED
+    return [ev.ClockPaused() if isinstance(action, causes.Pause) else ev.ClockRestarted()]

@@ -1,0 +1,165 @@
+"""All that a client needs to offer the open decision, so that no client holds rules.
+
+Where there is a list of options, the first is the proposal.
+"""
+
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from typing import Any
+
+from stoneage.rules import choice, dice, placement, purchases, resolution
+from stoneage.rules.buildings import BUILDINGS
+from stoneage.rules.cards import CARDS
+from stoneage.rules.goods import RESOURCES, Amounts, Good, Goods, mixes, worth
+from stoneage.rules.refusals import Refusal
+from stoneage.rules.scoring import STARVATION_POINTS
+from stoneage.rules.spots import CARD_SPOTS, GATHERED_AT, SPOTS, Spot
+from stoneage.rules.state import Decision, Roll, State, Tribe
+from stoneage.views.odds import expected_yield
+
+Json = dict[str, Any]
+
+# No price takes more than this of one resource, so richer tribes share a cache entry.
+_ENOUGH = max(building.most for building in BUILDINGS.values())
+_CLOSED = {refusal: {"refusal": refusal.code} for refusal in Refusal}
+_TAKES = list(mixes(choice.SUPPLY, choice.CHOICE_RESOURCES))[::-1]
+
+
+def offer(state: State, decision: Decision) -> Json:
+    seat = decision.seat
+    if decision.kind == "place":
+        details = _place(state, seat)
+    elif decision.kind == "resolve":
+        details = _resolve(state, seat)
+    elif state.roll is not None:
+        details = _dice(state.tribes[seat], state.roll)
+    else:
+        details = _feed(state.tribes[seat], state.hunger)
+    return {"id": decision.id, "seat": seat, "kind": decision.kind, "forced": None, **details}
+
+
+def _place(state: State, seat: int) -> Json:
+    idle, bonus = state.idle_people(seat), state.tribes[seat].tool_bonus
+    spots: Json = {}
+    open_spots = []
+    for spot in SPOTS:
+        allowed = placement.room(state, seat, spot, idle)
+        if isinstance(allowed, range):
+            spots[spot] = _room(spot, allowed, bonus)
+            open_spots.append((spot, allowed))
+        elif allowed is not Refusal.NO_SUCH_STACK:
+            spots[spot] = _CLOSED[allowed]
+    details = {"people": idle, "spots": spots}
+    if len(open_spots) == 1 and len(open_spots[0][1]) == 1:
+        spot, (people,) = open_spots[0]
+        details["forced"] = {"type": "place", "spot": spot, "people": people}
+    return details
+
+
+@cache
+def _room(spot: Spot, allowed: range, bonus: int) -> Json:
+    room: Json = {"min": allowed[0], "max": allowed[-1]}
+    if good := GATHERED_AT.get(spot):
+        room["yields"] = [round(expected_yield(good, people), 1) for people in allowed]
+        if bonus:
+            room["with_tools"] = [round(expected_yield(good, n, bonus), 1) for n in allowed]
+    return room
+
+
+def _resolve(state: State, seat: int) -> Json:
+    tribe = state.tribes[seat]
+    mine = resolution.spots_of(state, seat)
+    spots: Json = {}
+    for spot in mine:
+        people = state.spots[spot][seat]
+        spots[spot] = {"people": people}
+        if good := GATHERED_AT.get(spot):
+            spots[spot]["yield"] = round(expected_yield(good, people), 1)
+        elif purchases.for_sale(spot):
+            price = purchases.price_at(state, spot)
+            key = price if isinstance(price, int) else price.id
+            payments = spots[spot]["payments"] = _payments(key, _capped(tribe.goods))
+            spots[spot]["may_afford_later"] = not payments and bool(
+                _payments(key, _capped(_best_case(state, seat, mine, spot)))
+            )
+    details = {"spots": spots, "takes": _TAKES if tribe.choice_card else []}
+    if len(mine) == 1 and not tribe.choice_card and not spots[mine[0]].get("payments"):
+        kind = "decline" if purchases.for_sale(mine[0]) else "resolve"
+        details["forced"] = {"type": kind, "spot": mine[0]}
+    return details
+
+
+def _best_case(state: State, seat: int, mine: list[Spot], wanted: Spot) -> Goods:
+    """An upper bound on what a seat could hold once its other spots are resolved."""
+    tribe = state.tribes[seat]
+    goods = tribe.goods
+    bonus = tribe.tool_bonus + ("toolmaker" in mine)
+    if tribe.choice_card:
+        goods = goods.plus(dict.fromkeys(RESOURCES, choice.CHOICE_RESOURCES))
+    for spot in mine:
+        if good := GATHERED_AT.get(spot):
+            goods = goods.plus({good: dice.yield_of(good, 6 * state.spots[spot][seat] + bonus)})
+        elif spot in CARD_SPOTS and spot != wanted and goods.resources > CARD_SPOTS[spot]:
+            card = CARDS[state.display[CARD_SPOTS[spot]] or ""]
+            if card.good is not None:
+                rolled = dice.yield_of(card.good, 6 * purchases.RESOURCE_DICE + bonus)
+                goods = goods.plus({card.good: card.amount or rolled})
+    return goods
+
+
+def _capped(goods: Goods) -> Goods:
+    return Goods(0, *[amount if amount < _ENOUGH else _ENOUGH for amount in goods[1:]])
+
+
+@lru_cache(maxsize=2048)
+def _payments(key: int | str, goods: Goods) -> list[Json]:
+    """The cheapest way to pay for a card first; the best-scoring way for a building."""
+    if isinstance(key, int):
+        return _cheapest_first(purchases.payments(key, goods))
+    building = BUILDINGS[key]
+    ways = sorted(purchases.payments(building, goods), key=worth, reverse=True)
+    return [{"pay": pay, "points": building.points_for(pay)} for pay in ways]
+
+
+def _cheapest_first(ways: Iterable[Amounts]) -> list[Json]:
+    return [{"pay": pay, "points": 0} for pay in sorted(ways, key=worth)]
+
+
+def _dice(tribe: Tribe, roll: Roll) -> Json:
+    if roll.good is None:
+        items = [{"face": face, "item": _item(face)} for face in sorted(set(roll.dice))[::-1]]
+        return {"dice": roll.dice, "options": items}
+    holder = Tribe(tools=tribe.tools, one_use_tools=tribe.one_use_tools)
+    options = _tool_options(holder, roll.good, sum(roll.dice))
+    return {"good": roll.good, "dice": roll.dice, "options": options}
+
+
+def _item(face: int) -> str:
+    return dice.ITEM_RESOURCES.get(face) or ("tool" if face == dice.TOOL_FACE else "agriculture")
+
+
+@lru_cache(maxsize=2048)
+def _tool_options(tribe: Tribe, good: Good, rolled: int) -> list[Json]:
+    """First the cheapest choice that brings the most without spending a one-use tool."""
+    options: list[Json] = [
+        {"tools": tools, "one_use": once, "yield": dice.yield_of(good, rolled + sum(tools + once))}
+        for tools, once in dice.tool_choices(tribe)
+    ]
+    options.sort(
+        key=lambda each: (
+            sum(each["one_use"]),
+            -each["yield"],
+            sum(each["tools"]),
+            len(each["tools"]),
+        )
+    )
+    return options
+
+
+def _feed(tribe: Tribe, short: int) -> Json:
+    return {
+        "short": short,
+        "penalty": -STARVATION_POINTS,
+        "payments": _cheapest_first(mixes(tribe.goods, short)),
+        "takes": _TAKES if tribe.choice_card else [],
+    }

@@ -1,0 +1,161 @@
+"""The view of a game. Its parts are cached and shared, so a caller must not change it."""
+
+from functools import lru_cache
+from typing import Literal
+
+from stoneage.history.game import Game
+from stoneage.history.times import format_time
+from stoneage.rules import scoring, table
+from stoneage.rules.cards import CARDS
+from stoneage.rules.feeding import shortfall
+from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS
+from stoneage.rules.state import Seat, Stage, State, Tribe
+from stoneage.views.offers import Json, offer
+
+# A seat, a spectator (None), or one from whom nothing is hidden.
+Viewer = int | Literal["all"] | None
+
+_PHASE: dict[Stage, str] = {
+    "opening": "placement",
+    "placement": "placement",
+    "resolution": "resolution",
+    "feeding": "feeding",
+    "closing": "feeding",
+}
+
+
+def view_of(game: Game, viewer: Viewer = None) -> Json:
+    """Names, platform ids and the clock's `now` are null: they are joined in from outside."""
+    created = game.created
+    return {
+        "id": game.id,
+        "seq": game.seq,
+        "hash": game.hash,
+        "ref": None,
+        "commitment": created and created.commitment,
+        "seed_chosen": created and created.seed_chosen,
+        "public": created and created.public,
+        "clock": _clock(game),
+        **board_of(game.state, viewer),
+    }
+
+
+def board_of(state: State, viewer: Viewer = None) -> Json:
+    """The part of the view that follows from the rules' state alone."""
+    tribes = [
+        tribe if not tribe.face_down or state.over or viewer in (seat, "all") else _covered(tribe)
+        for seat, tribe in enumerate(state.tribes)
+    ]
+    finished, early = state.status == "finished", state.round <= 1
+    return {
+        "status": state.status,
+        "round": state.round or int(bool(state.stacks)),
+        "phase": "scoring" if finished else _PHASE[state.stage],
+        "first_player": state.first_player,
+        "players": [
+            _player(
+                seat, tribe, state.seats[seat], finished, early and table.may_abort(state, seat)
+            )
+            for seat, tribe in enumerate(tribes)
+        ],
+        "spots": state.spots,
+        "display": state.display,
+        "deck": state.deck,
+        "stacks": [{"top": top, "left": left} for top, left in state.stacks],
+        "unseen": _unseen(state.display, *[tribe.cards + tribe.face_down for tribe in tribes]),
+        "last_round": _last_round(state) if state.status == "playing" else None,
+        "decision": state.decision and offer(state, state.decision),
+        "result": _result(state),
+        "abort_reason": state.abort_reason,
+    }
+
+
+def seats_with_secrets(state: State) -> list[int]:
+    """The seats whose view differs from a spectator's."""
+    if state.over:
+        return []
+    return [seat for seat, tribe in enumerate(state.tribes) if tribe.face_down]
+
+
+def _covered(tribe: Tribe) -> Tribe:
+    return tribe._replace(face_down=(None,) * len(tribe.face_down))
+
+
+@lru_cache(maxsize=4096)
+def _player(index: int, tribe: Tribe, seat: Seat, finished: bool, may_abort: bool) -> Json:
+    final = scoring.final_points(tribe)
+    return {
+        "seat": index,
+        "name": None,
+        "ref": None,
+        "bot": seat.bot,
+        "open": seat.open,
+        "resigned": seat.resigned,
+        "stand_in": seat.stand_in,
+        "misses": seat.misses,
+        "may_abort": may_abort,
+        "score": tribe.score,
+        "people": tribe.people,
+        "agriculture": tribe.agriculture,
+        "goods": tribe.goods._asdict(),
+        "tools": [{"value": value, "used": used} for value, used in tribe.tools],
+        "one_use_tools": tribe.one_use_tools,
+        "choice_card": tribe.choice_card,
+        "cards": tribe.cards,
+        "face_down": tribe.face_down,
+        "buildings": tribe.buildings,
+        "shortfall": shortfall(tribe),
+        "outlook": {**final, "total": tribe.score + (0 if finished else sum(final.values()))},
+    }
+
+
+@lru_cache(maxsize=2048)
+def _unseen(*shown: tuple[str | None, ...]) -> list[str]:
+    seen = {card for cards in shown for card in cards}
+    return [card for card in CARDS if card not in seen]
+
+
+def _last_round(state: State) -> str | None:
+    """Whether this round is the last for certain, or could yet become so."""
+    if state.stage == "opening":
+        return None
+    if scoring.ending(state):
+        return "certain"
+    placing = state.stage == "placement"
+    for spot, (_, left) in zip(BUILDING_SPOTS, state.stacks, strict=False):
+        if left == 1 and (placing or spot in state.spots):
+            return "possible"
+    if state.deck > len(CARD_SPOTS):
+        return None
+    needed = 0
+    for spot, card in zip(CARD_SPOTS, state.display, strict=True):
+        if card is None:
+            needed += 1
+        elif placing or spot in state.spots:
+            needed += 2 if CARDS[card].effect == "extra_card" else 1
+    return "possible" if state.deck < needed else None
+
+
+def _result(state: State) -> Json | None:
+    if state.result is None:
+        return None
+    return {
+        "winners": state.result.winners,
+        "scores": [dict(score) for score in state.result.scores],
+        "reason": state.result.reason,
+        "rounds": state.round_scores,
+    }
+
+
+def _clock(game: Game) -> Json | None:
+    clock, deadline = game.state.clock, game.deadline_ms
+    if clock is None:
+        return None
+    return {
+        "seconds": clock.seconds,
+        "bank_seconds": clock.bank_seconds,
+        "banks_ms": game.timer.banks_ms,
+        "paused": game.state.paused,
+        "deadline": None if deadline is None else format_time(deadline),
+        "now": None,
+    }
