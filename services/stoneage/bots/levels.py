@@ -1,0 +1,33 @@
+"""The built-in bots. Each is a pure function of the deciding seat's view."""
+
+import hashlib
+from collections.abc import Callable
+
+from stoneage.bots import greedy
+from stoneage.rules import engine
+from stoneage.rules.moves import Move
+from stoneage.views.offers import Json
+from stoneage.views.reading import state_of
+
+
+def _random(view: Json) -> Move:
+    moves = engine.legal_moves(state_of(view))
+    # Not the game's id or hash, which differ between two games of the same seed.
+    digest = hashlib.sha256(f"{view['commitment']}:{view['decision']['id']}".encode()).digest()
+    return moves[int.from_bytes(digest) % len(moves)]
+
+
+def _greedy(view: Json) -> Move:
+    return greedy.choose(state_of(view), view["decision"]["seat"])
+
+
+LEVELS: dict[str, Callable[[Json], Move]] = {
+    "random": _random,
+    "greedy": _greedy,
+    "strong": _greedy,
+}
+
+
+def choose(level: str, view: Json) -> Move:
+    """A level's answer to the open decision. `view` is the deciding seat's, and is not changed."""
+    return LEVELS[level](view)
