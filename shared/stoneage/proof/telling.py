@@ -1,0 +1,157 @@
+"""Commits told in sentences. `names` comes from `words.seat_names`, which makes them safe."""
+
+from collections.abc import Sequence
+
+from stoneage.history.commit import Commit
+from stoneage.proof.words import amounts, card_name, counted, listed, people, safe, spot_name
+from stoneage.rules import events as ev
+from stoneage.rules.causes import Abort
+
+ENDINGS: dict[ev.EndReason, str] = {
+    "buildings": "a stack of buildings is empty",
+    "cards": "the deck cannot fill the display",
+    "round_limit": "the last round has been played",
+    "resignation": "all but one have resigned",
+}
+_ABORTS: dict[ev.AbortReason, str] = {
+    "player": "A player calls the game off.",
+    "operator": "The operator aborts the game.",
+    "platform": "The platform aborts the game.",
+    "never_started": "The game expires without having started.",
+    "abandoned": "The game expires, because everyone has left.",
+}
+
+
+def tell(commit: Commit, names: Sequence[str]) -> list[str]:
+    """A sentence for each event of a commit that is worth one."""
+    cause, sentences = commit.cause, []
+    quitter = cause.seat if isinstance(cause, Abort) else None
+    for event in commit.events:
+        seat = getattr(event, "seat", None)
+        sentence: str | None
+        if isinstance(event, ev.GameAborted) and quitter is not None:
+            sentence = f"{names[quitter]} calls the game off."
+        elif seat is None:
+            sentence = _of_the_table(event, names)
+        else:
+            sentence = _of_a_player(event, names[seat]) or _of_a_tribe(event, names[seat])
+        if sentence:
+            sentences.append(sentence)
+    return sentences
+
+
+def outcome(ended: ev.GameEnded, names: Sequence[str]) -> str:
+    winners = listed(names[seat] for seat in ended.winners)
+    if not ended.winners:
+        return "Nobody wins: every seat is forfeited."
+    total = counted(ended.scores[ended.winners[0]].total, "point")
+    return f"{winners} {'wins' if len(ended.winners) == 1 else 'share the win'} with {total}."
+
+
+def _of_the_table(event: ev.Event, names: Sequence[str]) -> str | None:
+    match event:
+        case ev.GameCreated():
+            clock = f", with {event.clock.seconds} s a decision" if event.clock else ""
+            return (
+                f"A table is laid for {listed(names)}{clock}. "
+                f"The commitment to its seed is {safe(event.commitment)}."
+            )
+        case ev.GameStarted():
+            return (
+                f"The game starts. The display is {listed(event.display)}; "
+                f"the stacks show {listed(event.stacks)}."
+            )
+        case ev.RoundStarted():
+            return f"Round {event.round} begins, with {names[event.first_player]} first."
+        case ev.DisplayFilled():
+            return f"The display is now {listed(event.display)}."
+        case ev.BuildingRevealed():
+            return f"The next tile there is {event.building}."
+        case ev.PlacementEnded():
+            return "Nobody can place any more."
+        case ev.ClockPaused():
+            return "The platform stops the clock."
+        case ev.ClockResumed():
+            return "The platform starts the clock again."
+        case ev.ClockRestarted():
+            return "The server is back from an outage, and the clock starts afresh."
+        case ev.GameAborted():
+            return _ABORTS[event.reason]
+        case ev.GameEnded():
+            return f"The game ends: {ENDINGS[event.reason]}. {outcome(event, names)}"
+        case ev.SeedRevealed():
+            return f"The seed is revealed: {safe(event.seed)}."
+    return None
+
+
+def _of_a_player(event: ev.Event, who: str) -> str | None:
+    match event:
+        case ev.SeatTaken():
+            return f"{who} joins."
+        case ev.PlayerResigned():
+            return f"{who} resigns."
+        case ev.ClockExpired():
+            return f"{who} runs out of time, and a bot makes the move."
+        case ev.StandInSeated():
+            return f"A stand-in keeps the seat until {who} returns."
+        case ev.PlayerReturned():
+            return f"{who} returns."
+        case ev.TokenReissued():
+            return f"The platform gives {who} a new token."
+    return None
+
+
+def _of_a_tribe(event: ev.Event, who: str) -> str | None:
+    match event:
+        case ev.PeoplePlaced():
+            return f"{who} places {people(event.people)} on {spot_name(event.spot)}."
+        case ev.SpotResolved():
+            return f"{who} takes {people(event.people)} back from {spot_name(event.spot)}."
+        case ev.DiceRolled():
+            purpose = f"for {event.good}" if event.good else "as item dice"
+            return f"{who} rolls {listed(event.dice)} {purpose}."
+        case ev.ToolsUsed():
+            tools = [f"a tool of {value}" for value in event.tools]
+            tools += [f"a one-use tool of {value}" for value in event.one_use]
+            return f"{who} adds {listed(tools, 'no tool')}."
+        case ev.GoodsGathered():
+            return f"{who} gathers {event.amount or 'no'} {event.good} from {event.total}."
+        case ev.GoodsGained():
+            return f"{who} gains {event.amount} {event.good}."
+        case ev.ToolGained():
+            return f"{who} gains a tool."
+        case ev.AgricultureGained():
+            return f"{who} gains 1 agriculture."
+        case ev.PersonBorn():
+            return f"{who} gains a person."
+        case ev.CardBought():
+            return f"{who} buys card {card_name(event.card)} for {amounts(event.pay)}."
+        case ev.BuildingBought():
+            return f"{who} buys building {event.building} for {amounts(event.pay)}."
+        case ev.PurchaseDeclined():
+            return f"{who} declines {spot_name(event.spot)}."
+        case ev.OneUseToolGained():
+            return f"{who} keeps a one-use tool of {event.value}."
+        case ev.ChoiceGained():
+            return f"{who} keeps a choice of two resources."
+        case ev.ResourcesTaken():
+            return f"{who} cashes the choice card for {amounts(event.take)}."
+        case ev.CardDrawn():
+            return f"{who} takes a card face down."
+        case ev.DiePicked():
+            return f"{who} picks the {event.face}."
+        case ev.FoodHarvested():
+            return f"{who} harvests {event.amount} food."
+        case ev.FoodRanShort():
+            return f"{who} gives up {event.food} food and is {event.short} short."
+        case ev.TribeFed():
+            return f"{who} feeds the tribe with {amounts({'food': event.food, **event.pay})}."
+        case ev.TribeStarved():
+            return f"{who} lets the tribe go hungry."
+        case ev.PointsScored():
+            verb = "scores" if event.points >= 0 else "loses"
+            reason = f"{event.reason} {event.piece}" if event.piece else event.reason
+            return f"{who} {verb} {counted(abs(event.points), 'point')} for {reason}."
+        case ev.CardsRevealed():
+            return f"{who} turns up {listed(map(card_name, event.cards))}."
+    return None

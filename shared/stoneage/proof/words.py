@@ -1,0 +1,70 @@
+"""The English for players, goods, spots and pieces."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from stoneage.rules.cards import CARDS
+from stoneage.rules.events import SeatPlan
+from stoneage.rules.goods import GOODS, Amounts
+from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS, Spot
+
+# Persian, the Indic scripts and emoji are misspelt without these two.
+_JOINERS = "\u200c\u200d"
+_UNSAFE = ("Cc", "Cf", "Cs", "Zl", "Zp")
+
+
+def safe(text: str) -> str:
+    """Text that cannot move the cursor, recolour a terminal or reorder a line."""
+    return "".join(
+        ascii(char)[1:-1]
+        if unicodedata.category(char) in _UNSAFE and char not in _JOINERS
+        else char
+        for char in text
+    )
+
+
+def seat_names(seats: Sequence[SeatPlan], names: Sequence[str | None] = ()) -> list[str]:
+    """What to call each seat: distinct, and safe to print."""
+    given = [*names, *[None] * len(seats)]
+    called = [
+        safe(name or (f"{plan.bot} bot" if plan.bot else f"Seat {seat}"))
+        for seat, (plan, name) in enumerate(zip(seats, given, strict=False))
+    ]
+    if len(set(called)) == len(called):
+        return called
+    return [f"{name} (seat {seat})" for seat, name in enumerate(called)]
+
+
+def listed(items: Iterable[object], nothing: str = "nothing") -> str:
+    words = [str(item) for item in items]
+    if len(words) < 2:
+        return words[0] if words else nothing
+    return f"{', '.join(words[:-1])} and {words[-1]}"
+
+
+def counted(count: int, one: str, many: str | None = None) -> str:
+    return f"{count} {one if abs(count) == 1 else many or one + 's'}"
+
+
+def people(count: int) -> str:
+    return counted(count, "person", "people")
+
+
+def amounts(goods: Amounts) -> str:
+    return listed(f"{goods[good]} {good}" for good in GOODS if goods.get(good))
+
+
+def spot_name(spot: Spot) -> str:
+    if spot in CARD_SPOTS:
+        return f"card {CARD_SPOTS[spot] + 1}"
+    if spot in BUILDING_SPOTS:
+        return f"building {BUILDING_SPOTS[spot] + 1}"
+    return f"the {spot.replace('_', ' ')}"
+
+
+def card_name(card_id: str) -> str:
+    """A card's id, with its bottom half."""
+    card = CARDS[card_id]
+    if card.profession is None:
+        return f"{card_id} ({card.culture})"
+    return f"{card_id} ({counted(card.figures, card.profession[:-1])})"
