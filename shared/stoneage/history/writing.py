@@ -44,8 +44,12 @@ def create(
         clock=clock,
         public=public,
     )
-    game = Game(game_id, secrets=Secrets(seed.lower(), [""] * len(seats)))
-    return _commit(game, "table", None, [created], at_ms, {"seed": seed.lower()})
+    return first(game_id, created, Secrets(seed.lower(), [""] * len(seats)), at_ms)
+
+
+def first(game_id: str, created: GameCreated, secrets: Secrets, at_ms: int) -> Step:
+    game = Game(game_id, secrets=secrets)
+    return _commit(game, "table", None, [created], at_ms, {"seed": secrets.seed})
 
 
 def join(game: Game, seat: int, nonce: str, at_ms: int) -> Step | Refusal:

@@ -55,7 +55,8 @@ def attendance(state: State, answer: causes.Answer) -> list[Event] | Refusal:
 
 def may_abort(state: State, seat: int) -> bool:
     """A player may call the game off until their first people stand on the board."""
-    if state.over or state.seats[seat].open or state.seats[seat].resigned:
+    who = state.seats[seat]
+    if state.over or who.open or who.resigned or who.bot is not None:
         return False
     if state.round == 0:
         return True
