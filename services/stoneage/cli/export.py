@@ -1,0 +1,74 @@
+"""`stoneage export GAME`"""
+
+import argparse
+import json
+import os
+import sys
+from pathlib import Path
+from urllib.parse import quote
+
+import httpx
+
+from stoneage.cli.errors import CommandError
+from stoneage.files.text import MAX_BYTES, UnreadableError, decode
+from stoneage.proof.export import parse_export
+from stoneage.proof.words import safe
+
+DEFAULT_URL = "http://127.0.0.1:8000"
+TIMEOUT_SECONDS = 30
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("game", metavar="GAME", help="the game's id, or the address of its page")
+    parser.add_argument(
+        "--url",
+        default=os.environ.get("STONEAGE_URL") or DEFAULT_URL,
+        help=f"the server (default: STONEAGE_URL, or {DEFAULT_URL})",
+    )
+    parser.add_argument("--out", type=Path, metavar="FILE", help="write here, not to stdout")
+
+
+def run(args: argparse.Namespace) -> int:
+    server, game = args.url, args.game
+    if "/games/" in game:
+        server, _, game = game.partition("#")[0].partition("?")[0].rpartition("/games/")
+        server, game = server.removesuffix("/v1"), game.partition("/")[0]
+    if "://" not in server:
+        server = f"http://{server}"
+    export = _download(f"{server.rstrip('/')}/v1/games/{quote(game, safe='')}/export")
+    if args.out is None:
+        sys.stdout.buffer.write(export)
+        return 0
+    try:
+        args.out.write_bytes(export)
+    except OSError as error:
+        raise CommandError(safe(f"cannot write {args.out}: {error.strerror}")) from error
+    return 0
+
+
+def _download(url: str) -> bytes:
+    body = bytearray()
+    try:
+        with httpx.stream("GET", url, timeout=TIMEOUT_SECONDS, follow_redirects=True) as response:
+            for chunk in response.iter_bytes():
+                body += chunk
+                if len(body) > MAX_BYTES:
+                    break
+    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+        raise CommandError(safe(f"cannot get {url}: {error or type(error).__name__}")) from error
+    if response.status_code != httpx.codes.OK:
+        raise CommandError(
+            safe(f"{url} answered {response.status_code}: {_detail(response, body)}")
+        )
+    try:
+        parse_export(decode(bytes(body)))
+    except UnreadableError as error:
+        raise CommandError(safe(f"{url} did not answer with an export: {error}")) from error
+    return bytes(body)
+
+
+def _detail(response: httpx.Response, body: bytearray) -> str:
+    try:
+        return str(json.loads(body)["detail"])[:200]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return response.reason_phrase

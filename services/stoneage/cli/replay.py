@@ -1,0 +1,124 @@
+"""`stoneage replay FILE`: tells only what the rules confirm, and stops at the first fault."""
+
+import argparse
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from stoneage.cli.errors import FAULT_FOUND, CommandError
+from stoneage.files.text import UnreadableError, read_text
+from stoneage.history.commit import Commit
+from stoneage.history.times import format_time
+from stoneage.history.writing import Step
+from stoneage.proof.board import draw
+from stoneage.proof.export import Export, parse_export
+from stoneage.proof.ledger import ledger
+from stoneage.proof.report import fault_lines
+from stoneage.proof.rerun import Rerun
+from stoneage.proof.summary import aligned, score_table
+from stoneage.proof.telling import tell
+from stoneage.proof.words import counted, listed, safe, seat_names
+from stoneage.views.view import view_of
+
+EVERYONE = "all"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="an export, or - for standard input")
+    parser.add_argument("--at", type=int, metavar="SEQ", help="show the position after a commit")
+    shape = parser.add_mutually_exclusive_group()
+    shape.add_argument("--json", action="store_true", help="print a spectator's view as JSON")
+    shape.add_argument(
+        "--explain",
+        nargs="?",
+        const=EVERYONE,
+        metavar="SEAT",
+        help="list every point of a seat (its number or name; by default all) with what earned it",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    try:
+        export = parse_export(read_text(args.file))
+    except UnreadableError as error:
+        raise CommandError(safe(f"{args.file}: {error}")) from error
+    if args.at is not None and not 1 <= args.at <= len(export.commits):
+        raise CommandError(f"--at {args.at}: the commits are 1 to {len(export.commits)}")
+    rerun = Rerun(export.commits)
+    steps = list(rerun)[: args.at]
+    one_position = args.json or args.at is not None
+    if len(steps) >= ((args.at or len(export.commits)) if one_position else 1):
+        for line in _output(args, export, steps):
+            print(line)
+    if rerun.fault is not None:
+        raise CommandError("\n".join(fault_lines(rerun.fault)), FAULT_FOUND)
+    return 0
+
+
+def _output(args: argparse.Namespace, export: Export, steps: Sequence[Step]) -> Iterator[str]:
+    game = steps[-1].game
+    names = seat_names(game.created.seats if game.created else (), export.names or ())
+    if args.json:
+        yield json.dumps(_named(view_of(game), export.names or ()), indent=2)
+    elif args.explain is not None:
+        for seat in _seats(args.explain, export.names or (), names):
+            yield from _explained(steps, seat, names[seat])
+    else:
+        if args.at is None:
+            yield from _story(steps, names)
+        else:
+            yield from (*_story(steps[-1:], names), "", *draw(view_of(game), names))
+        if game.state.result is not None:
+            yield from ("", *score_table(game.state.result, names))
+        elif args.at is None and not game.state.over:
+            yield from ("", f"The game has not ended by commit {game.seq}.")
+
+
+def _named(view: dict[str, Any], names: Sequence[str | None]) -> dict[str, Any]:
+    known = dict(enumerate(names))
+    players = [
+        {**player, "name": None if player["open"] else known.get(player["seat"])}
+        for player in view["players"]
+    ]
+    return {**view, "players": players}
+
+
+def _story(steps: Sequence[Step], names: Sequence[str]) -> Iterator[str]:
+    day = None
+    for step in steps:
+        date, _, time = format_time(step.game.at_ms).partition("T")
+        if date != day:
+            yield f"Game {safe(step.game.id)}, {date} (UTC)"
+            day = date
+        if any(event.type == "RoundStarted" for event in step.events):
+            yield ""
+        stamp = f"{f'#{step.game.seq}':>6} {time[:8]}"
+        for sentence in tell(Commit.model_validate_json(step.entry.commit), names):
+            yield f"{stamp}  {sentence}"
+            stamp = " " * len(stamp)
+
+
+def _seats(wanted: str, given: Sequence[str | None], names: Sequence[str]) -> list[int]:
+    seats = range(len(names))
+    if wanted == EVERYONE:
+        return list(seats)
+    found = [seat for seat in seats if str(seat) == wanted] or [
+        seat
+        for seat, name in zip(seats, given, strict=False)
+        if name and name.casefold() == wanted.casefold()
+    ]
+    if not found:
+        choices = listed(f"{seat} ({name})" for seat, name in enumerate(names))
+        raise CommandError(f"--explain {safe(wanted)}: the seats are {choices}")
+    return found
+
+
+def _explained(steps: Sequence[Step], seat: int, name: str) -> Iterator[str]:
+    yield f"{name}: {counted(steps[-1].game.state.tribes[seat].score, 'point')}"
+    rows = [
+        [f"#{each.seq}", str(each.round), f"{each.points:+}", str(each.score), each.earned_by]
+        for each in ledger(steps, seat)
+    ]
+    if rows:
+        yield from aligned([["commit", "round", "points", "score", "earned by"], *rows], left={4})
+    yield ""

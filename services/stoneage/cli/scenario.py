@@ -1,0 +1,39 @@
+"""`stoneage scenario FILE`"""
+
+import argparse
+from collections import Counter
+
+from stoneage.cli.errors import BAD_USAGE, FAULT_FOUND, CommandError
+from stoneage.files.objects import Item, objects
+from stoneage.files.text import UnreadableError, read_text
+from stoneage.proof.words import safe
+from stoneage.scenarios.playing import failures
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="the scenarios, or - for standard input")
+
+
+def run(args: argparse.Namespace) -> int:
+    try:
+        items = objects(read_text(args.file))
+    except UnreadableError as error:
+        raise CommandError(safe(f"{args.file}: {error}")) from error
+    tally = Counter(_check(item) for item in items)
+    invalid = f", {tally['INVALID']} invalid" if tally["INVALID"] else ""
+    print(f"{tally['ok']} passed, {tally['FAILED']} failed{invalid}")
+    if invalid:
+        return BAD_USAGE
+    return FAULT_FOUND if tally["FAILED"] else 0
+
+
+def _check(item: Item) -> str:
+    try:
+        details = [f"line {item.line}: {failure}" for failure in failures(item)]
+        verdict = "FAILED" if details else "ok"
+    except UnreadableError as error:
+        verdict, details = "INVALID", [str(error)]
+    print(safe(f"{verdict:8}{item.fields.get('name') or '(no name)'}"))
+    for detail in details:
+        print(safe(f"{'':8}{detail}"))
+    return verdict

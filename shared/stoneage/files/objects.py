@@ -1,0 +1,137 @@
+"""The JSON objects of a text: one a line, pretty-printed one after another, or in an array."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from stoneage.files.text import UnreadableError
+
+MAX_DEPTH = 32
+MAX_VALUES = 2_000_000
+# Past this, JSON tools disagree about a number.
+MAX_NUMBER = 2**53 - 1
+
+# Joined files have byte-order marks inside; DOS tools end a file with Ctrl-Z; `jq --seq` puts RS.
+_GAP = re.compile(r"[ \t\n\ufeff\x1a\x1e]*")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_TOO_DEEP = f"it is nested deeper than the limit of {MAX_DEPTH} levels"
+
+
+class Item(NamedTuple):
+    """An object, and the line on which it starts."""
+
+    line: int
+    fields: dict[str, Any]
+
+
+def objects(text: str) -> list[Item]:
+    if sum(map(text.count, ",[{")) > MAX_VALUES:
+        raise UnreadableError(f"it holds more than the limit of {MAX_VALUES:,} values")
+    items = list(_Scanner(text).items())
+    if not items:
+        raise UnreadableError("it is empty")
+    return items
+
+
+class _Scanner:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._at = 0
+        self._line = 1
+        self._decoder = json.JSONDecoder(
+            object_pairs_hook=_without_repeats,
+            parse_int=_number,
+            parse_float=_number,
+            parse_constant=_number,
+        )
+
+    def items(self) -> Iterator[Item]:
+        while char := self._peek():
+            if char == "[":
+                yield from self._array()
+            else:
+                yield self._object()
+
+    def _array(self) -> Iterator[Item]:
+        self._go(self._at + 1)
+        if self._peek() != "]":
+            yield self._object()
+        while (char := self._peek()) == ",":
+            self._go(self._at + 1)
+            yield self._object()
+        if char != "]":
+            raise self._unexpected("a comma or the array's end")
+        self._go(self._at + 1)
+
+    def _object(self) -> Item:
+        if self._peek() != "{":
+            raise self._unexpected("a JSON object")
+        try:
+            fields, end = self._decoder.raw_decode(self._text, self._at)
+            _check(fields, 1)
+        except json.JSONDecodeError as error:
+            raise self._malformed(error) from error
+        except RecursionError as error:
+            raise UnreadableError(_TOO_DEEP, self._line) from error
+        except ValueError as error:
+            raise UnreadableError(str(error), self._line) from error
+        item = Item(self._line, fields)
+        self._go(end)
+        return item
+
+    def _peek(self) -> str:
+        if gap := _GAP.match(self._text, self._at):
+            self._go(gap.end())
+        return self._text[self._at : self._at + 1]
+
+    def _go(self, to: int) -> None:
+        self._line += self._text.count("\n", self._at, to)
+        self._at = to
+
+    def _unexpected(self, wanted: str) -> UnreadableError:
+        found = self._text[self._at : self._at + 24].partition("\n")[0]
+        if not found:
+            return UnreadableError("the file is cut short inside its array", self._line)
+        return UnreadableError(f"expected {wanted}, found {found!r}", self._line)
+
+    def _malformed(self, error: json.JSONDecodeError) -> UnreadableError:
+        if error.msg.startswith("Unterminated") or _is_a_stub(self._text[error.pos :].strip()):
+            return UnreadableError("the file is cut short inside this object", self._line)
+        cause = error.msg.removesuffix(" at").lower()
+        start = "" if error.lineno == self._line else f", in the object from line {self._line}"
+        return UnreadableError(f"not JSON at column {error.colno}: {cause}{start}", error.lineno)
+
+
+def _is_a_stub(rest: str) -> bool:
+    """Whether a text's last characters are nothing, or the beginning of a JSON word."""
+    return any(word.startswith(rest) for word in ("true", "false", "null", "-"))
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Parsers differ on which of two values counts, and a forger could show each another."""
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"the key {key[:40]!r} appears twice in one object")
+    return fields
+
+
+def _number(text: str) -> int | float:
+    """As in RFC 8785, 12.0 is 12."""
+    number = float(text)
+    if not abs(number) <= MAX_NUMBER:
+        raise ValueError(f"the number {text[:24]} is outside the limit of ±(2^53 - 1)")
+    return int(number) if number.is_integer() else number
+
+
+def _check(value: dict[str, Any] | list[Any], depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise ValueError(_TOO_DEEP)
+    for part in (*value, *value.values()) if isinstance(value, dict) else value:
+        if isinstance(part, str):
+            if not part.isascii() and _SURROGATE.search(part):
+                raise ValueError("a string holds half of a surrogate pair")
+        elif isinstance(part, (dict, list)):
+            _check(part, depth + 1)

@@ -1,0 +1,24 @@
+"""What is wrong with a history."""
+
+from typing import Any, Literal, NamedTuple
+
+Check = Literal["shape", "chain", "time", "seed", "rules", "receipt", "signature"]
+
+
+class Fault(NamedTuple):
+    """`seq` is the bad commit's place in the history, and `line` its place in the file."""
+
+    check: Check
+    cause: str
+    expected: Any = None
+    found: Any = None
+    seq: int | None = None
+    line: int | None = None
+
+
+class FaultError(Exception):
+    """Carries a fault out to the loop that knows which commit it is in."""
+
+    def __init__(self, check: Check, cause: str, expected: Any = None, found: Any = None) -> None:
+        super().__init__(cause)
+        self.fault = Fault(check, cause, expected, found)

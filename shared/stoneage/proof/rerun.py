@@ -1,0 +1,158 @@
+"""Writing a game again from its causes, with the code that the services use, commit by commit."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import zip_longest
+from typing import Any
+
+import orjson
+from pydantic import TypeAdapter, ValidationError
+
+from stoneage.files.objects import Item
+from stoneage.files.wording import first_mistake
+from stoneage.history import writing
+from stoneage.history.commit import Commit, canonical, hash_of
+from stoneage.history.game import Game, Secrets
+from stoneage.history.times import format_time, parse_time
+from stoneage.history.writing import Step
+from stoneage.proof.fate import RecordedChance, revealed_secrets
+from stoneage.proof.faults import Fault, FaultError
+from stoneage.rules.causes import Answer, Cause, Join, TaggedCause
+from stoneage.rules.events import GameCreated
+from stoneage.rules.refusals import Refusal
+from stoneage.rules.state import MAX_PLAYERS, MIN_PLAYERS, RULES_VERSION
+
+Fields = dict[str, Any]
+
+_TIME = re.compile(r"[2-8]\d{3}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", re.ASCII)
+_DIGEST = re.compile("[0-9a-f]{64}")
+_CHANCE_EVENTS = ("GameStarted", "DiceRolled", "DisplayFilled", "BuildingRevealed")
+
+
+class Rerun:
+    """Iterating yields each step that holds; afterwards `fault` is what stopped it, if anything."""
+
+    def __init__(self, commits: Sequence[Item]) -> None:
+        self._commits = commits
+        self._recorded: RecordedChance | None = None
+        self._seed_fault: FaultError | None = None
+        self.game = Game("")
+        self.fault: Fault | None = None
+
+    def __iter__(self) -> Iterator[Step]:
+        for line, found in self._commits:
+            try:
+                step = self._checked(found)
+            except FaultError as error:
+                self.fault = error.fault._replace(seq=self.game.seq + 1, line=line)
+                return
+            self.game = step.game
+            yield step
+
+    def _checked(self, found: Fields) -> Step:
+        _same("seq", self.game.seq + 1, found, "a commit is missing, repeated or out of order")
+        _same("prev", self.game.hash, found, "it does not follow the commit before it")
+        try:
+            step = self._written(found, self._time(found))
+        except ValidationError as error:
+            raise FaultError("shape", first_mistake(error)) from error
+        if step.game.state.over and self._seed_fault is not None:
+            raise self._seed_fault
+        digest = hash_of(found)
+        if digest != step.game.hash:
+            raise self._difference(orjson.loads(step.entry.commit), found)
+        _same("hash", digest, found, "its hash is not that of its content")
+        return step
+
+    def _time(self, found: Fields) -> int:
+        at = found.get("at")
+        try:
+            at_ms = parse_time(at) if isinstance(at, str) and _TIME.fullmatch(at) else None
+        except ValueError:
+            at_ms = None
+        if at_ms is None:
+            raise FaultError("shape", "`at` is no time", "YYYY-MM-DDThh:mm:ss.sssZ", at)
+        if at_ms < self.game.at_ms:
+            earliest = f"{format_time(self.game.at_ms)} or later"
+            raise FaultError("time", "its time runs backward", earliest, at)
+        return at_ms
+
+    def _written(self, found: Fields, at_ms: int) -> Step:
+        game = self.game
+        if game.seq == 0:
+            return self._first(Commit.model_validate(found), at_ms)
+        if game.state.over:
+            raise FaultError("rules", "it comes after the end of the game")
+        if self._recorded is not None:
+            self._recorded.listen_to(Commit.model_validate(found), game.state.display)
+        cause = _causes().validate_python({"cause": found.get("cause")})["cause"]
+        if cause is None:
+            step = writing.follow(game, at_ms)
+            if step is None:
+                raise FaultError("rules", "it has no cause, yet nothing follows by itself here")
+            return step
+        if isinstance(cause, Join) and not _DIGEST.fullmatch(cause.nonce_hash):
+            raise FaultError("shape", "`nonce_hash` is malformed", "a SHA-256", cause.nonce_hash)
+        if isinstance(cause, Answer):
+            outcome = writing.answer(game, cause, at_ms)
+        else:
+            outcome = writing.act(game, cause, at_ms)
+        if outcome is Refusal.TIME_NOT_UP and game.deadline_ms is not None:
+            earliest = f"{format_time(game.deadline_ms)} or later"
+            raise FaultError("time", "the clock moved before time was up", earliest, found["at"])
+        if isinstance(outcome, Refusal):
+            said = f"the rules refuse its cause ({outcome.code})"
+            raise FaultError("rules", said, outcome.rule, found["cause"])
+        return outcome
+
+    def _first(self, commit: Commit, at_ms: int) -> Step:
+        created = commit.events[0] if commit.events else None
+        if not isinstance(created, GameCreated):
+            cause = "a game starts with its creation"
+            raise FaultError("rules", cause, "GameCreated", created and created.type)
+        if created.rules != RULES_VERSION:
+            raise FaultError("rules", "no such version of the rules", RULES_VERSION, created.rules)
+        if not _DIGEST.fullmatch(created.commitment):
+            raise FaultError("seed", "the commitment is malformed", "a SHA-256", created.commitment)
+        if not MIN_PLAYERS <= len(created.seats) <= MAX_PLAYERS:
+            seats = f"{MIN_PLAYERS} to {MAX_PLAYERS}"
+            raise FaultError("rules", "the number of seats is wrong", seats, len(created.seats))
+        if any(seat.open and seat.bot is not None for seat in created.seats):
+            raise FaultError("rules", "a seat is both open and a bot's")
+        try:
+            secrets = revealed_secrets(created, self._commits)
+        except FaultError as error:
+            # That is the last commit's fault, and an earlier one may be bad too.
+            self._seed_fault = error
+            secrets = Secrets("", ())
+            secrets.chance = self._recorded = RecordedChance()
+            self._recorded.listen_to(commit, ())
+        return writing.first(commit.game, created, secrets, at_ms)
+
+    def _difference(self, expected: Fields, found: Fields) -> FaultError:
+        if isinstance(found.get("events"), list):
+            pairs = zip_longest(expected["events"], found["events"])
+            for number, (wanted, got) in enumerate(pairs, 1):
+                if canonical(wanted) != canonical(got):
+                    kind = wanted and wanted["type"]
+                    if kind in _CHANCE_EVENTS and self._recorded is None:
+                        cause = f"event {number} is not what the seed and the rules give"
+                        return FaultError("seed", cause, wanted, got)
+                    cause = f"event {number} is not what the rules give"
+                    return FaultError("rules", cause, wanted, got)
+        for key in sorted(expected.keys() & found.keys() - {"hash"}):
+            if canonical(expected[key]) != canonical(found[key]):
+                return FaultError("rules", f"`{key}` is wrong", expected[key], found[key])
+        return FaultError("shape", "its keys are wrong", sorted(expected), sorted(found))
+
+
+def _same(key: str, expected: Any, found: Fields, cause: str) -> None:
+    if found.get(key) != expected:
+        raise FaultError("chain", cause, {key: expected}, {key: found.get(key)})
+
+
+@cache
+def _causes() -> TypeAdapter[dict[str, Cause | None]]:
+    """Under its key, so that a mistake is reported with its whole path."""
+    return TypeAdapter(dict[str, TaggedCause | None])

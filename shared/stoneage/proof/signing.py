@@ -1,0 +1,48 @@
+"""The host's word: an Ed25519 signature over a game's last hash."""
+
+from typing import Annotated, Literal
+
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from pydantic import Field
+
+from stoneage.rules.events import Value
+
+KEY_PATTERN = "^[0-9a-f]{64}$"
+
+
+class Signature(Value):
+    """`key`, a public key, vouches that `game` ended after `commits` commits, with `hash`."""
+
+    algorithm: Literal["ed25519"]
+    key: Annotated[str, Field(pattern=KEY_PATTERN)]
+    game: str
+    commits: Annotated[int, Field(strict=True)]
+    hash: str
+    value: Annotated[str, Field(pattern="^[0-9a-f]{128}$")]
+
+    @property
+    def genuine(self) -> bool:
+        message = _message(self.game, self.commits, self.hash)
+        try:
+            key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(self.key))
+            key.verify(bytes.fromhex(self.value), message)
+        except (InvalidSignature, ValueError):
+            return False
+        return True
+
+
+class Signer:
+    def __init__(self, secret: bytes) -> None:
+        self._private = Ed25519PrivateKey.from_private_bytes(secret)
+        self.key = self._private.public_key().public_bytes_raw().hex()
+
+    def sign(self, game: str, commits: int, digest: str) -> Signature:
+        value = self._private.sign(_message(game, commits, digest)).hex()
+        return Signature(
+            algorithm="ed25519", key=self.key, game=game, commits=commits, hash=digest, value=value
+        )
+
+
+def _message(game: str, commits: int, digest: str) -> bytes:
+    return f"stoneage/1\n{game}\n{commits}\n{digest}".encode()

@@ -1,0 +1,114 @@
+"""The audit of one export: its first fault, or else what held and what could not be checked."""
+
+from collections.abc import Collection, Sequence
+from enum import Enum
+from typing import NamedTuple
+
+from pydantic import ValidationError
+
+from stoneage.files.objects import Item
+from stoneage.files.wording import first_mistake
+from stoneage.history.game import Game
+from stoneage.proof.export import Export
+from stoneage.proof.faults import Fault
+from stoneage.proof.rerun import Rerun
+from stoneage.proof.signing import Signature
+from stoneage.rules.chance import nonce_hash
+
+
+class Receipt(NamedTuple):
+    """A commit's number and hash, as a player saw them during the game."""
+
+    seq: int
+    hash: str
+
+
+class Gap(Enum):
+    """What an audit could not check."""
+
+    RUNNING = (
+        "The game is still running, or its end was removed. Without the seed, the dice and "
+        "shuffles were only checked to be possible."
+    )
+    CUT_SHORT = (
+        "The file is cut short, or the game is still running: it has no end and no line of names. "
+        "Without the seed, the dice and shuffles were only checked to be possible."
+    )
+    SEED_CHOSEN = "The creator chose the seed, so could know every die: not provably fair."
+    NO_NONCE = "No player gave a nonce, so the host could have picked a seed that suited it."
+    UNSIGNED = (
+        "There is no signature: a legal move swapped for another shows only against a receipt."
+    )
+    KEY_NOT_GIVEN = (
+        "The signature fits the key that the file names, which anyone could have made: "
+        "give the host's with --key."
+    )
+    SENDERS = "Nothing proves who sent a move, and names and times are the host's word."
+
+
+class Verdict(NamedTuple):
+    """`game` is as far as the commits held."""
+
+    game: Game
+    fault: Fault | None = None
+    gaps: Sequence[Gap] = ()
+    receipts: int = 0
+    # The trusted key that signed it.
+    signed_by: str | None = None
+
+
+def audit(export: Export, keys: Collection[str] = (), receipts: Sequence[Receipt] = ()) -> Verdict:
+    """With `keys`, the export must be signed by one of them."""
+    rerun = Rerun(export.commits)
+    hashes = [step.game.hash for step in rerun]
+    game = rerun.game
+    for seq, digest in sorted(receipts):
+        if seq <= len(hashes) and hashes[seq - 1] != digest:
+            cause = "the history up to here is not the one that the receipt was given for"
+            line = export.commits[seq - 1].line
+            return Verdict(game, Fault("receipt", cause, digest, hashes[seq - 1], seq, line))
+        if seq > len(hashes) and rerun.fault is None:
+            cause = f"there is a receipt for it, but the file ends at commit {len(hashes)}"
+            return Verdict(game, Fault("receipt", cause, digest, None, seq))
+    if rerun.fault is not None:
+        return Verdict(game, rerun.fault)
+    signers = []
+    for item in export.signatures:
+        signer = _signer(item, game)
+        if isinstance(signer, Fault):
+            return Verdict(game, signer._replace(line=item.line))
+        signers.append(signer)
+    trusted = next((key for key in signers if key in keys), None)
+    if keys and trusted is None:
+        cause = "it is signed by another key" if signers else "it is not signed"
+        return Verdict(game, Fault("signature", cause, sorted(keys), signers or None))
+    return Verdict(game, None, _gaps(export, game, trusted), len(set(receipts)), trusted)
+
+
+def _signer(item: Item, game: Game) -> str | Fault:
+    try:
+        signature = Signature.model_validate(item.fields["signature"])
+    except ValidationError as error:
+        return Fault("signature", f"the signature is malformed: {first_mistake(error)}")
+    if not signature.genuine:
+        return Fault("signature", "the signature was not made by the key that it names")
+    signed = signature.model_dump(include={"game", "commits", "hash"})
+    found = {"game": game.id, "commits": game.seq, "hash": game.hash}
+    if signed != found:
+        cause = "the signature is for another history: this one was changed or cut short"
+        return Fault("signature", cause, signed, found)
+    return signature.key
+
+
+def _gaps(export: Export, game: Game, trusted: str | None) -> list[Gap]:
+    state, no_nonce = game.state, (None, nonce_hash(""))
+    applies = {
+        Gap.RUNNING: not state.over and export.names is not None,
+        Gap.CUT_SHORT: not state.over and export.names is None,
+        Gap.SEED_CHOSEN: game.created is not None and game.created.seed_chosen,
+        Gap.NO_NONCE: all(seat.nonce_hash in no_nonce for seat in state.seats),
+        Gap.UNSIGNED: not export.signatures,
+        Gap.KEY_NOT_GIVEN: bool(export.signatures) and trusted is None,
+        Gap.SENDERS: True,
+    }
+    return [gap for gap, holds in applies.items() if holds]

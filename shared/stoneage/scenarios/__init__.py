@@ -1,0 +1,1 @@
+"""Positions with their right outcome, played on the rules alone."""
