@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Callable
 
 from stoneage.bots import greedy
+from stoneage.bots.strong import player
+from stoneage.bots.strong.model import shipped
 from stoneage.rules import engine
 from stoneage.rules.moves import Move
 from stoneage.views.offers import Json
@@ -21,10 +23,15 @@ def _greedy(view: Json) -> Move:
     return greedy.choose(state_of(view), view["decision"]["seat"])
 
 
+def _strong(view: Json) -> Move:
+    state = state_of(view)
+    return player.choose(shipped(state.players), state, view["decision"]["seat"])
+
+
 LEVELS: dict[str, Callable[[Json], Move]] = {
     "random": _random,
     "greedy": _greedy,
-    "strong": _greedy,
+    "strong": _strong,
 }
 
 

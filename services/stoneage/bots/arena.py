@@ -1,0 +1,87 @@
+"""One game between bots on the rules alone: no log, no clock and no server."""
+
+import random
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from stoneage.bots import levels
+from stoneage.bots.entrants import describe, entrant
+from stoneage.history.game import Game
+from stoneage.rules import engine
+from stoneage.rules.chance import Chance, SeededChance, commitment
+from stoneage.rules.events import GameCreated, SeatPlan
+from stoneage.rules.evolve import evolve
+from stoneage.rules.refusals import Refusal
+from stoneage.rules.state import RULES_VERSION, State
+from stoneage.views.view import view_of
+
+
+class Showing(NamedTuple):
+    """How one bot did in one game."""
+
+    won: bool
+    score: int
+    moves: int
+    cpu_seconds: float
+    faults: int
+    first_fault: str | None
+
+
+class Outcome(NamedTuple):
+    rounds: int
+    showings: list[Showing]
+
+
+def new_game(bots: Sequence[str], seed: str) -> tuple[Game, Chance]:
+    """A game at its first decision. Its chance is kept apart, where no view can reach it."""
+    created = GameCreated(
+        rules=RULES_VERSION,
+        commitment=commitment(seed),
+        seed_chosen=True,
+        seats=tuple(SeatPlan(bot=name, open=False) for name in bots),
+        clock=None,
+        public=False,
+    )
+    chance = SeededChance(seed, [""] * len(bots))
+    state = engine.settle(evolve(State(), created), chance)[0]
+    return Game("simulated", state=state, created=created), chance
+
+
+def play(bots: Sequence[str], seed: str) -> Outcome:
+    """Plays the bots, in seat order, to the end. A bot that fails gets a random legal move."""
+    game, chance = new_game(bots, seed)
+    players = [entrant(name) for name in bots]
+    moves, cpu_seconds = [0] * len(bots), [0.0] * len(bots)
+    faults: list[list[str]] = [[] for _ in bots]
+    # So that a user's bot that draws from `random` repeats its games too.
+    random.seed(commitment(seed))
+    state = game.state
+    while state.decision is not None:
+        seat = state.decision.seat
+        view = view_of(game._replace(state=state), seat)
+        started = time.process_time()
+        try:
+            move = players[seat](view)
+        except (Exception, SystemExit) as error:
+            faults[seat].append(f"decision {state.decision.id}: {describe(error)}")
+            move = levels.choose("random", view)
+        cpu_seconds[seat] += time.process_time() - started
+        moves[seat] += 1
+        played = engine.play(state, seat, move, chance)
+        if isinstance(played, Refusal):
+            raise RuntimeError(f"{bots[seat]} broke a rule with seed {seed}: {played.rule}")
+        state = played
+    assert state.result is not None
+    showings = [
+        Showing(
+            won=seat in state.result.winners,
+            score=tribe.score,
+            moves=moves[seat],
+            cpu_seconds=cpu_seconds[seat],
+            faults=len(faults[seat]),
+            first_fault=faults[seat][0] if faults[seat] else None,
+        )
+        for seat, tribe in enumerate(state.tribes)
+    ]
+    return Outcome(state.round, showings)

@@ -1,0 +1,18 @@
+"""The `strong` bot's answer to any decision."""
+
+from stoneage.bots.strong import placing, resolving
+from stoneage.bots.strong.model import Model
+from stoneage.bots.strong.standing import Judge
+from stoneage.rules import engine
+from stoneage.rules.moves import Move
+from stoneage.rules.state import State
+
+
+def choose(model: Model, state: State, seat: int) -> Move:
+    moves = engine.legal_moves(state)
+    if len(moves) == 1:
+        return moves[0]
+    judge = Judge(model, state)
+    if state.stage != "placement":
+        return resolving.choose(judge, state, seat, moves)
+    return placing.by_search(judge, state, seat)

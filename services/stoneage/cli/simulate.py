@@ -1,0 +1,123 @@
+"""`stoneage simulate`: bots play each other on the rules alone."""
+
+import argparse
+import json
+import re
+import secrets
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import closing
+
+from stoneage.bots import tournament, workers
+from stoneage.bots.arena import Outcome
+from stoneage.bots.entrants import UnknownBotError, entrant
+from stoneage.bots.levels import LEVELS
+from stoneage.cli.errors import FAULT_FOUND, CommandError
+from stoneage.rules.state import MAX_PLAYERS, MIN_PLAYERS
+from stoneage.views.offers import Json
+
+MAX_GAMES = 10_000_000
+MAX_JOBS = 256
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--bots",
+        required=True,
+        metavar="A,B[,C,D]",
+        help=f"each is {', '.join(LEVELS)}, or your own module:function,"
+        " which is called as function(view, moves) and returns one of the moves",
+    )
+    parser.add_argument(
+        "--games", type=int, default=100, metavar="N", help="how many to play (default: 100)"
+    )
+    parser.add_argument(
+        "--seed", metavar="HEX", help="1 to 64 hex digits; the same seed gives the same games"
+    )
+    parser.add_argument(
+        "--jobs",
+        type=int,
+        default=min(workers.cores(), MAX_JOBS),
+        metavar="N",
+        help="processes to play on (default: one for each core)",
+    )
+    parser.add_argument("--json", action="store_true", help="print the results as JSON")
+
+
+def run(args: argparse.Namespace) -> int:
+    seed = secrets.token_hex(8) if args.seed is None else args.seed.lower()
+    if not re.fullmatch("[0-9a-f]{1,64}", seed):
+        raise CommandError("--seed takes 1 to 64 hex digits")
+    if not 1 <= args.games <= MAX_GAMES:
+        raise CommandError(f"--games takes a number from 1 to {MAX_GAMES:,}")
+    if not 1 <= args.jobs <= MAX_JOBS:
+        raise CommandError(f"--jobs takes a number from 1 to {MAX_JOBS}")
+    bots = _bots(args.bots)
+    tally, started = tournament.Tally(bots), time.perf_counter()
+    try:
+        with closing(tournament.outcomes(bots, args.games, seed, args.jobs)) as outcomes:
+            for outcome in _with_progress(outcomes, args.games):
+                tally.add(outcome)
+    except BrokenProcessPool:
+        raise CommandError("a process died while a bot was playing", FAULT_FOUND) from None
+    speed = args.games / (time.perf_counter() - started)
+    report = {**tally.report(), "seed": seed, "games_per_second": float(f"{speed:.4g}")}
+    print(json.dumps(report) if args.json else "\n".join(_lines(report)))
+    for bot in report["bots"]:
+        if bot["faults"]:
+            print(
+                f"stoneage: {bot['name']} failed on {bot['faults']} of its moves, and random legal"
+                f" ones were played for it. The first fault: {bot['first_fault']}",
+                file=sys.stderr,
+            )
+    return 0
+
+
+def _bots(listed: str) -> list[str]:
+    bots = [name.strip() for name in listed.split(",")]
+    if not MIN_PLAYERS <= len(bots) <= MAX_PLAYERS:
+        raise CommandError(f"--bots takes {MIN_PLAYERS} to {MAX_PLAYERS} bots, joined by commas")
+    try:
+        for name in bots:
+            entrant(name)
+    except UnknownBotError as error:
+        raise CommandError(str(error)) from None
+    return bots
+
+
+def _with_progress(outcomes: Iterable[Outcome], games: int) -> Iterator[Outcome]:
+    """A bar on a terminal; anywhere else, a line for each tenth of the games."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import track
+
+        yield from track(outcomes, "Playing", games, console=Console(stderr=True), transient=True)
+        return
+    for played, outcome in enumerate(outcomes, start=1):
+        if played * 10 // games > (played - 1) * 10 // games:
+            print(f"played {played} of {games}", file=sys.stderr)
+        yield outcome
+
+
+def _lines(report: Json) -> Iterator[str]:
+    rows = [("bot", "wins", "win rate", "mean score", "CPU ms a move")]
+    for bot in report["bots"]:
+        rate, score = _figure(bot, "win_rate", ".1%"), _figure(bot, "mean_score")
+        rows.append((bot["name"], str(bot["wins"]), rate, score, f"{bot['cpu_ms_per_move']:.2f}"))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for name, *cells in rows:
+        yield "   ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
+    yield ""
+    yield f"Winner's score: {_figure(report, 'mean_winning_score')}"
+    yield f"Rounds: {_figure(report, 'mean_rounds')}"
+    yield f"Games: {report['games']}, {report['games_per_second']:g} a second"
+    yield f"Seed: {report['seed']}"
+    yield "Brackets hold 95% intervals. A shared win counts for each winner."
+
+
+def _figure(report: Json, name: str, form: str = ".1f") -> str:
+    bounds = report[f"{name}_interval"]
+    interval = f" ({bounds[0]:{form}} to {bounds[1]:{form}})" if bounds else ""
+    return f"{report[name]:{form}}{interval}"
