@@ -10,7 +10,7 @@ from stoneage.history.commit import Commit, hash_of
 from stoneage.rules import engine
 from stoneage.rules.causes import Answer
 from stoneage.rules.events import SeatPlan
-from stoneage.rules.moves import Buy, Place, parse_move
+from stoneage.rules.moves import Buy, parse_move
 from stoneage.rules.refusals import Refusal
 
 START_MS = 1_767_268_800_000  # 2026-01-01T12:00:00Z
@@ -71,10 +71,10 @@ class Table:
         self.now_ms = self.game.deadline_ms
         return self.move(by="clock")
 
-    def play(self, rng, until=lambda state: False):
+    def play(self, rng, until=lambda state: False, covets=("card", "building")):
         while not self.state.over and not until(self.state):
             self.wait(rng.uniform(0.2, 3))
-            refusal = self.move(keen_move(self.state, rng))
+            refusal = self.move(keen_move(self.state, rng, covets))
             assert refusal is None, refusal
         return self
 
@@ -87,20 +87,22 @@ class Table:
         return None
 
 
-def keen_move(state, rng):
+def keen_move(state, rng, covets=("card", "building")):
     """A random legal move that leans toward buying, so that games end in about 15 rounds."""
     moves = engine.legal_moves(state)
     liked = [move for move in moves if isinstance(move, Buy)]
     if state.decision.kind == "place" and state.tribes[state.decision.seat].goods.resources > 2:
-        liked = [move for move in moves if isinstance(move, Place) and move.spot[-1].isdigit()]
+        liked = [move for move in moves if move.spot.startswith(covets)]
     return rng.choice(liked if liked and rng.random() < 0.8 else moves)
 
 
-def random_game(number, players=2, until=lambda state: False, **options):
+def random_game(number, players=2, until=lambda state: False, builders=False, **options):
     """The same game for the same `number`. Its last seat joins with a nonce."""
     seed = hashlib.sha256(f"game {number}".encode()).hexdigest()
     table = Table([*[PERSON] * (players - 1), OPEN], seed, f"game-{number}", **options)
     table.join(players - 1, f"nonce-{number}")
+    if builders:
+        return table.play(random.Random(number), until, covets=("building_1", "building_2"))
     return table.play(random.Random(number), until)
 
 

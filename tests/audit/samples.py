@@ -1,0 +1,58 @@
+"""Games to audit. Each call gives a fresh copy of the commits, to be tampered with."""
+
+import random
+from functools import cache
+from pathlib import Path
+
+from stoneage.files.objects import Item
+from stoneage.proof.export import Export
+from stoneage.proof.signing import Signer
+from stoneage.rules.causes import Pause, Reissue, Resign, Restart, Resume, Return
+from stoneage.rules.events import Clock
+from tests.support.games import BOT, OPEN, PERSON, Table, jsonl, random_game
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+HOST, FORGER = Signer(b"h" * 32), Signer(b"f" * 32)
+NAMES = {"names": ["Ada", "李雷", None]}
+
+
+@cache
+def plain():
+    """Three players, one of whom takes a card face down."""
+    return random_game(1, 3)
+
+
+@cache
+def eventful():
+    """Four seats, and every cause but an abort."""
+    rng, clock = random.Random(4), Clock(seconds=5, bank_seconds=20)
+    table = Table([PERSON, OPEN, BOT, OPEN], "04" * 32, "eventful", clock=clock)
+    table.join(3, "third")
+    table.join(1, "first")
+    while not table.state.seats[0].stand_in:
+        table.play(rng, until=lambda state: state.decision.seat == 0).time_out()
+    for action in (Pause(), Resume(), Return(seat=0), Restart(), Reissue(seat=1, count=1)):
+        table.play(rng, until=lambda state, last=table.state.round: state.round > last)
+        assert table.act(action) is None
+    assert table.act(Resign(seat=3)) is None
+    return table.play(rng)
+
+
+def signature(lines, signer=HOST):
+    last = lines[-1]
+    return {"signature": signer.sign(last["game"], last["seq"], last["hash"]).model_dump()}
+
+
+def signed_export():
+    lines = plain().lines
+    return jsonl([*lines, NAMES, signature(lines)])
+
+
+def export_of(lines, *signatures):
+    items = [Item(number, line) for number, line in enumerate([*lines, *signatures], 1)]
+    return Export(items[: len(lines)], [], tuple(items[len(lines) :]))
+
+
+def first_with(lines, kind):
+    """The seq of the first commit with an event of that kind, and the event."""
+    return next((c["seq"], event) for c in lines for event in c["events"] if event["type"] == kind)
