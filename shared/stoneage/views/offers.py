@@ -92,19 +92,24 @@ def _resolve(state: State, seat: int) -> Json:
 def _best_case(state: State, seat: int, mine: list[Spot], wanted: Spot) -> Goods:
     """An upper bound on what a seat could hold once its other spots are resolved."""
     tribe = state.tribes[seat]
-    goods = tribe.goods
+    others = [spot for spot in mine if spot in CARD_SPOTS and spot != wanted]
+    cards = [CARDS[state.display[CARD_SPOTS[spot]] or ""] for spot in others]
+    of_any_kind = choice.CHOICE_RESOURCES * tribe.choice_card
     bonus = tribe.tool_bonus + ("toolmaker" in mine)
-    if tribe.choice_card:
-        goods = goods.plus(dict.fromkeys(RESOURCES, choice.CHOICE_RESOURCES))
+    for card in cards:
+        of_any_kind += {"item_dice": 1, "choice": choice.CHOICE_RESOURCES}.get(card.effect, 0)
+        bonus += {"item_dice": 1, "tool": 1, "one_use_tool": card.amount}.get(card.effect, 0)
+    goods = tribe.goods
     for spot in mine:
         if good := GATHERED_AT.get(spot):
             goods = goods.plus({good: dice.yield_of(good, 6 * state.spots[spot][seat] + bonus)})
-        elif spot in CARD_SPOTS and spot != wanted and goods.resources > CARD_SPOTS[spot]:
-            card = CARDS[state.display[CARD_SPOTS[spot]] or ""]
-            if card.good is not None:
-                rolled = dice.yield_of(card.good, 6 * purchases.RESOURCE_DICE + bonus)
-                goods = goods.plus({card.good: card.amount or rolled})
-    return goods
+    if not goods.resources and not tribe.choice_card:
+        return goods  # Nothing to buy those cards with.
+    for card in cards:
+        if card.good is not None:
+            rolled = dice.yield_of(card.good, 6 * purchases.RESOURCE_DICE + bonus)
+            goods = goods.plus({card.good: card.amount or rolled})
+    return goods.plus(dict.fromkeys(RESOURCES, of_any_kind))
 
 
 def _capped(goods: Goods) -> Goods:

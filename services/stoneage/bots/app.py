@@ -1,0 +1,152 @@
+"""Bots play bot seats, stand in for players who have left, and give hints.
+
+A bot is handed its seat's view and nothing else.
+"""
+
+import asyncio
+from collections.abc import Coroutine, Sequence
+from functools import partial
+from typing import Any, Literal, NamedTuple
+
+from stoneage.bots.hints import hint
+from stoneage.bots.levels import choose
+from stoneage.bots.thinkers import Thinkers
+from stoneage.history.game import Game
+from stoneage.rules import engine
+from stoneage.rules.causes import Answer
+from stoneage.rules.moves import Move
+from stoneage.rules.refusals import Refusal
+from stoneage.rules.state import Decision
+from stoneage.runtime.context import Context, now_ms
+from stoneage.runtime.logs import fault
+from stoneage.runtime.service import Service
+from stoneage.store import requests
+from stoneage.store.errors import RedisAwayError
+from stoneage.store.inbox import Message, acknowledgement
+from stoneage.store.keys import keys_of
+from stoneage.store.submit import Submission, submission
+from stoneage.views.view import view_of
+
+STAND_IN = "greedy"
+QUICK_LEVELS = ("random", "greedy")
+
+
+class Turn(NamedTuple):
+    game: Game
+    decision: Decision
+    by: Literal["bot", "clock"]
+
+    @property
+    def level(self) -> str:
+        return self.game.state.seats[self.decision.seat].bot or STAND_IN
+
+
+class Bots(Service):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "bots")
+        self._thinkers = Thinkers(context.settings.bot_workers)
+        self._thinking: dict[tuple[int, bytes], asyncio.Task[None]] = {}
+        self.on_inbox(self._play)
+
+    async def stop(self) -> None:
+        await super().stop()
+        for task in self._thinking.values():
+            task.cancel()
+        self._thinkers.close()
+
+    async def _play(self, partition: int, messages: Sequence[Message]) -> None:
+        messages = [each for each in messages if (partition, each.id) not in self._thinking]
+        games = await self._context.games.as_sent(partition, messages)
+        moves, handled = [], []
+        for message in messages:
+            game = games[message.game]
+            request = requests.REQUEST.validate_json(message.request) if message.request else None
+            turn = _turn(game, request)
+            if isinstance(request, requests.Hint):
+                self._later(partition, message, self._hint(partition, message, game, request))
+            elif turn is not None and turn.level not in QUICK_LEVELS:
+                self._later(partition, message, self._ponder(partition, message, turn))
+            else:
+                handled.append(message)
+                if turn is not None:
+                    moves.append(await self._move(turn))
+                    await asyncio.sleep(0)
+        await self._submit(partition, moves, handled)
+
+    async def _ponder(self, partition: int, message: Message, turn: Turn) -> None:
+        await self._submit(partition, [await self._move(turn)], [message])
+
+    async def _move(self, turn: Turn) -> Submission:
+        game, decision, by = turn
+        try:
+            work = partial(choose, turn.level, view_of(game, decision.seat))
+            move = work() if turn.level in QUICK_LEVELS else await self._thinkers.think(work)
+            _check(game, decision, move)
+        except Exception as error:
+            self.log.error("a bot failed", game=game.id, seq=game.seq, **fault(error))
+            move = engine.legal_moves(game.state)[0]
+        if self._context.settings.log_moves:
+            self.log.info("chose", game=game.id, seq=game.seq, decision=decision.id, by=by)
+        return Submission(
+            game.id, Answer(by=by, seat=decision.seat, decision=decision.id, move=move)
+        )
+
+    async def _submit(
+        self, partition: int, moves: Sequence[Submission], handled: Sequence[Message]
+    ) -> None:
+        if moves:
+            await self._context.redis.call(partition, *submission(partition, moves))
+        if handled:
+            await self._context.redis.pipeline(
+                partition, acknowledgement(partition, self.name, handled)
+            )
+
+    async def _hint(
+        self, partition: int, message: Message, game: Game, request: requests.Hint
+    ) -> None:
+        decision = game.state.decision
+        answer: dict[str, Any] = {"refusal": Refusal.NOT_YOUR_TURN.name}
+        if decision and decision.seat == request.seat and now_ms() < request.expires_ms:
+            try:
+                found = await self._thinkers.think(partial(hint, view_of(game, request.seat)))
+                answer = {"decision": decision.id, **found}
+            except Exception as error:
+                self.log.error("a hint failed", game=game.id, seq=game.seq, **fault(error))
+                message = message._replace(reply_to=None)
+        if reply_to := message.reply_to:
+            channel = keys_of(partition).replies(reply_to.copy)
+            await self._context.redis.call(partition, "SPUBLISH", channel, reply_to.line(answer))
+        await self._submit(partition, [], [message])
+
+    def _later(self, partition: int, message: Message, work: Coroutine[None, None, None]) -> None:
+        """The entry stays pending meanwhile, so that nothing is lost if this process dies."""
+
+        def finished(task: asyncio.Task[None]) -> None:
+            del self._thinking[partition, message.id]
+            error = None if task.cancelled() else task.exception()
+            if error is not None and not isinstance(error, RedisAwayError):
+                self.log.error("a bot's task failed", game=message.game, **fault(error))
+
+        task = self._thinking[partition, message.id] = asyncio.create_task(work)
+        task.add_done_callback(finished)
+
+
+def _turn(game: Game, request: requests.Request | None) -> Turn | None:
+    decision = game.state.decision
+    if decision is None:
+        return None
+    if game.state.seats[decision.seat].played_by_bot:
+        return Turn(game, decision, "bot")
+    if isinstance(request, requests.TimeUp) and request.decision == decision.id:
+        return Turn(game, decision, "clock")
+    return None
+
+
+def _check(game: Game, decision: Decision, move: Move) -> None:
+    assert game.secrets is not None
+    outcome = engine.decide(game.state, decision.seat, move, game.secrets.chance)
+    if isinstance(outcome, Refusal):
+        raise ValueError(f"its move was refused: {outcome.code}")
+
+
+create = Bots

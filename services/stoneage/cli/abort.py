@@ -1,0 +1,42 @@
+"""`stoneage abort GAME`: the operator ends a game with no result."""
+
+import argparse
+
+from stoneage.cli.connecting import add_storage_options, run_connected
+from stoneage.cli.errors import FAULT_FOUND, CommandError
+from stoneage.rules.causes import Abort
+from stoneage.runtime.context import Context, now_ms
+from stoneage.runtime.writer import MAX_CONFLICTS
+from stoneage.store.append import Write, append
+from stoneage.store.inbox import Message
+from stoneage.store.keys import is_game_id, partition_of
+from stoneage.table import seating
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("game", metavar="GAME", help="the game's id")
+    add_storage_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if not is_game_id(args.game):
+        raise CommandError(f"{args.game!r} is not a game's id")
+    seq = run_connected(args, lambda context: _abort(context, args.game))
+    print(f"Aborted {args.game} at commit {seq}.")
+    return 0
+
+
+async def _abort(context: Context, game_id: str) -> int:
+    """Does the table's part itself, so that it works while no service runs."""
+    partition = partition_of(game_id)
+    unsent = Message(b"0-1", game_id, None, b"", b"", None, {})
+    for _ in range(MAX_CONFLICTS):
+        game = (await context.games.load(partition, {game_id: None}))[game_id]
+        if game.seq == 0 and await context.logs.archived(game_id) is None:
+            raise CommandError(f"there is no game {game_id}")
+        if game.seq == 0 or game.state.status == "finished":
+            raise CommandError(f"{game_id} is over already", FAULT_FOUND)
+        outcome = seating.act(game, Abort(by="operator"), now_ms(), context.settings)
+        if all(await append(context.redis, partition, "table", [Write(unsent, game, outcome)])):
+            return outcome.step.game.seq if outcome.step else game.seq
+    raise CommandError(f"{game_id} moves too quickly to be aborted; try again", FAULT_FOUND)

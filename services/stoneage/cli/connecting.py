@@ -1,0 +1,86 @@
+"""For commands that reach Redis: their settings, and a Redis to talk to."""
+
+import argparse
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import uvloop
+from pydantic import ValidationError
+
+from stoneage.cli.errors import CommandError
+from stoneage.embedded.binary import EmbeddedError
+from stoneage.embedded.launcher import EmbeddedRedis
+from stoneage.runtime import logs
+from stoneage.runtime.context import Context
+from stoneage.runtime.settings import Settings
+from stoneage.store import registry
+from stoneage.store.archive import ArchiveError
+from stoneage.store.errors import BadUrlError, RedisAwayError
+
+T = TypeVar("T")
+
+
+class Storage(NamedTuple):
+    url: str
+    embedded: EmbeddedRedis | None
+
+
+def add_storage_options(parser: argparse.ArgumentParser) -> None:
+    # Suppressed defaults let a command and its subcommands both take these.
+    parser.add_argument(
+        "--redis-url", metavar="URL", default=argparse.SUPPRESS, help="use this Redis"
+    )
+    parser.add_argument(
+        "--data",
+        metavar="DIR",
+        type=Path,
+        default=argparse.SUPPRESS,
+        help="the folder of the embedded Redis and the archive",
+    )
+
+
+def load_settings(args: argparse.Namespace, **overrides: Any) -> Settings:
+    """The environment, then any flag that has a setting's name, then `overrides`."""
+    flags = {name: getattr(args, name, None) for name in Settings.model_fields}
+    given = {name: value for name, value in flags.items() if value is not None}
+    try:
+        settings = Settings(**{**given, **overrides})
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = str(first["loc"][0])
+        where = f"--{name.replace('_', '-')}" if name in given else f"STONEAGE_{name.upper()}"
+        raise CommandError(f"{where}: {first['msg']}") from None
+    logs.configure(settings)
+    return settings
+
+
+@contextmanager
+def storage(settings: Settings) -> Iterator[Storage]:
+    """The given Redis, or the embedded one. What goes wrong with either becomes one line."""
+    try:
+        if settings.redis_url is not None:
+            yield Storage(settings.redis_url.get_secret_value(), None)
+        else:
+            with EmbeddedRedis(settings.data) as embedded:
+                yield Storage(embedded.url, embedded)
+    except (EmbeddedError, BadUrlError, RedisAwayError, ArchiveError) as error:
+        raise CommandError(str(error)) from None
+
+
+def run_connected(args: argparse.Namespace, work: Callable[[Context], Awaitable[T]]) -> T:
+    """Does one piece of work against the Redis that the flags name."""
+    settings = load_settings(args)
+
+    async def connected(url: str) -> T:
+        context = Context(settings, url)
+        try:
+            context.census = await registry.census(context.redis)
+            return await work(context)
+        finally:
+            await context.redis.close()
+
+    with storage(settings) as found, asyncio.Runner(loop_factory=uvloop.new_event_loop) as runner:
+        return runner.run(connected(found.url))

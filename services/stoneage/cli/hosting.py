@@ -1,0 +1,106 @@
+"""For commands that run services: listening, starting them, and stopping on a signal."""
+
+import asyncio
+import importlib
+import os
+import resource
+import signal
+import socket
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+
+from stoneage.cli.connecting import Storage
+from stoneage.cli.errors import CommandError
+from stoneage.embedded.binary import EmbeddedError
+from stoneage.embedded.launcher import EmbeddedRedis
+from stoneage.runtime.context import Context
+from stoneage.runtime.logs import logger
+from stoneage.runtime.outage import Outage
+from stoneage.runtime.process import UnusableRedisError, check_redis, running
+from stoneage.runtime.service import Runnable
+from stoneage.runtime.settings import Settings
+from stoneage.store.errors import RedisAwayError
+
+DEFAULT_PORT = 8000
+BACKLOG = 2048
+WATCH_SECONDS = 0.5
+MOST_FILES = 200_000
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=BACKLOG)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+        raise CommandError(
+            f"cannot listen on {host} port {port}: {cause}. Choose another with --port"
+        ) from None
+
+
+def stop_signal() -> asyncio.Event:
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) is not signal.SIG_IGN or number != signal.SIGHUP:
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    return stop
+
+
+@asynccontextmanager
+async def hosting(
+    settings: Settings,
+    storage: Storage,
+    names: Sequence[str],
+    listener: socket.socket | None = None,
+    patient: bool = False,
+) -> AsyncIterator[Context]:
+    """Runs the named services in this process. A `patient` one waits for Redis to appear."""
+    _allow_many_sockets()
+    context = Context(settings, storage.url)
+    await _reach_redis(context, patient)
+    watchdog = storage.embedded and asyncio.create_task(_keep_running(storage.embedded))
+    try:
+        async with running(context, [_service(name, context, listener) for name in names]):
+            yield context
+    finally:
+        if watchdog:
+            watchdog.cancel()
+
+
+def _service(name: str, context: Context, listener: socket.socket | None) -> Runnable:
+    module = importlib.import_module(f"stoneage.{name}.app")
+    service: Runnable = (
+        module.Gateway(context, listener) if name == "gateway" else module.create(context)
+    )
+    return service
+
+
+async def _reach_redis(context: Context, patient: bool) -> None:
+    outage = Outage("redis")
+    while True:
+        try:
+            return await check_redis(context)
+        except UnusableRedisError as error:
+            raise CommandError(str(error)) from None
+        except RedisAwayError as error:
+            if not patient and "loading" not in str(error).lower():
+                raise
+            await outage.pause(error)
+
+
+async def _keep_running(redis: EmbeddedRedis) -> None:
+    """Starts the embedded Redis again if it dies, or if the command that started it ends."""
+    while True:
+        await asyncio.sleep(WATCH_SECONDS)
+        try:
+            if not redis.ours_and_running:
+                await asyncio.to_thread(redis.ensure_running)
+        except EmbeddedError as error:
+            logger("redis").error(str(error))
+
+
+def _allow_many_sockets() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = MOST_FILES if hard == resource.RLIM_INFINITY else min(hard, MOST_FILES)
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

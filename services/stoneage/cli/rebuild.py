@@ -1,0 +1,36 @@
+"""`stoneage rebuild`: every read model afresh, from the logs."""
+
+import argparse
+import sys
+import time
+
+from stoneage.cli.connecting import add_storage_options, run_connected
+from stoneage.cli.errors import FAULT_FOUND
+from stoneage.projection.rebuild import Rebuilt, rebuild
+from stoneage.runtime.context import Context
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_storage_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    return run_connected(args, _rebuild)
+
+
+async def _rebuild(context: Context) -> int:
+    started = time.perf_counter()
+    tally = await rebuild(context, _show_progress)
+    seconds = time.perf_counter() - started
+    print(
+        f"Rebuilt {tally.games} games from {tally.events} events, "
+        f"and went through {tally.archived} archived games, in {seconds:.2f} s."
+    )
+    for game in tally.unreadable:
+        print(f"stoneage: the log of {game} cannot be read", file=sys.stderr)
+    return FAULT_FOUND if tally.unreadable else 0
+
+
+def _show_progress(tally: Rebuilt) -> None:
+    if sys.stderr.isatty():
+        print(f"{tally.games + tally.archived} games", end="\r", file=sys.stderr)

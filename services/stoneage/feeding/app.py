@@ -1,0 +1,21 @@
+"""Feeding runs phase 3. Its rules are in `stoneage.rules.feeding`."""
+
+from stoneage.rules import events, moves
+from stoneage.runtime.rule_service import ATTENDANCE, RuleService
+
+SERVICE = RuleService(
+    name="feeding",
+    handed_by=(events.ResolutionEnded, events.PointsScored),
+    moves=(moves.Feed, moves.Starve, moves.TakeResources),
+    emits=(
+        events.FoodHarvested,
+        events.FoodRanShort,
+        events.DecisionOpened,
+        events.ResourcesTaken,
+        events.TribeFed,
+        events.TribeStarved,
+        events.FeedingEnded,
+        *ATTENDANCE,
+    ),
+)
+create = SERVICE.create

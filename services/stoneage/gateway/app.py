@@ -1,0 +1,70 @@
+"""The gateway: HTTP, WebSocket and the web client. It holds no state, so any serves any game."""
+
+import asyncio
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import uvicorn
+
+from stoneage.gateway.api import build
+from stoneage.gateway.parsing import MAX_BODY_BYTES
+from stoneage.gateway.parts import Parts
+from stoneage.runtime.context import Context
+
+PING_SECONDS = 15.0
+DRAIN_SECONDS = 4
+# Longer than a proxy's usual minute, so that the proxy is the one to close.
+KEEP_ALIVE_SECONDS = 75
+# How long the kernel keeps trying a client that takes no more bytes.
+UNREAD_MS = 30_000
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield  # The process has other services to stop too, and handles signals itself.
+
+
+class Gateway:
+    name = "gateway"
+
+    def __init__(self, context: Context, listener: socket.socket) -> None:
+        self._parts = Parts(context)
+        self._listener = listener
+        if hasattr(socket, "TCP_USER_TIMEOUT"):
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, UNREAD_MS)
+        proxies = context.settings.trusted_proxies
+        config = uvicorn.Config(
+            build(self._parts),
+            interface="asgi3",
+            lifespan="off",
+            ws="websockets-sansio",
+            # A little over the limit is answered with a problem; far over it, the socket closes.
+            ws_max_size=4 * MAX_BODY_BYTES,
+            ws_per_message_deflate=False,
+            ws_ping_interval=PING_SECONDS,
+            ws_ping_timeout=PING_SECONDS,
+            proxy_headers=bool(proxies),
+            forwarded_allow_ips=proxies,
+            timeout_keep_alive=KEEP_ALIVE_SECONDS,
+            timeout_graceful_shutdown=DRAIN_SECONDS,
+            server_header=False,
+            access_log=False,
+            log_config=None,
+        )
+        self._server = _Server(config)
+
+    async def start(self) -> None:
+        self._serving = asyncio.create_task(self._server.serve([self._listener]))
+        self._counting = asyncio.create_task(self._parts.limits.keep_counts_alive())
+        while not self._server.started:
+            if (await asyncio.wait([self._serving], timeout=0.005))[0]:
+                self._serving.result()
+
+    async def stop(self) -> None:
+        self._counting.cancel()
+        self._parts.rooms.close()
+        self._server.should_exit = True
+        await self._serving
+        await self._parts.listeners.close()

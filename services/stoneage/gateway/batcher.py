@@ -1,0 +1,45 @@
+"""Turning many callers' items into one call to Redis, with no delay when there is only one."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Generic, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MAX_BATCH = 200
+
+
+class Batcher(Generic[Item, Result]):
+    """One call is under way for each partition; what arrives meanwhile goes in the next."""
+
+    def __init__(self, send: Callable[[int, list[Item]], Awaitable[Sequence[Result]]]) -> None:
+        self._send = send
+        self._queues: dict[int, list[tuple[Item, asyncio.Future[Result]]]] = {}
+        self._tasks: dict[int, asyncio.Task[None]] = {}
+
+    def add(self, partition: int, item: Item) -> "asyncio.Future[Result]":
+        future: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+        if partition not in self._queues:
+            self._queues[partition] = []
+            self._tasks[partition] = asyncio.create_task(self._drain(partition))
+        self._queues[partition].append((item, future))
+        return future
+
+    async def _drain(self, partition: int) -> None:
+        queue = self._queues[partition]
+        try:
+            while queue:
+                batch, queue[:] = queue[:MAX_BATCH], queue[MAX_BATCH:]
+                try:
+                    results = await self._send(partition, [item for item, _ in batch])
+                except Exception as error:
+                    for _, future in batch:
+                        if not future.done():
+                            future.set_exception(error)
+                else:
+                    for (_, future), result in zip(batch, results, strict=True):
+                        if not future.done():
+                            future.set_result(result)
+        finally:
+            del self._queues[partition]

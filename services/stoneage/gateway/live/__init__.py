@@ -1,0 +1,1 @@
+"""Games as they happen: subscriptions, rooms and sockets."""

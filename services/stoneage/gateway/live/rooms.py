@@ -1,0 +1,114 @@
+"""A room is everyone on this gateway who follows one game. It hears each view once for them all."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Protocol
+
+from stoneage.runtime.listener import Listeners
+from stoneage.store.keys import keys_of, partition_of
+from stoneage.store.record import Record
+from stoneage.store.views import Names, News, by_viewer
+
+# A view with no decision is held this long, and then goes out together with the next.
+HOLD_SECONDS = 0.1
+
+
+class Follower(Protocol):
+    def offer(self, news: News, frames: dict[int | None, str]) -> None:
+        """`frames` has the update for spectators, and for each seat that sees more."""
+
+    def fall_behind(self) -> None:
+        """Something may have changed that no news told of."""
+
+
+def update_frame(view: bytes, commits: bytes, more: bytes = b"") -> str:
+    return (b'{"type":"update",%b"view":%b,"commits":[%b]}' % (more, view, commits)).decode()
+
+
+class Room:
+    def __init__(self) -> None:
+        self.followers: set[Follower] = set()
+        self.visitors = 0
+        self._names: Names | None = None
+        self._revision = -1
+        self._changed: asyncio.Event | None = None
+        self._held: tuple[News, asyncio.TimerHandle] | None = None
+
+    def learn(self, record: Record) -> Names:
+        """The names to show, from the newest record that any follower has read."""
+        if self._names is None or record.revision >= self._revision:
+            self._names, self._revision = Names(record), record.revision
+        return self._names
+
+    def next_change(self) -> asyncio.Event:
+        """Take this before reading, and wait on it after, and no change slips between."""
+        if self._changed is None:
+            self._changed = asyncio.Event()
+        return self._changed
+
+    def hear(self, message: bytes) -> None:
+        if self._changed is not None:
+            self._changed.set()
+            self._changed = None
+        if not self.followers:
+            return
+        if not message:
+            for follower in self.followers:
+                follower.fall_behind()
+            return
+        news = News.parse(message)
+        if self._held is not None:
+            (held, timer), self._held = self._held, None
+            timer.cancel()
+            if held.seq == news.since and held.commits and news.commits:
+                news = news._replace(since=held.since, commits=held.commits + b"," + news.commits)
+            else:
+                self._announce(held)
+        if news.settled:
+            self._announce(news)
+        else:
+            timer = asyncio.get_running_loop().call_later(HOLD_SECONDS, self._release, news)
+            self._held = news, timer
+
+    def _release(self, news: News) -> None:
+        self._held = None
+        self._announce(news)
+
+    def _announce(self, news: News) -> None:
+        frames = {}
+        if self._names is not None:
+            for seat, view in by_viewer(news.views).items():
+                frames[seat] = update_frame(self._names.join(view), news.commits)
+        for follower in self.followers:
+            follower.offer(news, frames)
+
+
+class Rooms:
+    def __init__(self, listeners: Listeners) -> None:
+        self.closing = False
+        self._listeners = listeners
+        self._rooms: dict[str, Room] = {}
+
+    @asynccontextmanager
+    async def visit(self, game: str) -> AsyncIterator[Room]:
+        partition = partition_of(game)
+        listener, channel = self._listeners.of(partition), keys_of(partition).news(game)
+        if (room := self._rooms.get(game)) is None:
+            room = self._rooms[game] = Room()
+            listener.listen(channel, room.hear)
+        room.visitors += 1
+        try:
+            await listener.subscribed(channel)
+            yield room
+        finally:
+            room.visitors -= 1
+            if not room.visitors:
+                del self._rooms[game]
+                listener.leave(channel)
+
+    def close(self) -> None:
+        """Lets long polls and event streams end, so that the server can stop."""
+        self.closing = True
+        for room in self._rooms.values():
+            room.next_change().set()

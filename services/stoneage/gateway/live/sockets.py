@@ -1,0 +1,139 @@
+"""A game's WebSocket. It speaks ASGI directly, since every move passes through it five times."""
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import Any
+
+import orjson
+from pydantic import ValidationError
+from starlette.types import Receive, Scope, Send
+from starlette.websockets import WebSocket
+
+from stoneage.gateway import tokens
+from stoneage.gateway.bodies import MAX_SEQ, Hello, Moving
+from stoneage.gateway.limits import address_of
+from stoneage.gateway.live.watcher import Watcher
+from stoneage.gateway.mover import TRIES_WINDOW_SECONDS
+from stoneage.gateway.parsing import parse
+from stoneage.gateway.parts import Parts
+from stoneage.gateway.problems import Problem, Trouble, malformed
+from stoneage.gateway.tokens import Pass
+from stoneage.store.archive import ArchiveError
+from stoneage.store.errors import RedisAwayError
+
+HELLO_SECONDS = 10.0
+FAREWELL_SECONDS = 2.0
+# Messages that are not accepted moves, in one window.
+MAX_IDLE_MESSAGES = 1_000
+
+
+class _Gone(Exception):
+    pass
+
+
+class Socket:
+    def __init__(self, parts: Parts, game: str, scope: Scope, receive: Receive, send: Send) -> None:
+        self._parts = parts
+        self._game = game
+        self._scope = scope
+        self._receive = receive
+        self._send = send
+        self._accepted = False
+        self._idle_window, self._idle_messages = 0, 0
+
+    async def serve(self) -> None:
+        with suppress(_Gone, OSError):
+            await self._receive()
+            try:
+                async with self._parts.limits.socket(address_of(self._scope)):
+                    await self._send({"type": "websocket.accept"})
+                    self._accepted = True
+                    await self._follow()
+            except Problem as problem:
+                await self._refuse(problem)
+            except (RedisAwayError, ArchiveError):
+                await self._refuse(Problem(Trouble.UNAVAILABLE))
+
+    async def _follow(self) -> None:
+        hello, context = await self._hello(), self._parts.context
+        record = await self._parts.record(self._game)
+        held = None
+        if hello.token is not None:
+            held = tokens.read(await context.secret(), self._game, record, hello.token)
+        async with self._parts.rooms.visit(self._game) as room:
+            after = min(hello.after or 0, record.seq)
+            watcher = Watcher(context, self._game, room, held, after, self._send)
+            room.followers.add(watcher)
+            tasks = (watcher.task, asyncio.create_task(self._listen(watcher, held)))
+            try:
+                await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                room.followers.discard(watcher)
+                for task in tasks:
+                    task.cancel()
+            for ending in await asyncio.gather(*tasks, return_exceptions=True):
+                if isinstance(ending, Exception):
+                    raise ending
+
+    async def _hello(self) -> Hello:
+        try:
+            async with asyncio.timeout(HELLO_SECONDS):
+                return Hello.model_validate(parse(await self._next()))
+        except TimeoutError:
+            raise Problem(Trouble.MALFORMED, 'Send {"token", "after"} first.') from None
+        except ValidationError as error:
+            raise malformed(error.errors()) from None
+
+    async def _listen(self, watcher: Watcher, held: Pass | None) -> None:
+        # One at a time: a client that sends faster than this is slowed by TCP.
+        while True:
+            answer = await self._answer(await self._next(), held)
+            if answer["type"] != "accepted":
+                self._count_idle_message()
+            watcher.say(orjson.dumps(answer).decode())
+
+    async def _answer(self, text: str | bytes, held: Pass | None) -> dict[str, Any]:
+        decision = None
+        try:
+            data = parse(text)
+            if isinstance(data, dict):
+                if data.get("type") == "ping":
+                    return {"type": "pong"}
+                if type(data.get("decision")) is int and abs(data["decision"]) <= MAX_SEQ:
+                    decision = data["decision"]
+            if held is None or held.kind != "seat":
+                raise Problem(Trouble.BAD_TOKEN, "Only a socket that sent a seat's token may move.")
+            receipt = await self._parts.mover.play(self._game, held, Moving.model_validate(data))
+        except (Problem, ValidationError) as error:
+            problem = error if isinstance(error, Problem) else malformed(error.errors())
+            return {"type": "refused", "decision": decision, "problem": problem.document()}
+        except (RedisAwayError, ArchiveError):
+            receipt = None
+        if receipt is None:
+            return {"type": "retry", "decision": decision}
+        return {"type": "accepted", "decision": decision, "seq": receipt.seq, "hash": receipt.hash}
+
+    async def _next(self) -> str | bytes:
+        message = await self._receive()
+        if message["type"] != "websocket.receive":
+            raise _Gone
+        text: str | bytes = message.get("text") or message.get("bytes") or ""
+        return text
+
+    def _count_idle_message(self) -> None:
+        window = int(time.monotonic()) // TRIES_WINDOW_SECONDS
+        self._idle_messages = self._idle_messages + 1 if window == self._idle_window else 1
+        self._idle_window = window
+        if self._idle_messages > MAX_IDLE_MESSAGES:
+            raise Problem(Trouble.TOO_MANY_REQUESTS)
+
+    async def _refuse(self, problem: Problem) -> None:
+        if not self._accepted:
+            socket = WebSocket(self._scope, self._receive, self._send)
+            await socket.send_denial_response(problem.response())
+            return
+        error = orjson.dumps({"type": "error", "problem": problem.document()}).decode()
+        async with asyncio.timeout(FAREWELL_SECONDS):
+            await self._send({"type": "websocket.send", "text": error})
+            await self._send({"type": "websocket.close", "code": 4000 + problem.status})

@@ -1,0 +1,88 @@
+"""A player's move, from its arrival to its answer. HTTP and WebSocket both come through here."""
+
+import time
+
+import orjson
+
+from stoneage.gateway.batcher import Batcher
+from stoneage.gateway.bodies import Moving
+from stoneage.gateway.durability import Durability, Receipt
+from stoneage.gateway.problems import Problem, Trouble
+from stoneage.gateway.tokens import Pass
+from stoneage.history.commit import canonical
+from stoneage.rules.causes import Answer
+from stoneage.rules.refusals import Refusal
+from stoneage.runtime import metrics
+from stoneage.runtime.asking import Asker
+from stoneage.runtime.context import Context
+from stoneage.runtime.logs import logger
+from stoneage.store.keys import partition_of
+from stoneage.store.submit import Routing, Submission, submission
+
+ANSWER_SECONDS = 3.0
+TRIES_WINDOW_SECONDS = 10
+
+
+class Mover:
+    def __init__(self, context: Context, asker: Asker, durability: Durability) -> None:
+        self._context = context
+        self._asker = asker
+        self._durability = durability
+        self._batcher = Batcher(self._submit)
+        self._log = logger("gateway")
+        self._accepted = metrics.MOVES.labels("gateway")
+
+    async def play(self, game: str, held: Pass, moving: Moving) -> Receipt | None:
+        """The receipt once the move is safe; None if its outcome is not known yet."""
+        started = time.perf_counter()
+        answer = Answer(by="player", seat=held.seat, decision=moving.decision, move=moving.move)
+        try:
+            receipt = await self._outcome(game, answer, held.reissues)
+        except Problem as problem:
+            metrics.REFUSALS.labels("gateway", problem.kind.name.lower()).inc()
+            raise
+        if receipt is None or not await self._durability.holds(receipt):
+            return None
+        self._accepted.inc()
+        metrics.MOVE_SECONDS.observe(time.perf_counter() - started)
+        if self._context.settings.log_moves:
+            self._log.info("accepted", game=game, seq=receipt.seq, decision=answer.decision)
+        return receipt
+
+    async def _outcome(self, game: str, answer: Answer, reissues: int) -> Receipt | None:
+        partition = partition_of(game)
+        await self._asker.ready(partition)
+        with self._asker.expecting(ANSWER_SECONDS) as (reply_to, answered):
+            move = Submission(game, answer, reissues, " ".join(reply_to))
+            routing = await self._batcher.add(partition, move)
+            reply = await answered if routing == b"queued" else None
+        if routing == b"revoked":
+            raise Problem(Trouble.BAD_TOKEN)
+        if routing == b"limited":
+            wait = TRIES_WINDOW_SECONDS - int(time.time()) % TRIES_WINDOW_SECONDS
+            raise Problem(Trouble.TOO_MANY_MOVES, retry_after=wait)
+        if reply is not None and "seq" in reply:
+            return Receipt(game, reply["seq"], reply["hash"])
+        refusal = Refusal[reply["refusal"]] if reply else None
+        if refusal is not None and refusal is not Refusal.DECISION_NOT_OPEN:
+            raise Problem(refusal)
+        # The decision is closed, or the answer went missing: the log knows.
+        receipt = await self._earlier_answer(game, answer)
+        if receipt is None and (refusal is not None or routing == b"closed"):
+            raise Problem(Refusal.DECISION_NOT_OPEN)
+        return receipt
+
+    async def _earlier_answer(self, game: str, answer: Answer) -> Receipt | None:
+        commit = await self._context.logs.answer_to(game, answer.decision)
+        if commit is None:
+            return None
+        cause = commit["cause"]
+        if cause["seat"] != answer.seat or cause["move"] != orjson.loads(canonical(answer.move)):
+            raise Problem(Trouble.ALREADY_ANSWERED)
+        return Receipt(game, commit["seq"], commit["hash"])
+
+    async def _submit(self, partition: int, moves: list[Submission]) -> list[Routing]:
+        window = int(time.time()) // TRIES_WINDOW_SECONDS
+        command = submission(partition, moves, window, self._context.settings.move_tries)
+        routings: list[Routing] = await self._context.redis.call(partition, *command)
+        return routings

@@ -1,0 +1,78 @@
+"""Reading JSON from clients, within stated limits."""
+
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+import orjson
+from fastapi.routing import APIRoute
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+
+from stoneage.gateway.problems import Problem, Trouble
+
+MAX_BODY_BYTES = 16_384
+MAX_DEPTH = 16
+
+
+def parse(text: bytes | str) -> Any:
+    """The data, or else the error: that is told only after the token has been checked."""
+    if len(text) > MAX_BODY_BYTES:
+        raise _too_large()
+    try:
+        data = orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        if "depth" not in error.msg and "recursion" not in error.msg:
+            return error
+    else:
+        if not _deeper_than(data, MAX_DEPTH):
+            return data
+    raise Problem(Trouble.TOO_DEEP, f"JSON may be nested {MAX_DEPTH} deep.")
+
+
+def _deeper_than(data: Any, depth: int) -> bool:
+    if not isinstance(data, (dict, list)):
+        return False
+    inner = data.values() if isinstance(data, dict) else data
+    return depth == 0 or any(_deeper_than(each, depth - 1) for each in inner)
+
+
+def _too_large() -> Problem:
+    return Problem(Trouble.TOO_LARGE, f"A body or a message may have {MAX_BODY_BYTES} bytes.")
+
+
+class JsonRoute(APIRoute):
+    """A route whose body is read as JSON whatever its content type says."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handler(request: Request) -> Response:
+            if request.method == "GET":
+                return await handle(request)
+            body = await _read(request)
+            headers = [pair for pair in request.scope["headers"] if pair[0] != b"content-type"]
+            request.scope["headers"] = [*headers, (b"content-type", b"application/json")]
+            return await handle(_Parsed(request, body))
+
+        return handler
+
+
+class _Parsed(Request):
+    def __init__(self, request: Request, body: bytes) -> None:
+        super().__init__(request.scope, request.receive)
+        self._body = body
+        self._json = parse(body.removeprefix(b"\xef\xbb\xbf")) if body else None
+
+
+async def _read(request: Request) -> bytes:
+    if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
+        raise _too_large()
+    body = b""
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > MAX_BODY_BYTES:
+                raise _too_large()
+    except ClientDisconnect:
+        raise Problem(Trouble.MALFORMED, "The body was cut short.") from None
+    return body

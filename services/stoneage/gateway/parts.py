@@ -1,0 +1,45 @@
+"""The gateway's working parts, wired once for all its routes."""
+
+from collections.abc import Awaitable
+
+from stoneage.gateway.durability import Durability, Receipt
+from stoneage.gateway.limits import Limits
+from stoneage.gateway.live.rooms import Rooms
+from stoneage.gateway.mover import Mover
+from stoneage.gateway.problems import Problem, Trouble
+from stoneage.rules.refusals import Refusal
+from stoneage.runtime.asking import Asker, Reply
+from stoneage.runtime.context import Context
+from stoneage.runtime.listener import Listeners
+from stoneage.store.keys import is_game_id
+from stoneage.store.record import Record
+
+
+class Parts:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.listeners = Listeners(context.redis)
+        self.asker = Asker(context, self.listeners)
+        self.durability = Durability(context)
+        self.mover = Mover(context, self.asker, self.durability)
+        self.rooms = Rooms(self.listeners)
+        self.limits = Limits(context)
+
+    async def record(self, game: str) -> Record:
+        record = await self.context.logs.record(game) if is_game_id(game) else None
+        if record is None:
+            raise Problem(Trouble.NO_SUCH_GAME)
+        return record
+
+    async def granted(self, game: str, asked: Awaitable[Reply | None]) -> Reply:
+        """A service's answer, once any commit in it is safe; else the problem with it."""
+        reply = await asked
+        if reply is None:
+            raise Problem(Trouble.UNAVAILABLE)
+        if "refusal" in reply:
+            raise Problem(Refusal[reply["refusal"]])
+        if "seq" in reply and not await self.durability.holds(
+            Receipt(game, reply["seq"], reply["hash"])
+        ):
+            raise Problem(Trouble.UNAVAILABLE)
+        return reply

@@ -1,0 +1,98 @@
+"""Every error that the API gives, as an RFC 9457 problem document with a stable code."""
+
+from collections.abc import Sequence
+from enum import Enum
+from http import HTTPStatus
+from typing import Any
+
+import orjson
+from starlette.responses import Response
+
+from stoneage.rules.refusals import Refusal
+
+MEDIA_TYPE = "application/problem+json"
+ERRORS_SHOWN = 5
+
+
+class Trouble(Enum):
+    """What can go wrong outside the rules of the game."""
+
+    BAD_TOKEN = 401, "This needs a valid token of this game in `Authorization: Bearer`."
+    NO_HINTS = 403, "Hints are given only in a game against bots alone."
+    NOT_FOUND = 404, "There is nothing at this address."
+    NO_SUCH_GAME = 404, "There is no such game."
+    NO_SUCH_COMMIT = 404, "The game has no commit with that seq."
+    METHOD_NOT_ALLOWED = 405, "This address does not take that method."
+    ALREADY_ANSWERED = 409, "That decision has been answered with another move."
+    NO_REMATCH = 409, "A rematch follows a game that is over, and that no platform created."
+    HISTORY_CHANGED = 409, "Commits that were pushed early were lost: read the game afresh."
+    TOO_LARGE = 413, "The request is too large."
+    TOO_DEEP = 413, "The request is nested too deeply."
+    MALFORMED = 422, "The request does not have the right shape."
+    TOO_MANY_GAMES = 429, "Too many games were created in a short time."
+    TOO_MANY_MOVES = 429, "Too many moves that changed nothing were sent in a short time."
+    TOO_MANY_REQUESTS = 429, "Too many requests were sent in a short time."
+    TOO_MANY_SOCKETS = 429, "Too many connections are open."
+    INTERNAL_ERROR = 500, "The server failed. The fault is in its log."
+    UNAVAILABLE = 503, "Redis or a service is away. Send the request again."
+    SERVER_FULL = 503, "The server is nearly full, and takes no new game until others end."
+
+
+# Any other refusal is of an illegal move.
+_STATUS_OF_REFUSAL = {
+    **dict.fromkeys((Refusal.NOT_YOUR_TURN, Refusal.RESIGNED, Refusal.NO_SUCH_SEAT), 403),
+    **dict.fromkeys(
+        (
+            Refusal.DECISION_NOT_OPEN,
+            Refusal.GAME_OVER,
+            Refusal.NOT_STARTED,
+            Refusal.INVITATION_SPENT,
+            Refusal.TOO_LATE_TO_ABORT,
+            Refusal.NO_CLOCK,
+            Refusal.ALREADY_REISSUED,
+        ),
+        409,
+    ),
+}
+
+
+class Problem(Exception):
+    def __init__(self, kind: Trouble | Refusal, detail: str = "", retry_after: int = 1) -> None:
+        if isinstance(kind, Refusal):
+            status, sentence = _STATUS_OF_REFUSAL.get(kind, 422), kind.rule
+        else:
+            status, sentence = kind.value
+        super().__init__(kind.name)
+        self.kind = kind
+        self.status: int = status
+        self.detail: str = detail or sentence
+        self.retry_after = retry_after
+
+    def document(self) -> dict[str, Any]:
+        return {
+            "type": "about:blank",
+            "title": HTTPStatus(self.status).phrase,
+            "status": self.status,
+            "code": self.kind.name.lower(),
+            "detail": self.detail,
+        }
+
+    def response(self) -> Response:
+        headers = {}
+        if self.status in (429, 503):
+            headers["Retry-After"] = str(self.retry_after)
+        if self.status == 401:
+            headers["WWW-Authenticate"] = "Bearer"
+        return Response(orjson.dumps(self.document()), self.status, headers, MEDIA_TYPE)
+
+
+def malformed(errors: Sequence[Any]) -> Problem:
+    """Names each place and what is wrong there, from pydantic's errors."""
+    lines = []
+    for error in errors[:ERRORS_SHOWN]:
+        place = ".".join(str(part)[:40] for part in error["loc"]) or "body"
+        unreadable = error.get("input")
+        if isinstance(unreadable, orjson.JSONDecodeError):
+            return Problem(Trouble.MALFORMED, f"The body is not JSON: {unreadable}")
+        lines.append(f"{place}: {error['msg'][:300].removeprefix('Value error, ')}")
+    return Problem(Trouble.MALFORMED, "; ".join(lines).encode(errors="replace").decode())

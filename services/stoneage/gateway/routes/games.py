@@ -1,0 +1,123 @@
+"""Creating games, and finding one to join."""
+
+import hmac
+import secrets
+from typing import Any
+
+import orjson
+from fastapi import Request, Response
+
+from stoneage.gateway import tokens
+from stoneage.gateway.bodies import NewGame
+from stoneage.gateway.limits import address_of
+from stoneage.gateway.parts import Parts
+from stoneage.gateway.problems import Problem, Trouble
+from stoneage.gateway.routes.common import Seated, json_response, new_router, parts_of
+from stoneage.gateway.tokens import Pass
+from stoneage.history.commit import Commit
+from stoneage.history.times import format_time
+from stoneage.rules.events import GameCreated, SeatPlan
+from stoneage.runtime.asking import Reply, expiry_ms
+from stoneage.store import requests
+from stoneage.store.keys import GAME_ID_BYTES, game_id, keys_of, partition_of
+from stoneage.store.record import Record
+from stoneage.store.redis import Command
+from stoneage.store.views import by_viewer
+
+MAX_LOBBY_GAMES = 50
+
+router = new_router("games")
+
+
+@router.post("/v1/games", status_code=201)
+async def create_game(body: NewGame, request: Request) -> Response:
+    """Creates a game, which starts once no seat is open."""
+    parts = parts_of(request)
+    partition = secrets.choice(parts.context.partitions)
+    game = game_id(partition, secrets.token_bytes(GAME_ID_BYTES))
+    plans = [SeatPlan(bot=seat.bot, open=not (seat.bot or seat.name)) for seat in body.seats]
+    creation = requests.Create(
+        seats=tuple(plans),
+        record={f"name:{index}": seat.name for index, seat in enumerate(body.seats) if seat.name},
+        seed=body.seed,
+        clock=body.clock,
+        public=body.public,
+        expires_ms=expiry_ms(),
+    )
+    reply = await _create(parts, address_of(request.scope), game, creation)
+    secret = await parts.context.secret()
+    seats: list[dict[str, Any]] = [{"seat": seat} for seat in range(len(plans))]
+    for seat, plan in enumerate(plans):
+        if plan.bot is None:
+            held = Pass("invite" if plan.open else "seat", seat)
+            seats[seat]["token"] = tokens.issue(secret, game, held)
+    response = json_response({"id": game, "commitment": reply["commitment"], "seats": seats}, 201)
+    response.headers["Location"] = f"{parts.context.settings.path_prefix}/v1/games/{game}"
+    return response
+
+
+@router.post("/v1/games/{id}/rematch")
+async def rematch(visit: Seated) -> Response:
+    """Gives every player who asks the same new game, and the invitation to their own seat."""
+    parts, secret = visit.parts, await visit.parts.context.secret()
+    if not visit.record.over or visit.record.owner is not None:
+        raise Problem(Trouble.NO_REMATCH)
+    derived = hmac.digest(secret, f"rematch {visit.game}".encode(), "sha256")
+    game = game_id(partition_of(visit.game), derived)
+    if await parts.context.logs.record(game) is None:
+        (first,) = await parts.context.logs.entries(visit.game, 0, 1)
+        created = Commit.model_validate_json(first.commit).events[0]
+        assert isinstance(created, GameCreated)
+        seats = tuple(SeatPlan(bot=plan.bot, open=plan.bot is None) for plan in created.seats)
+        creation = requests.Create(seats=seats, clock=created.clock, expires_ms=expiry_ms())
+        await _create(parts, visit.address, game, creation)
+    seat = visit.player.seat
+    token = tokens.issue(secret, game, Pass("invite", seat))
+    return json_response({"id": game, "seat": seat, "token": token})
+
+
+@router.get("/v1/lobby")
+async def lobby(request: Request) -> Response:
+    """The newest public games that have an open seat."""
+    parts = parts_of(request)
+    await parts.limits.costly_request(address_of(request.scope))
+    games = [game for each in parts.context.partitions for game in await _open_games(parts, each)]
+    games.sort(key=lambda game: game["created_at"], reverse=True)
+    return json_response({"games": games[:MAX_LOBBY_GAMES]})
+
+
+async def _create(parts: Parts, address: str, game: str, creation: requests.Create) -> Reply:
+    await parts.limits.room_for_a_game(partition_of(game))
+    await parts.limits.new_game(address)
+    return await parts.granted(game, parts.asker.ask("table", game, creation))
+
+
+async def _open_games(parts: Parts, partition: int) -> list[dict[str, Any]]:
+    keys, redis = keys_of(partition), parts.context.redis
+    newest = ("ZRANGE", keys.lobby, 0, MAX_LOBBY_GAMES - 1, "REV", "WITHSCORES")
+    flat = await redis.call(partition, *newest)
+    reads: list[Command] = []
+    for game in map(bytes.decode, flat[::2]):
+        reads += [("HGETALL", keys.game(game)), ("HGET", keys.view(game), "views")]
+    replies = await redis.pipeline(partition, reads) if reads else []
+    games = []
+    for created, fields, views in zip(flat[1::2], replies[::2], replies[1::2], strict=True):
+        record = Record.from_reply(fields)
+        view = orjson.loads(by_viewer(views)[None]) if views else None
+        if record is not None and view is not None and view["status"] == "waiting":
+            games.append(_listing(view, record, int(float(created))))
+    return games
+
+
+def _listing(view: dict[str, Any], record: Record, created_ms: int) -> dict[str, Any]:
+    clock = view["clock"]
+    return {
+        "id": view["id"],
+        "created_at": format_time(created_ms),
+        "seed_chosen": view["seed_chosen"],
+        "clock": clock and {"seconds": clock["seconds"], "bank_seconds": clock["bank_seconds"]},
+        "seats": [
+            {"seat": player["seat"], "name": name, "bot": player["bot"], "open": player["open"]}
+            for player, name in zip(view["players"], record.names, strict=True)
+        ],
+    }

@@ -1,0 +1,121 @@
+"""A game's commits: as a list, as server-sent events, and as a file."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from typing import Annotated
+
+from fastapi import Header, Query, Request, Response
+from starlette.responses import StreamingResponse
+from starlette.types import Receive, Scope, Send
+
+from stoneage.gateway.bodies import MAX_SEQ
+from stoneage.gateway.live.rooms import Room
+from stoneage.gateway.problems import Problem, Trouble
+from stoneage.gateway.routes.common import Anyone, Visit, json_response, new_router
+from stoneage.history.commit import Commit
+from stoneage.runtime.context import now_ms
+from stoneage.runtime.waiting import wait_for
+from stoneage.store.errors import RedisAwayError
+from stoneage.store.export import export
+from stoneage.views.luck import luck
+
+MAX_COMMITS = 5_000
+# Reading more commits than this counts toward the limit on costly requests.
+FEW_COMMITS = 100
+KEEP_ALIVE_SECONDS = 15.0
+SIGNATURE_SECONDS = 3.0
+
+router = new_router("history")
+
+
+@router.get("/v1/games/{id}/events")
+async def events(
+    visit: Anyone,
+    request: Request,
+    after: Annotated[int, Query(ge=0, le=MAX_SEQ)] = 0,
+    last_event_id: Annotated[int | None, Header(ge=0, le=MAX_SEQ)] = None,
+) -> Response:
+    """Up to 5,000 commits after `after`; with `Accept: text/event-stream`, all as they come."""
+    streaming = "text/event-stream" in request.headers.get("accept", "")
+    if streaming and last_event_id is not None:
+        after = last_event_id
+    if visit.record.seq - after > FEW_COMMITS:
+        await visit.parts.limits.costly_request(visit.address)
+    if streaming:
+        # 204 is how a server tells EventSource to stop reconnecting.
+        ended = visit.record.over and after >= visit.record.seq
+        return Response(status_code=204) if ended else _EventStream(visit, after)
+    entries = await visit.parts.context.logs.entries(visit.game, after, after + MAX_COMMITS)
+    return json_response(b'{"commits":[%b]}' % b",".join([entry.commit for entry in entries]))
+
+
+@router.get("/v1/games/{id}/export")
+async def download(visit: Anyone) -> Response:
+    """The game as JSON Lines, which `stoneage verify` checks with no server."""
+    await visit.parts.limits.costly_request(visit.address)
+    await _await_signature(visit)
+    stored = await visit.parts.context.logs.whole(visit.game)
+    if stored is None:
+        raise Problem(Trouble.NO_SUCH_GAME)
+    headers = {"Content-Disposition": f'attachment; filename="stoneage-{visit.game}.jsonl"'}
+    return Response(export(stored), headers=headers, media_type="application/x-ndjson")
+
+
+@router.get("/v1/games/{id}/luck")
+async def dice_luck(visit: Anyone) -> Response:
+    """Each player's yields against their expectation."""
+    await visit.parts.limits.costly_request(visit.address)
+    entries = await visit.parts.context.logs.entries(visit.game)
+    commits = (Commit.model_validate_json(entry.commit) for entry in entries)
+    return json_response(await asyncio.to_thread(luck, commits))
+
+
+async def _await_signature(visit: Visit) -> None:
+    """A game that has only just ended is about to be signed."""
+    parts, record = visit.parts, visit.record
+    if not record.over or record.signature or parts.context.census.missing(["audit"], now_ms()):
+        return
+    with suppress(TimeoutError):
+        async with asyncio.timeout(SIGNATURE_SECONDS), parts.rooms.visit(visit.game) as room:
+            while not parts.rooms.closing:
+                change = room.next_change()
+                if (await parts.record(visit.game)).signature:
+                    return
+                await change.wait()
+
+
+class _EventStream(Response):
+    def __init__(self, visit: Visit, after: int) -> None:
+        super().__init__()
+        self._visit = visit
+        self._after = after
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        parts = self._visit.parts
+        async with (
+            parts.limits.socket(self._visit.address),
+            parts.rooms.visit(self._visit.game) as room,
+        ):
+            stream = StreamingResponse(
+                self._events(room),
+                media_type="text/event-stream",
+                headers={"X-Accel-Buffering": "no"},
+            )
+            await stream(scope, receive, send)
+
+    async def _events(self, room: Room) -> AsyncIterator[bytes]:
+        parts, seq = self._visit.parts, self._after
+        yield b"retry: 1000\n\n"
+        # The client reconnects, and resumes from the last id that it saw.
+        with suppress(RedisAwayError):
+            while not parts.rooms.closing:
+                change = room.next_change()
+                entries = await parts.context.logs.entries(self._visit.game, seq)
+                for entry in entries:
+                    seq += 1
+                    yield b"id: %d\ndata: %b\n\n" % (seq, entry.commit)
+                if entries and b'"type":"SeedRevealed"' in entries[-1].commit:
+                    return
+                if not await wait_for(change, KEEP_ALIVE_SECONDS):
+                    yield b": waiting\n\n"

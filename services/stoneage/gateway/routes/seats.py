@@ -1,0 +1,66 @@
+"""Taking a seat, leaving it, and coming back."""
+
+from fastapi import Response
+
+from stoneage.gateway import tokens
+from stoneage.gateway.bodies import Joining
+from stoneage.gateway.problems import Problem, Trouble
+from stoneage.gateway.routes.common import Anyone, Seated, Visit, json_response, new_router
+from stoneage.gateway.tokens import Pass
+from stoneage.rules import causes
+from stoneage.rules.refusals import Refusal
+from stoneage.runtime.asking import expiry_ms
+from stoneage.store import requests
+
+router = new_router("seats")
+
+
+@router.post("/v1/games/{id}/join")
+async def join(visit: Anyone, body: Joining) -> Response:
+    """Takes the seat of an invitation or, with no token, any open seat of a public game."""
+    parts, game, invitation = visit.parts, visit.game, visit.held
+    if invitation is not None and invitation.kind != "invite":
+        raise Problem(Refusal.INVITATION_SPENT)
+    await parts.limits.costly_request(visit.address)
+    joining = requests.Join(
+        seat=invitation.seat if invitation else None,
+        reissues=invitation.reissues if invitation else 0,
+        name=body.name,
+        nonce=body.nonce,
+        expires_ms=expiry_ms(),
+    )
+    try:
+        reply = await parts.granted(game, parts.asker.ask("table", game, joining))
+    except Problem as problem:
+        if problem.kind is Refusal.NO_SUCH_SEAT:
+            raise Problem(Trouble.BAD_TOKEN, "This game is joined with an invitation.") from None
+        raise
+    seat = reply["seat"]
+    if reply.get("again") and (await parts.record(game)).names[seat] != body.name:
+        raise Problem(Refusal.INVITATION_SPENT)
+    token = tokens.issue(await parts.context.secret(), game, Pass("seat", seat, reply["reissues"]))
+    return json_response({"seat": seat, "token": token})
+
+
+@router.post("/v1/games/{id}/resign")
+async def resign(visit: Seated) -> Response:
+    """A bot plays the seat out. Once a single seat has not resigned, the game is scored."""
+    return await act(visit, causes.Resign(seat=visit.player.seat))
+
+
+@router.post("/v1/games/{id}/return")
+async def come_back(visit: Seated) -> Response:
+    """Takes the seat back from the bot that stood in after three missed decisions."""
+    return await act(visit, causes.Return(seat=visit.player.seat))
+
+
+@router.post("/v1/games/{id}/abort")
+async def abort(visit: Seated) -> Response:
+    """Ends the game with no result. A player may do so until their first move."""
+    return await act(visit, causes.Abort(by="player", seat=visit.player.seat))
+
+
+async def act(visit: Visit, action: causes.Action) -> Response:
+    parts = visit.parts
+    await parts.limits.costly_request(visit.address)
+    return json_response(await parts.granted(visit.game, parts.asker.act(visit.game, action)))

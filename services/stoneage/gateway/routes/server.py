@@ -1,0 +1,71 @@
+"""The server itself: its health, its metrics, and what a client needs to know of it."""
+
+from importlib.metadata import version
+
+from fastapi import Request, Response
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from stoneage.gateway.bodies import BOT_LEVELS
+from stoneage.gateway.problems import Problem, Trouble
+from stoneage.gateway.routes.common import json_response, new_router, parts_of
+from stoneage.runtime.context import now_ms
+from stoneage.store import registry, signing_keys
+from stoneage.views.components import components
+
+NEEDED_TO_PLAY = ("table", "placement", "resolution", "feeding", "scoring", "projection")
+
+router = new_router("server")
+
+
+@router.get("/healthz")
+async def healthz(request: Request) -> Response:
+    """200 while this process makes progress, whatever Redis and the other services do."""
+    if stalled := parts_of(request).context.health.stalled():
+        names = ", ".join(sorted({service for service, _ in stalled}))
+        raise Problem(Trouble.UNAVAILABLE, f"Making no progress: {names}.")
+    return json_response({"status": "ok"})
+
+
+@router.get("/readyz")
+async def readyz(request: Request) -> Response:
+    """200 when a game can be played."""
+    context = parts_of(request).context
+    census = await registry.census(context.redis)
+    for partition in range(census.partitions):
+        await context.redis.call(partition, "PING")
+    if missing := census.missing(NEEDED_TO_PLAY, now_ms()):
+        raise Problem(Trouble.UNAVAILABLE, f"Not running: {', '.join(missing)}.")
+    return json_response({"status": "ok"})
+
+
+@router.get("/metrics")
+async def metrics() -> Response:
+    """Prometheus metrics of this process."""
+    return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+
+
+@router.get("/v1/server")
+async def server(request: Request) -> Response:
+    """What a client needs to know before it creates a game."""
+    settings = parts_of(request).context.settings
+    return json_response(
+        {
+            "version": version("stoneage"),
+            "bots": BOT_LEVELS,
+            "public_url": settings.public_url and settings.public_url.rstrip("/"),
+            "keys_only": settings.keys_only,
+            "embed_origins": settings.embed_origins,
+        }
+    )
+
+
+@router.get("/v1/components")
+async def pieces() -> Response:
+    """The cards and buildings, the goods' values, and the sentence of each refusal."""
+    return json_response(components())
+
+
+@router.get("/v1/signing-keys")
+async def public_keys(request: Request) -> Response:
+    """Every public key that this server has signed games with."""
+    return json_response({"keys": await signing_keys.published(parts_of(request).context.redis)})

@@ -1,0 +1,36 @@
+"""Keeping the feed short, without ever losing an entry that the projection has not handled."""
+
+from redis.exceptions import ResponseError
+
+from stoneage.store.keys import keys_of
+from stoneage.store.redis import Redis, pairs
+
+# Kept for readers that use no group, however far the groups have come.
+TAIL_ENTRIES = 5_000
+
+
+async def trim_feed(redis: Redis, partition: int, retention: int) -> None:
+    """An outside group holds back up to `retention` entries, so an abandoned one costs no more."""
+    feed, tail = keys_of(partition).feed, min(TAIL_ENTRIES, retention)
+    length = await redis.call(partition, "XLEN", feed)
+    if length <= tail:
+        return
+    try:
+        needed = await _oldest_needed(redis, partition, feed)
+    except ResponseError:
+        return  # A group went away as we looked.
+    if b"projection" not in needed:
+        return
+    for floor, kept in ((min(needed.values()), tail), (needed[b"projection"], retention)):
+        if length > kept:
+            trim = ("XTRIM", feed, "MINID", "~", "-".join(map(str, floor)), "LIMIT", length - kept)
+            length -= await redis.call(partition, *trim)
+
+
+async def _oldest_needed(redis: Redis, partition: int, feed: str) -> dict[bytes, tuple[int, ...]]:
+    needed = {}
+    for group in map(pairs, await redis.call(partition, "XINFO", "GROUPS", feed)):
+        oldest_pending = (await redis.call(partition, "XPENDING", feed, group[b"name"]))[1]
+        entry = oldest_pending or group[b"last-delivered-id"]
+        needed[group[b"name"]] = tuple(map(int, entry.split(b"-")))
+    return needed

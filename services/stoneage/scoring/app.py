@@ -1,0 +1,24 @@
+"""Scoring awards every point, and ends rounds and games. Its rules: `stoneage.rules.scoring`."""
+
+from stoneage.rules import events
+from stoneage.runtime.rule_service import RuleService
+
+SERVICE = RuleService(
+    name="scoring",
+    handed_by=(
+        events.BuildingBought,
+        events.CardBought,  # Only one that is worth points.
+        events.TribeStarved,
+        events.FeedingEnded,
+        events.PlayerResigned,  # Only when a single seat is left.
+    ),
+    moves=(),
+    emits=(
+        events.PointsScored,
+        events.RoundEnded,
+        events.CardsRevealed,
+        events.GameEnded,
+        events.SeedRevealed,
+    ),
+)
+create = SERVICE.create

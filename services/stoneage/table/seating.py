@@ -1,0 +1,90 @@
+"""What people and platforms ask of the table: a new game, a seat, or a change to either."""
+
+import secrets
+
+from stoneage.history import writing
+from stoneage.history.game import Game
+from stoneage.rules import causes
+from stoneage.rules.chance import nonce_hash
+from stoneage.rules.refusals import Refusal
+from stoneage.runtime.settings import Settings
+from stoneage.runtime.writer import committed, receipt, refused
+from stoneage.store import requests
+from stoneage.store.append import Outcome
+
+# With no invitation, only its nonce shows that a request is a repeat, so it must be unguessable.
+MIN_PROVING_NONCE = 16
+
+# Asking for what is already so is answered as a success, so that a request may be repeated.
+_ALREADY_SO: dict[type, Refusal] = {
+    causes.Resign: Refusal.RESIGNED,
+    causes.Return: Refusal.NOT_AWAY,
+    causes.Pause: Refusal.CLOCK_PAUSED,
+    causes.Resume: Refusal.CLOCK_RUNNING,
+}
+
+
+def create(game: Game, request: requests.Create, now_ms: int, settings: Settings) -> Outcome:
+    outcome = Outcome()
+    if game.seq == 0:
+        step = writing.create(
+            game.id,
+            request.seats,
+            request.seed or secrets.token_hex(32),
+            now_ms,
+            seed_chosen=request.seed is not None,
+            clock=request.clock,
+            public=request.public,
+        )
+        record = {**request.record, "players": str(len(request.seats))}
+        if request.clock is not None:
+            record["clock"] = "1"
+        game, outcome = step.game, committed(step, settings)._replace(changes=record)
+    commitment = game.created and game.created.commitment
+    return outcome._replace(reply={**receipt(game), "commitment": commitment})
+
+
+def join(game: Game, request: requests.Join, now_ms: int, settings: Settings) -> Outcome:
+    seats, invited = game.state.seats, request.seat is not None
+    if not invited and not (game.created and game.created.public):
+        return refused(Refusal.NO_SUCH_SEAT)
+    if request.seat is None:
+        mine = list(range(len(seats)))
+    else:
+        mine = [request.seat] if seats[request.seat].reissues == request.reissues else []
+    if invited or len(request.nonce) >= MIN_PROVING_NONCE:
+        for seat in mine:
+            again = seats[seat].nonce_hash == nonce_hash(request.nonce)
+            if again and seats[seat].reissues == request.reissues:
+                reply = {"seat": seat, "reissues": request.reissues, "again": True}
+                return Outcome(reply={**receipt(game), **reply})
+    free = next((seat for seat in mine if seats[seat].open), None)
+    if free is None:
+        return refused(Refusal.INVITATION_SPENT)
+    step = writing.join(game, free, request.nonce, now_ms)
+    if isinstance(step, Refusal):
+        return refused(step)
+    return committed(step, settings)._replace(
+        reply={**receipt(step.game), "seat": free, "reissues": seats[free].reissues},
+        changes={f"name:{free}": request.name},
+    )
+
+
+def act(game: Game, action: causes.Cause, now_ms: int, settings: Settings) -> Outcome:
+    if isinstance(action, causes.Answer | causes.Join):
+        raise ValueError("a move or a join is not an action of the table")
+    step = writing.act(game, action, now_ms)
+    if isinstance(step, Refusal):
+        return Outcome(reply=receipt(game)) if _already_so(game, action, step) else refused(step)
+    outcome = committed(step, settings)
+    if isinstance(action, causes.Reissue):
+        return outcome._replace(changes={f"reissues:{action.seat}": str(action.count)})
+    return outcome
+
+
+def _already_so(game: Game, action: causes.Action, refusal: Refusal) -> bool:
+    if refusal is Refusal.GAME_OVER and isinstance(action, causes.Abort):
+        return game.state.status == "aborted"
+    if refusal is Refusal.GAME_OVER and isinstance(action, causes.Resign):
+        return game.state.seats[action.seat].resigned
+    return refusal is _ALREADY_SO.get(type(action))

@@ -1,0 +1,55 @@
+"""Making sure that every game ends: clocks, expiry, and waking whoever a game waits on."""
+
+from stoneage.history import writing
+from stoneage.history.game import Game
+from stoneage.rules import causes
+from stoneage.rules.refusals import Refusal
+from stoneage.runtime.context import Context, now_ms
+from stoneage.runtime.settings import Settings
+from stoneage.runtime.writer import WAKE_AFTER_MS, committed, due_ms, waits_on
+from stoneage.store.append import Outcome
+from stoneage.store.keys import keys_of
+from stoneage.store.requests import Check, TimeUp
+
+SWEEP_EVERY_SECONDS = 0.4
+# A longer gap between sweeps is an outage, after which open clocks start afresh.
+OUTAGE_MS = 2_000
+GAMES_A_SWEEP = 200
+LONGEST_WAKE_MS = 600_000
+
+# Without these nobody can see that it is their turn, or move, so time does not count.
+NEEDED_TO_MOVE = ("gateway", "projection")
+
+
+async def sweep(context: Context) -> None:
+    if context.census.missing(NEEDED_TO_MOVE, now_ms()):
+        return
+    for partition in context.partitions:
+        keys, now = keys_of(partition), now_ms()
+        touched = [keys.due, keys.clocks, keys.named("pulse"), keys.inbox("table")]
+        args = (now, OUTAGE_MS, now + WAKE_AFTER_MS, GAMES_A_SWEEP)
+        await context.redis.fcall(partition, "sweep", touched, args)
+
+
+def check(game: Game, request: Check, now: int, settings: Settings) -> Outcome:
+    """What a game needs, now that the sweep has found it due."""
+    decision, deadline, due = game.state.decision, game.deadline_ms, due_ms(game, settings)
+    if deadline is not None and game.timer.started_ms < request.resumed_ms - OUTAGE_MS:
+        return _act(game, causes.Restart(), now, settings)
+    # By the sweep's time, not this one: the request may have lain in the inbox through an outage.
+    if due > request.at_ms:
+        return Outcome(due_ms=due)
+    # Twice as long each time, so that a stopped service's inbox does not fill with reminders.
+    again = now + min(max(now - due, WAKE_AFTER_MS), LONGEST_WAKE_MS)
+    if service := waits_on(game):
+        return Outcome(notify=[service], due_ms=again)
+    if decision is not None and deadline is not None:
+        time_up = TimeUp(decision=decision.id).model_dump_json()
+        return Outcome(notify=["bots"], request=time_up, due_ms=again)
+    return _act(game, causes.Abort(by="clock"), now, settings)
+
+
+def _act(game: Game, action: causes.Action, now: int, settings: Settings) -> Outcome:
+    step = writing.act(game, action, now)
+    assert not isinstance(step, Refusal), step
+    return committed(step, settings)

@@ -1,0 +1,145 @@
+"""Running Redis in a data folder: never twice, and never for longer than its parent."""
+
+import fcntl
+import hashlib
+import os
+import socket
+import stat
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from typing import Self
+from urllib.parse import quote
+
+from stoneage.embedded.binary import EmbeddedError, find_redis
+
+# Loading a large append-only file takes a while.
+START_SECONDS = 300
+STOP_SECONDS = 10
+MAX_SOCKET_PATH_BYTES = 100
+
+# The shell holds our end of a pipe. However this process ends, the pipe closes and Redis is
+# told to stop. Redis inherits the folder's lock, so the lock lasts exactly as long as it does.
+_KEEPER = """exec 9<&0
+"$@" 9<&- </dev/null &
+redis=$!
+(read -r _ <&9; kill "$redis") 2>/dev/null &
+watcher=$!
+wait "$redis"
+kill "$watcher" 2>/dev/null"""
+
+
+class EmbeddedRedis:
+    def __init__(self, data: Path) -> None:
+        self.data = data.expanduser().resolve()
+        self.folder = self.data / "redis"
+        self._keeper: subprocess.Popen[bytes] | None = None
+        try:
+            self.data.mkdir(parents=True, exist_ok=True, mode=0o700)
+            self.folder.mkdir(exist_ok=True, mode=0o700)
+            (self.folder / "lock").touch()
+            self.socket = _socket_path(self.folder)
+        except OSError as error:
+            raise EmbeddedError(f"cannot write to the folder {data}: {error.strerror}") from error
+
+    @property
+    def url(self) -> str:
+        return f"unix://{quote(str(self.socket))}"
+
+    @property
+    def ours_and_running(self) -> bool:
+        return self._keeper is not None and self._keeper.poll() is None
+
+    def __enter__(self) -> Self:
+        self.ensure_running()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def ensure_running(self) -> None:
+        """Starts Redis, or finds that it runs already, and waits until it answers."""
+        if self.ours_and_running:
+            return
+        self.stop()
+        deadline = time.monotonic() + START_SECONDS
+        try:
+            while not self.answers():
+                if self._keeper is None:
+                    self._start_if_free()
+                elif self._keeper.poll() is not None:
+                    raise EmbeddedError(f"Redis did not start: {self._last_words()}")
+                if time.monotonic() > deadline:
+                    raise EmbeddedError(f"the Redis in {self.data} does not answer")
+                time.sleep(0.01)
+        except BaseException:
+            self.stop()
+            raise
+
+    def answers(self) -> bool:
+        try:
+            with socket.socket(socket.AF_UNIX) as client:
+                client.settimeout(2)
+                client.connect(str(self.socket))
+                client.sendall(b"PING\r\n")
+                return client.recv(64).startswith(b"+PONG")
+        except OSError:
+            return False
+
+    def stop(self) -> None:
+        """Stops Redis if this object started it."""
+        keeper, self._keeper = self._keeper, None
+        if keeper is not None and keeper.stdin is not None:
+            keeper.stdin.close()
+            try:
+                keeper.wait(STOP_SECONDS)
+            except subprocess.TimeoutExpired:
+                os.killpg(keeper.pid, 9)  # Every accepted write is on disk already.
+
+    def _start_if_free(self) -> None:
+        with (self.folder / "lock").open() as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return
+            options = {
+                "port": "0",
+                "unixsocket": str(self.socket),
+                "unixsocketperm": "600",
+                "appendonly": "yes",
+                "appendfsync": "always",
+                "save": "",
+                "maxmemory-policy": "noeviction",
+                "loglevel": "warning",
+            }
+            flags = [word for name, value in options.items() for word in (f"--{name}", value)]
+            with (self.folder / "redis.log").open("w") as log:
+                self._keeper = subprocess.Popen(
+                    ["/bin/sh", "-c", _KEEPER, "stoneage-redis", find_redis(), *flags],
+                    cwd=self.folder,
+                    stdin=subprocess.PIPE,
+                    stdout=log,
+                    stderr=subprocess.STDOUT,
+                    pass_fds=[lock.fileno()],
+                    # Ctrl-C must not reach Redis before the services have drained.
+                    start_new_session=True,
+                )
+
+    def _last_words(self) -> str:
+        lines = (self.folder / "redis.log").read_text(errors="replace").strip().splitlines()
+        return lines[-1] if lines else "it said nothing"
+
+
+def _socket_path(folder: Path) -> Path:
+    beside = folder / "redis.sock"
+    if len(os.fsencode(beside)) <= MAX_SOCKET_PATH_BYTES:
+        return beside
+    # The path must be short, and the same for every process whatever its TMPDIR.
+    root = Path("/tmp") if os.access("/tmp", os.W_OK) else Path(tempfile.gettempdir())
+    private = root / f"stoneage-{os.getuid()}"
+    private.mkdir(exist_ok=True, mode=0o700)
+    found = private.lstat()
+    if found.st_uid != os.getuid() or not stat.S_ISDIR(found.st_mode) or found.st_mode & 0o077:
+        raise EmbeddedError(f"{private} must be a folder that only you can open")
+    return private / f"{hashlib.sha256(os.fsencode(folder)).hexdigest()[:16]}.sock"

@@ -1,0 +1,83 @@
+"""Running some services in this process until told to stop."""
+
+import asyncio
+import gc
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+
+from stoneage.runtime.context import Context, now_ms
+from stoneage.runtime.logs import logger
+from stoneage.runtime.outage import Outage
+from stoneage.runtime.service import Runnable
+from stoneage.store import registry
+from stoneage.store.errors import RedisAwayError
+from stoneage.store.node import OLDEST_REDIS
+
+HEARTBEAT_SECONDS = 1.0
+
+
+class UnusableRedisError(Exception):
+    pass
+
+
+async def check_redis(context: Context) -> None:
+    """Fails if Redis cannot serve at all, and warns if it could lose games."""
+    context.census = await registry.census(context.redis)
+    nodes = [await context.nodes.of(partition) for partition in context.partitions]
+    if any(node.version < OLDEST_REDIS for node in nodes):
+        raise UnusableRedisError("Redis 7.0 or later is needed")
+    for warning in {warning for node in nodes for warning in node.warnings()}:
+        logger("redis").warning(warning)
+
+
+@asynccontextmanager
+async def running(context: Context, services: Sequence[Runnable]) -> AsyncIterator[None]:
+    heartbeat = _Heartbeat(context, [service.name for service in services])
+    for service in services:
+        await service.start()
+    await heartbeat.beat()
+    _calm_the_collector()
+    task = asyncio.create_task(heartbeat.keep_beating())
+    try:
+        yield
+    finally:
+        task.cancel()
+        with suppress(RedisAwayError, TimeoutError):
+            async with asyncio.timeout(1):
+                await registry.withdraw(context.redis, heartbeat.services, context.copy)
+        # The gateway goes first, so that the moves it holds are still answered.
+        await asyncio.gather(*[each.stop() for each in services if each.name == "gateway"])
+        await asyncio.gather(*[each.stop() for each in services if each.name != "gateway"])
+        await context.redis.close()
+
+
+class _Heartbeat:
+    def __init__(self, context: Context, services: Sequence[str]) -> None:
+        self.services = services
+        self._context = context
+        self._outage = Outage(services[0] if len(services) == 1 else "all")
+
+    async def keep_beating(self) -> None:
+        while True:
+            await asyncio.sleep(HEARTBEAT_SECONDS)
+            await self.beat()
+
+    async def beat(self) -> None:
+        context = self._context
+        context.health.beat("process", "heartbeat")
+        stalled = {service for service, _ in context.health.stalled()}
+        healthy = [service for service in self.services if service not in stalled]
+        try:
+            try:
+                await registry.announce(context.redis, healthy, context.copy, now_ms())
+            finally:
+                # A Redis that is too full to write to can still be read.
+                context.census = await registry.census(context.redis)
+        except RedisAwayError as error:
+            self._outage.note(error)
+
+
+def _calm_the_collector() -> None:
+    # With thousands of sockets a full collection pauses play; little of our garbage has cycles.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 100)

@@ -1,0 +1,1 @@
+"""Everything that is kept: Redis, its Functions, and the archive."""

@@ -1,0 +1,66 @@
+"""The one write path: what a service makes of each input, applied in a single call."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import orjson
+
+from stoneage.history.game import Game
+from stoneage.history.writing import Step
+from stoneage.rules.engine import holder
+from stoneage.store.inbox import Message
+from stoneage.store.keys import INBOXES, keys_of
+from stoneage.store.redis import Redis, Word
+
+
+class Outcome(NamedTuple):
+    """What to do about one input. All of it happens or none, and the input is acknowledged."""
+
+    step: Step | None = None
+    reply: dict[str, Any] | None = None
+    # Services to tell: of the commit, or, with none, of `request`.
+    notify: Sequence[str] = ()
+    request: str = ""
+    due_ms: int | None = None
+    changes: Mapping[str, str] | None = None
+
+    @property
+    def writes(self) -> bool:
+        return self.step is not None or self.due_ms is not None
+
+
+class Write(NamedTuple):
+    message: Message
+    seen: Game
+    outcome: Outcome
+
+
+async def append(redis: Redis, partition: int, service: str, writes: Sequence[Write]) -> list[int]:
+    """Gives 0 for each write whose game is no longer as it was seen."""
+    keys = keys_of(partition)
+    touched = [*map(keys.inbox, INBOXES), keys.feed, keys.due, keys.clocks]
+    args: list[Word] = [keys.prefix, service]
+    for message, seen, outcome in writes:
+        step, reply_to = outcome.step, message.reply_to
+        game = step.game if step else seen
+        decision = game.state.decision
+        answered = reply_to is not None and outcome.reply is not None
+        touched += (keys.log(game.id), keys.game(game.id))
+        args += (
+            message.id,
+            reply_to.copy if reply_to and answered else "",
+            reply_to.line(outcome.reply) if reply_to and outcome.reply is not None else "",
+            game.id,
+            (seen.hash or "") if outcome.writes else "*",
+            game.hash or "",
+            game.seq,
+            *(step.entry if step else ("", "")),
+            holder(game.state) or "",
+            decision.id if decision else "",
+            " ".join(outcome.notify),
+            outcome.request,
+            "" if outcome.due_ms is None else outcome.due_ms,
+            orjson.dumps(outcome.changes) if outcome.changes else "",
+        )
+    done: list[int] = await redis.fcall(partition, "append", touched, args)
+    return done

@@ -1,0 +1,120 @@
+"""Ended games, one gzipped file each, in a folder or wherever fsspec reaches.
+
+A file is the game's export and one last line with what only the server needs, so
+`stoneage verify` reads it as it is. These calls block: run them in a thread.
+"""
+
+import gzip
+import os
+import tempfile
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from stoneage.history.commit import Entry
+from stoneage.store.export import StoredGame, export
+from stoneage.store.keys import is_game_id
+from stoneage.store.record import Record
+
+FORMAT = 1
+SUFFIX = ".jsonl.gz"
+
+
+class ArchiveError(Exception):
+    """The archive could not be read or written. A game that is merely absent is no error."""
+
+
+def pack(game: StoredGame) -> bytes:
+    private = {
+        str(seq): entry.private.decode()
+        for seq, entry in enumerate(game.entries, 1)
+        if entry.private
+    }
+    stored = {"format": FORMAT, "record": game.record.fields, "private": private}
+    return gzip.compress(export(game) + orjson.dumps({"stored": stored}) + b"\n", mtime=0)
+
+
+def unpack(game: str, packed: bytes) -> StoredGame:
+    lines = gzip.decompress(packed).splitlines()
+    stored = orjson.loads(lines[-1])["stored"]
+    if stored["format"] != FORMAT:
+        raise ValueError(f"archive format {stored['format']} is newer than this release")
+    record, private = Record(stored["record"]), stored["private"]
+    entries = [
+        Entry(line, private.get(str(seq), "").encode())
+        for seq, line in enumerate(lines[: record.seq], 1)
+    ]
+    return StoredGame(game, record, entries)
+
+
+class Archive:
+    def __init__(self, location: str) -> None:
+        self._location = location
+
+    def read(self, game: str) -> StoredGame | None:
+        try:
+            return unpack(game, self._files.cat_file(self._path(game)))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except Exception as error:
+            raise ArchiveError(f"cannot read {game} from the archive: {error!r}") from error
+
+    def write(self, game: StoredGame) -> None:
+        """Returns only when the copy is durable, and has been read back whole."""
+        try:
+            if "local" in self._files.protocol:
+                _write_durably(Path(self._path(game.id)), pack(game))
+            else:
+                self._files.pipe_file(self._path(game.id), pack(game))
+        except Exception as error:
+            raise ArchiveError(f"cannot write {game.id} to the archive: {error!r}") from error
+        if self.read(game.id) != game._replace(entries=list(game.entries)):
+            raise ArchiveError(f"the archive's copy of {game.id} differs from the game")
+
+    def games(self) -> Iterator[str]:
+        try:
+            for _, _, names in self._files.walk(self._root):
+                ids = (name.removesuffix(SUFFIX) for name in names if name.endswith(SUFFIX))
+                yield from filter(is_game_id, ids)
+        except Exception as error:
+            raise ArchiveError(f"cannot list the archive: {error!r}") from error
+
+    def _path(self, game: str) -> str:
+        return f"{self._root}/{game[-2:]}/{game}{SUFFIX}"
+
+    @cached_property
+    def _opened(self) -> tuple[Any, str]:
+        from fsspec.core import url_to_fs  # Slow to import, and not needed to start.
+
+        files, root = url_to_fs(self._location, use_listings_cache=False)
+        return files, root.rstrip("/")
+
+    @property
+    def _files(self) -> Any:
+        return self._opened[0]
+
+    @property
+    def _root(self) -> str:
+        return self._opened[1]
+
+
+def _write_durably(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    handle, draft = tempfile.mkstemp(dir=path.parent, suffix=".draft")
+    try:
+        with os.fdopen(handle, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    for folder in path.parents[:2]:
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

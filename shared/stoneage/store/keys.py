@@ -1,0 +1,91 @@
+"""The name of everything in Redis. All keys of a partition share a hash tag."""
+
+import base64
+import re
+from functools import cache
+from typing import NamedTuple
+
+MAX_PARTITIONS = 256
+# Not a partition of games: what belongs to the server as a whole.
+META = -1
+
+GAME_ID_PATTERN = r"^(?:0|[1-9][0-9]{0,2})-[a-z2-7]{24}$"
+GAME_ID_BYTES = 15
+_GAME_ID = re.compile(GAME_ID_PATTERN)
+
+# In the order in which the Functions expect their inboxes.
+INBOXES = ("table", "placement", "resolution", "feeding", "scoring", "bots", "audit", "webhooks")
+SERVICES = (*INBOXES, "projection", "gateway")
+
+
+def game_id(partition: int, randomness: bytes) -> str:
+    return f"{partition}-{base64.b32encode(randomness[:GAME_ID_BYTES]).decode().lower()}"
+
+
+def is_game_id(text: str) -> bool:
+    return _GAME_ID.fullmatch(text) is not None and partition_of(text) < MAX_PARTITIONS
+
+
+def partition_of(game: str) -> int:
+    return int(game[:-25])
+
+
+def tag(partition: int) -> str:
+    return "meta" if partition == META else f"p{partition}"
+
+
+class Keys(NamedTuple):
+    prefix: str
+
+    def log(self, game: str) -> str:
+        return f"{self.prefix}log:{game}"
+
+    def game(self, game: str) -> str:
+        """The head of a game's log, and its record of names and ids."""
+        return f"{self.prefix}game:{game}"
+
+    def view(self, game: str) -> str:
+        return f"{self.prefix}view:{game}"
+
+    def news(self, game: str) -> str:
+        return f"{self.prefix}news:{game}"
+
+    def inbox(self, service: str) -> str:
+        return f"{self.prefix}inbox:{service}"
+
+    def replies(self, copy: str) -> str:
+        return f"{self.prefix}replies:{copy}"
+
+    def named(self, name: str) -> str:
+        return f"{self.prefix}{name}"
+
+    @property
+    def feed(self) -> str:
+        return f"{self.prefix}feed"
+
+    @property
+    def dead(self) -> str:
+        return f"{self.prefix}dead"
+
+    @property
+    def due(self) -> str:
+        """Every game in Redis, by when the table should next look at it."""
+        return f"{self.prefix}due"
+
+    @property
+    def clocks(self) -> str:
+        return f"{self.prefix}clocks"
+
+    @property
+    def lobby(self) -> str:
+        return f"{self.prefix}lobby"
+
+    @property
+    def owned(self) -> str:
+        """`owner:created_ms:game` for each game that an API key made, in that order."""
+        return f"{self.prefix}owned"
+
+
+@cache
+def keys_of(partition: int) -> Keys:
+    return Keys(f"stoneage:{{{tag(partition)}}}:")

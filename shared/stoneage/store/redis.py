@@ -1,0 +1,131 @@
+"""Commands to the primary of a partition, with raw replies and no retries of its own."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import hiredis
+from redis.asyncio.connection import AbstractConnection
+from redis.exceptions import RedisError, ResponseError
+
+from stoneage.store import library
+from stoneage.store.errors import RedisAwayError
+from stoneage.store.topology import Address, Topology
+
+Word = str | bytes | int
+Command = tuple[Word, ...]
+
+REPLY_SECONDS = 3.0
+MAX_CALLS_AT_ONCE = 64
+MAX_IDLE_CONNECTIONS = 128
+
+# Error replies that say something about the command. Any other is about Redis, and will pass.
+_OUR_FAULT = (
+    "WRONGTYPE",
+    "NOGROUP",
+    "BUSYGROUP",
+    "CROSSSLOT",
+    "user_function",
+    "no such key",
+    "unknown command",
+    "syntax error",
+    "wrong number",
+    "Invalid",
+    "is not an integer",
+)
+
+
+class Redis:
+    def __init__(self, url: str) -> None:
+        self.topology = Topology(url)
+        self._primaries: dict[int, Address] = {}
+        self._idle: defaultdict[Address, list[AbstractConnection]] = defaultdict(list)
+        self._calls = asyncio.Semaphore(MAX_CALLS_AT_ONCE)
+
+    async def call(self, partition: int, *command: Word, blocks: float = 0) -> Any:
+        return (await self.pipeline(partition, [command], blocks))[0]
+
+    async def fcall(
+        self, partition: int, function: str, keys: Sequence[str], args: Sequence[Word]
+    ) -> Any:
+        return (await self.pipeline(partition, [library.fcall(function, keys, args)]))[0]
+
+    async def pipeline(
+        self, partition: int, commands: Sequence[Command], blocks: float = 0
+    ) -> list[Any]:
+        """Sends the commands at once on one connection. `blocks` is how long they may wait."""
+        if blocks:
+            return await self._pipeline(partition, commands, blocks)
+        async with self._calls:
+            return await self._pipeline(partition, commands, blocks)
+
+    async def primary(self, partition: int) -> Address:
+        if (address := self._primaries.get(partition)) is None:
+            address = self._primaries[partition] = await self.topology.primary(partition)
+        return address
+
+    def known_primary(self, partition: int) -> Address | None:
+        return self._primaries.get(partition)
+
+    async def forget(self, partition: int) -> None:
+        """Looks the primary up again next time, and trusts no old connection to it."""
+        if (address := self._primaries.pop(partition, None)) is not None:
+            await _close(self._idle.pop(address, []))
+
+    async def close(self) -> None:
+        while self._idle:
+            await _close(self._idle.popitem()[1])
+
+    async def _pipeline(
+        self, partition: int, commands: Sequence[Command], blocks: float
+    ) -> list[Any]:
+        try:
+            try:
+                return await self._exchange(partition, commands, blocks)
+            except ResponseError as error:
+                if "Function not found" not in str(error):
+                    raise
+            await self._exchange(partition, [("FUNCTION", "LOAD", "REPLACE", library.SOURCE)], 0)
+            return await self._exchange(partition, commands, blocks)
+        except (RedisError, OSError) as error:
+            text = str(error)
+            if type(error) is ResponseError and any(sign in text for sign in _OUR_FAULT):
+                raise
+            await self.forget(partition)
+            raise RedisAwayError(f"{type(error).__name__}: {text or 'no answer'}") from None
+
+    async def _exchange(
+        self, partition: int, commands: Sequence[Command], blocks: float
+    ) -> list[Any]:
+        address = self._primaries.get(partition) or await self.primary(partition)
+        idle = self._idle[address]
+        connection = idle.pop() if idle else self.topology.connection(address)
+        try:
+            async with asyncio.timeout(REPLY_SECONDS + blocks):
+                await write(connection, commands)
+                replies = [await connection.read_response() for _ in commands]
+        except BaseException:
+            # Replies may still be on their way, and would be read as another command's.
+            await connection.disconnect(nowait=True)
+            raise
+        if len(idle) < MAX_IDLE_CONNECTIONS and self._idle.get(address) is idle:
+            idle.append(connection)
+        else:
+            await connection.disconnect(nowait=True)
+        return replies
+
+
+async def write(connection: AbstractConnection, commands: Sequence[Any]) -> None:
+    packed = [hiredis.pack_command(command) for command in commands]
+    await connection.send_packed_command(packed, check_health=False)
+
+
+def pairs(flat: Sequence[Any]) -> dict[Any, Any]:
+    """A reply of alternating names and values."""
+    return dict(zip(flat[::2], flat[1::2], strict=True))
+
+
+async def _close(connections: list[AbstractConnection]) -> None:
+    while connections:
+        await connections.pop().disconnect(nowait=True)

@@ -1,0 +1,80 @@
+"""What one service asks of another through its inbox, and the answer."""
+
+from typing import Annotated, Any, Literal, NamedTuple
+
+import orjson
+from pydantic import Field, TypeAdapter
+
+from stoneage.rules.causes import TaggedCause
+from stoneage.rules.chance import NONCE_PATTERN, SEED_PATTERN
+from stoneage.rules.events import Clock, SeatPlan, Value
+from stoneage.rules.state import MAX_PLAYERS, MIN_PLAYERS
+
+
+class Create(Value):
+    """To the table. `record` holds the names and ids; the seed is the creator's, if they chose."""
+
+    type: Literal["create"] = "create"
+    seats: tuple[SeatPlan, ...] = Field(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)
+    record: dict[str, str] = Field(default_factory=dict, repr=False)
+    seed: str | None = Field(default=None, pattern=SEED_PATTERN, repr=False)
+    clock: Clock | None = None
+    public: bool = False
+    # Nobody waits for an answer after this, so nobody would learn the tokens.
+    expires_ms: int
+
+
+class Join(Value):
+    """To the table. With no `seat`, any open seat of a public game."""
+
+    type: Literal["join"] = "join"
+    seat: int | None
+    reissues: int = 0
+    name: str = Field(repr=False)
+    nonce: str = Field(pattern=NONCE_PATTERN, repr=False)
+    expires_ms: int
+
+
+class Act(Value):
+    """To the table: resign, abort, pause and the like."""
+
+    type: Literal["act"] = "act"
+    action: TaggedCause
+    expires_ms: int
+
+
+class Check(Value):
+    """To the table, from its sweep at `at_ms`. The last outage ended at `resumed_ms`."""
+
+    type: Literal["check"] = "check"
+    at_ms: int
+    resumed_ms: int
+
+
+class TimeUp(Value):
+    """To the bots: move for the player who let this decision's time run out."""
+
+    type: Literal["time_up"] = "time_up"
+    decision: int
+
+
+class Hint(Value):
+    """To the bots: what would you play for this seat?"""
+
+    type: Literal["hint"] = "hint"
+    seat: int
+    expires_ms: int
+
+
+Request = Create | Join | Act | Check | TimeUp | Hint
+REQUEST: TypeAdapter[Request] = TypeAdapter(Annotated[Request, Field(discriminator="type")])
+
+
+class ReplyTo(NamedTuple):
+    """The process that waits for an answer, and which of its questions this is."""
+
+    copy: str
+    number: str
+
+    def line(self, answer: dict[str, Any]) -> bytes:
+        return b"%b %b" % (self.number.encode(), orjson.dumps(answer))

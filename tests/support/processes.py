@@ -1,0 +1,141 @@
+"""Real `stoneage` processes."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import redis
+
+from stoneage.embedded.launcher import EmbeddedRedis
+from tests.support.api import Api
+from tests.support.waiting import PATIENCE_SECONDS, until
+
+STONEAGE = str(Path(sys.executable).with_name("stoneage"))
+
+
+def environment(**settings):
+    """This process's environment with no settings but the ones given, by their lower-case names."""
+    clean = {name: value for name, value in os.environ.items() if not name.startswith("STONEAGE_")}
+    named = {
+        f"STONEAGE_{name.upper().removeprefix('STONEAGE_')}": v for name, v in settings.items()
+    }
+    return clean | {name: str(value) for name, value in named.items()}
+
+
+def stoneage(*words, env=None, **options):
+    """Runs one command to its end."""
+    command = [STONEAGE, *map(str, words)]
+    return subprocess.run(
+        command,
+        env=environment(**env or {}),
+        capture_output=True,
+        text=True,
+        timeout=240,
+        **options,
+    )
+
+
+class Process:
+    """A command that runs until it is stopped. All that it prints goes to `log`."""
+
+    def __init__(self, words, log: Path, env=None):
+        self.words, self.log, self.env = [str(word) for word in words], log, dict(env or {})
+        self.process = None
+        self._since = 0
+
+    def launch(self):
+        with self.log.open("ab") as log:
+            self._since = log.tell()
+            self.process = subprocess.Popen(
+                [STONEAGE, *self.words],
+                env=environment(**self.env),
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        return self
+
+    @property
+    def output(self):
+        return self.log.read_text(errors="replace")
+
+    def wait_for_line(self, pattern):
+        def said():
+            found = re.search(
+                pattern, self.log.read_bytes()[self._since :].decode(errors="replace")
+            )
+            assert found or self.process.poll() is None, f"{self.words} ended:\n{self.output}"
+            return found
+
+        return until(said, f"{self.words} to say {pattern}")
+
+    def stop(self, how=signal.SIGTERM):
+        """Gives the exit status."""
+        if self.process.poll() is None:
+            self.process.send_signal(how)
+            self.process.send_signal(signal.SIGCONT)
+        try:
+            return self.process.wait(PATIENCE_SECONDS)
+        finally:
+            self.process.kill()
+
+
+class Server(Process):
+    """`stoneage up` with a data folder of its own."""
+
+    def __init__(self, folder: Path, flags=(), env=None):
+        self.data, self.port, self._flags = folder / "data", 0, flags
+        super().__init__([], folder / "server.log", env)
+
+    def start(self):
+        self.words = ["up", "--port", str(self.port), "--data", str(self.data), *self._flags]
+        found = self.launch().wait_for_line(r"ready at http://\S+:(\d+)(\S*)\n")
+        self.port = int(found[1])
+        self.url = f"http://127.0.0.1:{self.port}{found[2]}"
+        self.api = Api(self.url)
+        return self
+
+    @property
+    def redis_url(self):
+        return self.env.get("redis_url") or EmbeddedRedis(self.data).url
+
+    def redis(self):
+        return redis.Redis.from_url(self.redis_url, protocol=2, decode_responses=True)
+
+    def command(self, *words):
+        """Runs an operator's command against this server's data."""
+        return stoneage(*words, "--data", self.data, env=self.env)
+
+
+class Fleet:
+    """Each service in a process of its own, on the given Redis."""
+
+    def __init__(self, folder: Path, redis_url, env=None):
+        self.folder, self.redis_url = folder, redis_url
+        self.env = {"redis_url": redis_url, "data": folder / "data", **(env or {})}
+        self.services = {}
+
+    def start(self, *names):
+        """A name may carry a suffix, as `gateway.2`, for one more copy."""
+        for name in names:
+            words = ["run", name.partition(".")[0], "--port", "0"]
+            self.services[name] = Process(words, self.folder / f"{name}.log", self.env).launch()
+        for name in names:
+            service = self.services[name]
+            service.port = int(service.wait_for_line(r'"port":(\d+).*"started"')[1])
+            service.url = f"http://127.0.0.1:{service.port}"
+        if "gateway" in names:
+            self.url = self.services["gateway"].url
+            self.api = Api(self.url)
+        return self
+
+    def stop(self):
+        for service in self.services.values():
+            if service.process.poll() is None:
+                service.process.terminate()
+        for service in self.services.values():
+            service.stop()

@@ -1,0 +1,14 @@
+"""Waiting on conditions, with patience enough for a loaded machine."""
+
+import time
+
+PATIENCE_SECONDS = 90
+
+
+def until(condition, what="the condition", seconds=PATIENCE_SECONDS):
+    """Gives the first truthy result of `condition()`."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.02)
+    return result
