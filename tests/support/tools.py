@@ -1,0 +1,83 @@
+"""Programs that tests need, from conda-forge and without root: `python -m tests.support.tools`."""
+
+import argparse
+import asyncio
+import os
+import shutil
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from stoneage.embedded.binary import PINNED_VERSION
+
+FOLDER = Path(__file__).resolve().parents[2] / ".tools"
+INSTALL_SECONDS = 600
+
+
+class Tool(NamedTuple):
+    package: str
+    program: str
+
+
+# By the name that each has in .tools/bin. None is called redis-server, so that putting the folder
+# on PATH does not change which Redis the product embeds.
+TOOLS = {
+    "redis-7.0": Tool("redis-server 7.0.*", "redis-server"),
+    "redis-8": Tool(f"redis-server =={PINNED_VERSION}", "redis-server"),
+    "valkey": Tool("valkey-server ==9.1.0", "valkey-server"),
+    "weed": Tool("seaweedfs ==4.18", "weed"),
+    "docker-compose": Tool("docker-compose ==5.5.1", "docker-compose"),
+    "prometheus": Tool("prometheus ==2.34.0", "prometheus"),
+}
+
+
+def tool(name):
+    """Its path. A test skips without it, but fails in CI, where it must have been installed."""
+    import pytest
+
+    path = FOLDER / "bin" / name
+    if not path.exists():
+        why = f"{name} is not installed: run `python -m tests.support.tools {name}`"
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(why)
+    return str(path)
+
+
+async def install(name):
+    import rattler
+
+    package, program = TOOLS[name]
+    prefix, link = FOLDER / name, FOLDER / "bin" / name
+    marker = prefix / ".installed"
+    if link.exists() and marker.exists() and marker.read_text() == package:
+        return
+    print(f"Installing {package}", flush=True)
+    shutil.rmtree(prefix, ignore_errors=True)
+    async with asyncio.timeout(INSTALL_SECONDS):
+        machine = rattler.VirtualPackage.detect()
+        records = await rattler.solve(["conda-forge"], [package], virtual_packages=machine)
+        await rattler.install(records, target_prefix=prefix, show_progress=False)
+    link.parent.mkdir(exist_ok=True)
+    link.unlink(missing_ok=True)
+    link.symlink_to(Path("..", name, "bin", program))
+    link.resolve(strict=True)
+    marker.write_text(package)
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.support.tools", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(TOOLS)} (all)")
+    names = parser.parse_args().names or list(TOOLS)
+    if unknown := [name for name in names if name not in TOOLS]:
+        parser.error(f"no tool is called {unknown[0]}")
+    failures = 0
+    for name in names:
+        try:
+            asyncio.run(install(name))
+        except Exception as error:
+            failures += 1
+            print(f"Could not install {name}: {error!r}", file=sys.stderr)
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
