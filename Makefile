@@ -1,0 +1,73 @@
+# Needs only Python 3.11 or later. Everything is installed into .venv, at the locked versions.
+
+PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
+	&& echo $$python && break; done)
+LOCK := requirements-dev.lock
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+TO_RUN := .venv/.to-run
+TO_DEVELOP := .venv/.to-develop
+
+.DEFAULT_GOAL := help
+.PHONY: help run demo test lint format tools chaos bench fit-bots lock
+
+help: ## list these targets; ARGS="..." passes flags to any of them
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
+
+run: $(TO_RUN) ## serve games at http://127.0.0.1:8000
+	@exec $(BIN)/stoneage up $(ARGS)
+
+demo: $(TO_RUN) ## let bots play one game through the real services
+	@exec $(BIN)/stoneage demo $(ARGS)
+
+test: $(TO_DEVELOP) ## run the tests; the summary names each that was left out, and why
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	@test -d .tools || echo "Left out: the tests that need other Redis engines and tools. See: make tools"
+	@test -d node_modules || echo "Left out: the checks that need Node. See: make tools"
+
+lint: $(TO_DEVELOP) ## check style, types and which package may import which
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports --no-cache
+	@if test -d node_modules; then npm run check; \
+	else echo "Left out: the web client's checks, which need Node. See: make tools"; fi
+
+format: $(TO_DEVELOP) ## format the code
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+	@if test -d node_modules; then npm run format; fi
+
+tools: $(TO_DEVELOP) ## fetch what the remaining tests need: other Redis engines, Node packages
+	$(BIN)/python -m tests.support.tools
+	@if command -v npm >/dev/null; then npm ci; else echo "Left out: Node packages. Install Node first."; fi
+
+chaos: $(TO_DEVELOP) ## keep games going while processes, connections and Redis fail (long)
+	$(BIN)/python -m tests.chaos $(ARGS)
+
+bench: $(TO_DEVELOP) ## measure speed and memory (long)
+	$(BIN)/python -m bench $(ARGS)
+
+fit-bots: $(TO_DEVELOP) ## fit the strong bot's weights again by self-play (long)
+	$(BIN)/python -m stoneage.bots.fitting $(ARGS)
+
+# uv.lock holds addresses, so it is not committed; the export holds only names and versions.
+lock: $(TO_DEVELOP) ## lock the newest versions that pyproject.toml allows
+	$(BIN)/uv export --quiet --all-groups --no-emit-project --no-hashes --no-header --no-annotate \
+		--output-file $(LOCK) $(ARGS)
+
+$(BIN)/pip:
+	@test -n "$(PYTHON)" || { echo "Python 3.11 or later is needed: make PYTHON=/path/to/it" >&2; exit 2; }
+	@if test -x $(BIN)/python; then $(BIN)/python -m ensurepip --default-pip >/dev/null; \
+	else $(PYTHON) -m venv .venv; fi
+
+$(TO_RUN): pyproject.toml $(LOCK) | $(BIN)/pip
+	@echo "Installing into .venv"
+	@$(PIP) --constraint $(LOCK) --editable .
+	@touch $@
+
+$(TO_DEVELOP): pyproject.toml $(LOCK) | $(BIN)/pip
+	@echo "Installing into .venv, with the tools for development"
+	@$(PIP) --requirement $(LOCK) --editable .
+	@touch $(TO_RUN) $@
