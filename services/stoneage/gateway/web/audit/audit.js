@@ -1,0 +1,112 @@
+/** @import {Sitting} from "../play/sitting.js" */
+/** @import {Luck} from "../types.js" */
+/** @import {Finding} from "./fairness.js" */
+import { sheet } from "../frame/sheet.js";
+import { asProblem, call, Problem } from "../lib/api.js";
+import { components } from "../lib/catalogue.js";
+import { Component } from "../lib/component.js";
+import { h } from "../lib/dom.js";
+import { button, problemNote } from "../pieces/controls.js";
+import { icon } from "../pieces/icons.js";
+import { isOver, keepsake } from "../play/keepsakes.js";
+import { t } from "../words/words.js";
+import { checkFairness } from "./fairness.js";
+import { luckTable } from "./luck.js";
+
+/** @param {Sitting} sitting */
+export function showAudit(sitting) {
+  sheet.show(() => ({
+    title: t.audit.title,
+    body: h("sa-audit", { key: isOver(sitting.latest), input: sitting }),
+    wide: true,
+  }));
+}
+
+/** Fairness, luck and downloads, as they stood when it was opened. @extends {Component<Sitting>} */
+class Audit extends Component {
+  /** @type {Finding[]} */
+  #findings = [];
+  /** @type {{players: Luck[]} | Problem | null} */
+  #luck = null;
+
+  async start() {
+    const { id, chronicle } = this.input;
+    this.#findings = checkFairness(chronicle.commits, keepsake(id), components);
+    this.#luck = await call(`games/${id}/luck`).catch(asProblem);
+    this.draw();
+  }
+
+  render() {
+    const { id, latest, chronicle } = this.input;
+    const revealed = chronicle.commits.at(-1)?.events.find(({ type }) => type === "SeedRevealed");
+    const kept = keepsake(id);
+    const values = [
+      [t.audit.commitment, latest.commitment],
+      ...(revealed ? [[t.audit.seed, revealed.seed]] : []),
+      ...Object.values(kept.nonces).map((nonce) => [t.audit.ownNonce, nonce]),
+    ];
+    const receipts = Object.entries(kept.receipts).map(([seq, hash]) => `${seq}:${hash}\n`);
+    const luck = this.#luck;
+    return [
+      h("h3", {}, t.audit.fairness),
+      this.#verdict(Boolean(revealed)),
+      h("ul.findings", {}, this.#findings.map(finding)),
+      h(
+        "dl.values",
+        {},
+        values.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
+      ),
+      h("p.quiet", {}, t.audit.limits),
+      h("h3", {}, t.audit.luck),
+      luck instanceof Problem ? problemNote(luck) : luck && luckTable(latest.players, luck.players),
+      h("h3", {}, t.audit.files),
+      h("p.quiet", {}, t.audit.filesHow),
+      h(
+        "div.buttons",
+        {},
+        h("a.button", { href: `v1/games/${id}/export`, download: `${id}.jsonl` }, [
+          icon("download"),
+          t.audit.export,
+        ]),
+        receipts.length > 0 &&
+          button([icon("download"), t.audit.receipts(receipts.length)], () =>
+            download(`${id}.receipts.txt`, receipts),
+          ),
+      ),
+    ];
+  }
+
+  /** @param {boolean} revealed */
+  #verdict(revealed) {
+    const ownNonce = this.#findings.some(({ subject, count }) => subject === "own_nonce" && count);
+    let verdict = ownNonce ? "fair" : "consistent";
+    if (!revealed) verdict = "running";
+    if (this.input.latest.seed_chosen) verdict = "chosen";
+    if (this.#findings.some(({ badSeq }) => badSeq !== null)) verdict = "forged";
+    return h("p.verdict", { "data-verdict": verdict }, t.audit.verdicts[verdict]);
+  }
+}
+
+/** @param {Finding} found */
+function finding({ subject, count, badSeq }) {
+  const [state, mark] =
+    badSeq !== null ? ["bad", "close"] : count ? ["good", "check"] : ["unchecked", "minus"];
+  const outcome =
+    badSeq !== null ? t.audit.differs(badSeq) : count ? t.audit.agree(count) : t.audit.nothing;
+  const props = { "data-subject": subject, "data-state": state };
+  return h(
+    "li",
+    props,
+    icon(mark),
+    h("span", {}, `${t.audit.subjects[subject]}: `, h("b", {}, outcome)),
+  );
+}
+
+/** @param {string} name @param {string[]} lines */
+function download(name, lines) {
+  const href = URL.createObjectURL(new Blob(lines, { type: "text/plain" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+customElements.define("sa-audit", Audit);

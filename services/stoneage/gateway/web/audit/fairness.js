@@ -1,0 +1,138 @@
+// Recomputes a game's chance from its revealed seed. This is the one place where the page
+// repeats the server's work, because here it must not take the server's word.
+
+/** @import {Commit, Components, GameEvent} from "../types.js" */
+/** @import {Keepsake} from "../play/keepsakes.js" */
+import { fromHex, hmac, sha256, toHex, utf8 } from "./sha256.js";
+
+const STACK_SIZE = 7;
+
+/**
+ * @typedef {"chain" | "receipts" | "commitment" | "nonces" | "own_nonce" | "first" | "dice"
+ *   | "cards" | "buildings"} Subject
+ * @typedef {{subject: Subject, count: number, badSeq: number | null}} Finding
+ * @typedef {[seq: number, agrees: boolean][]} Comparisons
+ * @typedef {GameEvent & {seq: number}} Fact
+ */
+
+/**
+ * Until the seed is revealed, only the chain and the receipts can be checked.
+ * @param {Commit[]} commits @param {Keepsake} kept @param {Components} components
+ * @returns {Finding[]} a count of 0 means that there was nothing to compare
+ */
+export function checkFairness(commits, kept, components) {
+  const facts = commits.flatMap(({ seq, events }) => events.map((event) => ({ ...event, seq })));
+  const revealed = facts.find((fact) => fact.type === "SeedRevealed");
+  /** @type {Partial<Record<Subject, Comparisons>>} */
+  const compared = {
+    ...(revealed && chance(facts, revealed, kept, components)),
+    chain: commits.map(({ hash, ...rest }, index) => [
+      rest.seq,
+      digest(canonical(rest)) === hash && rest.prev === (commits[index - 1]?.hash ?? null),
+    ]),
+    receipts: Object.entries(kept.receipts)
+      // A running game's newest receipt can arrive before its commit.
+      .filter(([seq]) => revealed || Number(seq) <= commits.length)
+      .map(([seq, hash]) => [Number(seq), commits[Number(seq) - 1]?.hash === hash]),
+  };
+  return Object.entries(compared).map(([subject, comparisons]) => ({
+    subject: /** @type {Subject} */ (subject),
+    count: comparisons.length,
+    badSeq: comparisons.find(([, agrees]) => !agrees)?.[0] ?? null,
+  }));
+}
+
+/**
+ * @param {Fact[]} facts @param {Fact} revealed @param {Keepsake} kept @param {Components} components
+ * @returns {Partial<Record<Subject, Comparisons>>}
+ */
+function chance(facts, { seed, nonces, seq }, kept, components) {
+  const key = hmac(fromHex(seed), utf8(nonces.join("\n")));
+  /** @param {string} label */
+  const number = (label) => BigInt(`0x${toHex(hmac(key, utf8(label)))}`);
+  /** @param {string} kind @param {{id: string}[]} pieces */
+  const shuffled = (kind, pieces) =>
+    pieces
+      .map(({ id }) => ({ id, rank: number(`${kind}:${id}`) }))
+      .sort((one, other) => (one.rank < other.rank ? -1 : 1))
+      .map(({ id }) => id);
+  /** @param {string} type */
+  const all = (type) => facts.filter((fact) => fact.type === type);
+  const commitment = toHex(sha256(fromHex(seed)));
+  const promised = [facts[0].commitment, kept.commitment ?? commitment];
+  const joins = all("SeatTaken");
+  return {
+    commitment: [[seq, promised.every((each) => each === commitment)]],
+    nonces: nonces.map((nonce, seat) => {
+      const joined = joins.find((fact) => fact.seat === seat);
+      return [joined?.seq ?? seq, digest(nonce) === (joined?.nonce_hash ?? digest(""))];
+    }),
+    own_nonce: Object.entries(kept.nonces).map(([seat, own]) => [seq, nonces[+seat] === own]),
+    first: all("GameStarted").map((fact) => [
+      fact.seq,
+      BigInt(fact.first_player) === number("first") % BigInt(nonces.length),
+    ]),
+    dice: all("DiceRolled")
+      .flatMap((fact) => fact.dice.map((face) => [fact.seq, face]))
+      .map(([at, face], index) => [at, BigInt(face) === (number(`die:${index}`) % 6n) + 1n]),
+    cards: cards(facts, shuffled("card", components.cards)),
+    buildings: buildings(facts, shuffled("building", components.buildings)),
+  };
+}
+
+/** @param {Fact[]} facts @param {string[]} deck @returns {Comparisons} */
+function cards(facts, deck) {
+  const faceDown = facts.filter((fact) => fact.type === "CardsRevealed");
+  /** @type {Comparisons} */
+  const compared = [];
+  /** @type {string[]} */
+  let display = [];
+  for (const fact of facts) {
+    if (fact.type === "CardBought") display = display.filter((card) => card !== fact.card);
+    if (fact.type === "CardDrawn") {
+      const drawn = deck.shift() ?? "";
+      // An aborted game never turns it over.
+      const shown = faceDown.find(({ seat }) => seat === fact.seat);
+      if (shown) compared.push([fact.seq, shown.cards.includes(drawn)]);
+    }
+    if (fact.type === "GameStarted" || fact.type === "DisplayFilled") {
+      const dealt = fact.display.slice(display.length);
+      for (const card of dealt) compared.push([fact.seq, card === deck.shift()]);
+      display = fact.display;
+    }
+  }
+  return compared;
+}
+
+/** @param {Fact[]} facts @param {string[]} tiles @returns {Comparisons} */
+function buildings(facts, tiles) {
+  /** @type {Record<string, string[]>} */
+  const stacks = {};
+  /** @type {Comparisons} */
+  const compared = [];
+  for (const fact of facts) {
+    if (fact.type === "GameStarted") {
+      for (const [index, top] of fact.stacks.entries()) {
+        const [expected, ...below] = tiles.splice(0, STACK_SIZE);
+        stacks[`building_${index + 1}`] = below;
+        compared.push([fact.seq, top === expected]);
+      }
+    } else if (fact.type === "BuildingRevealed") {
+      compared.push([fact.seq, fact.building === stacks[fact.spot]?.shift()]);
+    }
+  }
+  return compared;
+}
+
+/** @param {string} text */
+function digest(text) {
+  return toHex(sha256(utf8(text)));
+}
+
+/** RFC 8785. @param {any} value @returns {string} */
+function canonical(value) {
+  if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
+  if (value === null || typeof value !== "object") return JSON.stringify(value);
+  const keys = Object.keys(value).sort();
+  return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`).join(",")}}`;
+}

@@ -1,0 +1,66 @@
+/** @import {Sitting} from "../play/sitting.js" */
+/** @import {Resolving} from "../types.js" */
+/** @import {Panel} from "./dock.js" */
+import { button, submitButton } from "../pieces/controls.js";
+import { freeSpots } from "../play/turn.js";
+import { pieceAt, press, spotText } from "../table/spots.js";
+import { t } from "../words/words.js";
+import { paymentPicker } from "./payment.js";
+import { takeButton } from "./take.js";
+
+/** @param {Sitting} sitting @param {Resolving} decision @returns {Panel} */
+export function resolvePanel(sitting, decision) {
+  const { view, turn } = sitting;
+  const mine = Object.keys(decision.spots);
+  const free = freeSpots(decision);
+  const affordable = mine.find((each) => decision.spots[each].payments?.length);
+  const spot = turn.draft.spot ?? (free.length ? undefined : (affordable ?? mine[0]));
+  if (spot && decision.spots[spot]?.payments) return purchasePanel(sitting, decision, spot);
+  if (spot && !mine.includes(spot)) {
+    const [title, note] = [t.game.spot(spot), spotText(view, spot)];
+    const buttons = button(t.ui.back, () => turn.choose({}));
+    return { title, note, warning: t.refusals.nobody_there, buttons };
+  }
+  const { shortfall } = view.players[decision.seat];
+  const spots = mine.map((each) => button(t.game.spot(each), () => press(sitting, each), ".small"));
+  return {
+    title: t.turn.resolve,
+    note: t.turn.resolveHow,
+    warning: shortfall > 0 && !mine.includes("hunt") && t.turn.shortfall(shortfall),
+    controls: [spots, takeButton(turn, decision.takes)],
+    buttons: submitButton(t.turn.gatherEverywhere),
+    submit: () => turn.gatherEverywhere(),
+  };
+}
+
+/** @param {Sitting} sitting @param {Resolving} decision @param {string} spot @returns {Panel} */
+function purchasePanel({ view, turn }, decision, spot) {
+  const { payments = [], may_afford_later } = decision.spots[spot];
+  const title = t.turn.buyQuestion(t.game.spot(spot));
+  const note = pieceAt(view, spot)?.text;
+  const decline = () => turn.play({ type: "decline", spot });
+  if (turn.draft.asking === "decline") {
+    const keep = button(t.turn.keepForNow, () => turn.choose({}), ".primary.first-focus");
+    const buttons = [button(t.turn.declineAnyway, decline, ".danger"), keep];
+    return { title, warning: t.turn.mayAffordLater, buttons };
+  }
+  const ask = () => turn.choose({ spot, asking: "decline" });
+  const others = [
+    takeButton(turn, decision.takes),
+    freeSpots(decision).length > 0 && button(t.ui.back, () => turn.choose({})),
+  ];
+  if (!payments.length) {
+    const leave = button(t.turn.decline, may_afford_later ? ask : decline, ".first-focus");
+    return { title, note, warning: t.turn.cannotPay, buttons: [others, leave] };
+  }
+  const { controls, payment } = paymentPicker(turn, payments, view.players[decision.seat].goods);
+  const buy = payment?.points ? t.turn.buyFor(payment.points) : t.turn.buy;
+  return {
+    title,
+    note,
+    warning: !payment && t.turn.wrongPayment,
+    controls,
+    buttons: [others, button(t.turn.decline, decline), submitButton(buy, Boolean(payment))],
+    submit: () => payment && turn.play({ type: "buy", spot, pay: payment.pay }),
+  };
+}

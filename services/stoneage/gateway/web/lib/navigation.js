@@ -1,0 +1,32 @@
+/** @import {Children} from "./dom.js" */
+import { server } from "./catalogue.js";
+import { h } from "./dom.js";
+
+/** Changes the page without loading it again. @param {string} path */
+export function go(path) {
+  history.pushState(null, "", new URL(path, document.baseURI));
+  dispatchEvent(new PopStateEvent("popstate"));
+  scrollTo(0, 0);
+}
+
+/** @param {string} selector @param {string} path @param {Children} children */
+export function link(selector, path, ...children) {
+  /** @param {MouseEvent} event */
+  const onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    go(path);
+  };
+  return h(selector, { href: path, onclick }, children);
+}
+
+/**
+ * A game's address for another device. A secret goes after the #, which no browser sends.
+ * @param {string} id @param {Record<string, string>} [secret]
+ */
+export function shareLink(id, secret) {
+  const base = server.public_url?.replace(/\/?$/, "/") ?? document.baseURI;
+  return `${base}games/${id}${secret ? `#${new URLSearchParams(secret)}` : ""}`;
+}
+
+export const embedded = new URLSearchParams(location.search).get("embed") === "1";

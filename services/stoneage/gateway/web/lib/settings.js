@@ -1,0 +1,21 @@
+import { load, save } from "./storage.js";
+
+/** How long each pace shows a move, against the normal one. @type {Record<string, number>} */
+export const PACES = { slow: 1.8, normal: 1, fast: 0.45, instant: 0 };
+
+const DEFAULTS = { language: "", name: "", pace: "normal", sound: false, forced: true };
+
+/** @type {typeof DEFAULTS} */
+export const settings = { ...DEFAULTS, ...load("settings") };
+
+/** @param {Partial<typeof DEFAULTS>} changes */
+export function changeSettings(changes) {
+  save("settings", { ...load("settings"), ...changes });
+  applySettings(changes);
+}
+
+/** Changes this page alone, and is not remembered. @param {Partial<typeof DEFAULTS>} changes */
+export function applySettings(changes) {
+  Object.assign(settings, changes);
+  dispatchEvent(new Event("settings"));
+}

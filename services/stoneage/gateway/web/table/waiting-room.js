@@ -1,0 +1,75 @@
+/** @import {Sitting} from "../play/sitting.js" */
+/** @import {Player} from "../types.js" */
+import { asProblem, Problem } from "../lib/api.js";
+import { Component } from "../lib/component.js";
+import { h, submitting } from "../lib/dom.js";
+import { embedded, shareLink } from "../lib/navigation.js";
+import { changeSettings, settings } from "../lib/settings.js";
+import { linkField, nameField, problemNote, submitButton } from "../pieces/controls.js";
+import { tribeName } from "../pieces/icons.js";
+import { keepsake } from "../play/keepsakes.js";
+import { invitationInAddress, ownName, takeSeat } from "../play/seating.js";
+import { t } from "../words/words.js";
+import { leaveButton } from "./surround.js";
+
+/** A game with open seats: invitations to pass on, or one to accept. @extends {Component<Sitting>} */
+class WaitingRoom extends Component {
+  /** @type {Problem | null} */
+  #problem = null;
+  #joining = false;
+
+  render() {
+    const sitting = this.input;
+    const { view, me } = sitting;
+    const invited = !embedded && (invitationInAddress() || (view.public && !me));
+    return h(
+      "div.paper",
+      {},
+      h("h2", {}, invited ? t.lobby.invited : t.table.statuses.waiting),
+      h("p.quiet", {}, t.lobby.clockText(view.clock), " ", t.lobby.startsWhenFull),
+      invited && this.#joinForm(),
+      problemNote(this.#problem),
+      h(
+        "ul.seats",
+        {},
+        view.players.map((player) => this.#seat(player)),
+      ),
+      me && h("div.buttons", {}, leaveButton(sitting)),
+    );
+  }
+
+  /** @param {Player} player */
+  #seat(player) {
+    const { id } = this.input;
+    const invite = player.open && !embedded && keepsake(id).invitations[player.seat];
+    return h(
+      "li",
+      {},
+      tribeName(player),
+      !player.open && h("span.tag", {}, player.bot ? t.lobby.bot(player.bot) : t.lobby.seated),
+      invite && linkField(t.lobby.invitation(player.seat + 1), shareLink(id, { invite })),
+    );
+  }
+
+  #joinForm() {
+    return h(
+      "form.join",
+      { onsubmit: submitting(() => this.#join()) },
+      nameField(t.lobby.yourName, settings.name, (name) => changeSettings({ name }), ownName()),
+      submitButton(t.lobby.takeSeat, !this.#joining),
+    );
+  }
+
+  async #join() {
+    const sitting = this.input;
+    this.#joining = true;
+    this.draw();
+    const outcome = await takeSeat(sitting.id, invitationInAddress()).catch(asProblem);
+    this.#joining = false;
+    this.#problem = outcome instanceof Problem ? outcome : null;
+    if (!this.#problem) sitting.sitDown();
+    this.draw();
+  }
+}
+
+customElements.define("sa-waiting-room", WaitingRoom);

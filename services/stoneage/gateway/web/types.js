@@ -1,0 +1,111 @@
+// The server's documents, as far as the page reads them.
+
+/**
+ * @typedef {Record<string, number>} Amounts
+ * @typedef {{type: string, spot?: string, people?: number, pay?: Amounts, take?: Amounts,
+ *   tools?: number[], one_use?: number[], face?: number}} Move
+ * @typedef {{pay: Amounts, points: number}} Payment
+ * @typedef {{refusal?: string, min: number, max: number, yields?: number[],
+ *   with_tools?: number[]}} Room
+ * @typedef {{people: number, yield?: number, payments?: Payment[],
+ *   may_afford_later?: boolean}} Task
+ * @typedef {{tools: number[], one_use: number[], yield: number}} ToolOption
+ */
+
+/**
+ * @typedef {{id: number, seat: number, forced: Move | null}} Asked
+ * @typedef {Asked & {kind: "place", people: number, spots: Record<string, Room>}} Placing
+ * @typedef {Asked & {kind: "resolve", spots: Record<string, Task>, takes: Amounts[]}} Resolving
+ * @typedef {Asked & {kind: "tools", good: string, dice: number[], options: ToolOption[]}} Tooling
+ * @typedef {Asked & {kind: "pick_die", dice: number[],
+ *   options: {face: number, item: string}[]}} Picking
+ * @typedef {Asked & {kind: "feed", short: number, penalty: number, payments: Payment[],
+ *   takes: Amounts[]}} Feeding
+ * @typedef {Placing | Resolving | Tooling | Picking | Feeding} Decision
+ */
+
+/**
+ * @typedef {object} Player
+ * @property {number} seat
+ * @property {string | null} name
+ * @property {string | null} bot
+ * @property {boolean} open
+ * @property {boolean} resigned
+ * @property {boolean} stand_in
+ * @property {number} misses
+ * @property {boolean} may_abort
+ * @property {number} score
+ * @property {number} people
+ * @property {number} agriculture
+ * @property {Amounts} goods
+ * @property {{value: number, used: boolean}[]} tools
+ * @property {number[]} one_use_tools
+ * @property {boolean} choice_card
+ * @property {string[]} cards
+ * @property {(string | null)[]} face_down
+ * @property {string[]} buildings
+ * @property {number} shortfall
+ * @property {Amounts} outlook
+ */
+
+/**
+ * @typedef {Amounts & {forfeited: boolean}} Score
+ * @typedef {{winners: number[], scores: Score[], reason: string, rounds: number[][]}} Result
+ * @typedef {{seconds: number, bank_seconds: number}} ClockPlan
+ * @typedef {ClockPlan & {banks_ms: number[], paused: boolean, deadline: string | null,
+ *   now: string | null}} Clock
+ */
+
+/**
+ * @typedef {object} View
+ * @property {string} id
+ * @property {number} seq
+ * @property {string} hash
+ * @property {string} commitment
+ * @property {boolean} seed_chosen
+ * @property {boolean} public
+ * @property {Clock | null} clock
+ * @property {"waiting" | "playing" | "finished" | "aborted"} status
+ * @property {number} round
+ * @property {string} phase
+ * @property {number} first_player
+ * @property {Player[]} players
+ * @property {Record<string, number[]>} spots
+ * @property {(string | null)[]} display
+ * @property {number} deck
+ * @property {{top: string | null, left: number}[]} stacks
+ * @property {string[]} unseen
+ * @property {"possible" | "certain" | null} last_round
+ * @property {Decision | null} decision
+ * @property {Result | null} result
+ * @property {string | null} abort_reason
+ */
+
+/**
+ * An event has `type` and those of the other fields that belong to its type.
+ * @typedef {{type: string, seat: number, spot: string, people: number, dice: number[],
+ *   good: string, amount: number, total: number, tools: number[], one_use: number[],
+ *   pay: Amounts, take: Amounts, card: string, cards: string[], building: string, face: number,
+ *   value: number, food: number, short: number, points: number, reason: string, round: number,
+ *   first_player: number, display: string[], stacks: string[], winners: number[], seed: string,
+ *   nonces: string[], nonce_hash: string, commitment: string, seed_chosen: boolean}} GameEvent
+ * @typedef {{seq: number, at: string, service: string, hash: string, prev: string | null,
+ *   cause: {by: string, seat?: number} | null, events: GameEvent[]}} Commit
+ */
+
+/**
+ * @typedef {{id: string, top: {type: string, good?: string, amount?: number, value?: number},
+ *   bottom: Record<string, string | number>}} Card
+ * @typedef {{id: string, type: "fixed", cost: Amounts, points: number}
+ *   | {id: string, type: "kinds", count: number, kinds: number}
+ *   | {id: string, type: "free", min: number, max: number}} Building
+ * @typedef {{cards: Card[], buildings: Building[], values: Amounts,
+ *   gathered_at: Record<string, string>}} Components
+ * @typedef {{version: string, bots: string[], public_url: string | null, keys_only: boolean,
+ *   embed_origins: string[]}} Server
+ * @typedef {{move: Move, decision: number, reason: {code: string, text: string}}} Hint
+ * @typedef {{seat: number, rolls: number, faces: number[], sigmas: number,
+ *   goods: Record<string, {rolls: number, yield: number, expected: number}>}} Luck
+ */
+
+export {};

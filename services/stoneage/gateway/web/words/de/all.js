@@ -1,0 +1,15 @@
+import { audit } from "./audit.js";
+import { game } from "./game.js";
+import { hints } from "./hints.js";
+import { lobby, ui } from "./lobby.js";
+import { log } from "./log.js";
+import { refusals } from "./refusals.js";
+import { rules } from "./rules.js";
+import { table } from "./table.js";
+import { turn } from "./turn.js";
+
+export const de = {
+  code: "de",
+  name: "Deutsch",
+  ...{ audit, game, hints, lobby, log, refusals, rules, table, turn, ui },
+};

@@ -1,0 +1,15 @@
+import { audit } from "./audit.js";
+import { game } from "./game.js";
+import { lobby, ui } from "./lobby.js";
+import { log } from "./log.js";
+import { refusals } from "./refusals.js";
+import { rules } from "./rules.js";
+import { table } from "./table.js";
+import { turn } from "./turn.js";
+
+/** The server words its hints in English. @type {Record<string, string>} */
+const hints = {};
+
+const parts = { audit, game, hints, lobby, log, refusals, rules, table, turn, ui };
+
+export const en = { code: "en", name: "English", ...parts };
