@@ -8,6 +8,7 @@ import signal
 import socket
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
+from typing import Any
 
 from stoneage.cli.connecting import Storage
 from stoneage.cli.errors import CommandError
@@ -20,6 +21,7 @@ from stoneage.runtime.process import UnusableRedisError, check_redis, running
 from stoneage.runtime.service import Runnable
 from stoneage.runtime.settings import Settings
 from stoneage.store.errors import RedisAwayError
+from stoneage.store.keys import RULE_SERVICES
 
 DEFAULT_PORT = 8000
 BACKLOG = 2048
@@ -68,10 +70,16 @@ async def hosting(
 
 
 def _service(name: str, context: Context, listener: socket.socket | None) -> Runnable:
-    module = importlib.import_module(f"stoneage.{name}.app")
-    service: Runnable = (
-        module.Gateway(context, listener) if name == "gateway" else module.create(context)
-    )
+    def app(name: str) -> Any:
+        return importlib.import_module(f"stoneage.{name}.app")
+
+    service: Runnable
+    if name == "gateway":
+        service = app(name).Gateway(
+            context, listener, [app(each).SERVICE for each in RULE_SERVICES]
+        )
+    else:
+        service = app(name).create(context)
     return service
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import socket
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import uvicorn
@@ -11,6 +11,7 @@ from stoneage.gateway.api import build
 from stoneage.gateway.parsing import MAX_BODY_BYTES
 from stoneage.gateway.parts import Parts
 from stoneage.runtime.context import Context
+from stoneage.runtime.rule_service import RuleService
 
 PING_SECONDS = 15.0
 DRAIN_SECONDS = 4
@@ -18,6 +19,8 @@ DRAIN_SECONDS = 4
 KEEP_ALIVE_SECONDS = 75
 # How long the kernel keeps trying a client that takes no more bytes.
 UNREAD_MS = 30_000
+# Left alone, the kernel would keep megabytes for each of them.
+SEND_BUFFER_BYTES = 65_536
 
 
 class _Server(uvicorn.Server):
@@ -29,14 +32,18 @@ class _Server(uvicorn.Server):
 class Gateway:
     name = "gateway"
 
-    def __init__(self, context: Context, listener: socket.socket) -> None:
+    def __init__(
+        self, context: Context, listener: socket.socket, rule_services: Sequence[RuleService]
+    ) -> None:
+        """`rule_services` are only described, in the AsyncAPI document."""
         self._parts = Parts(context)
         self._listener = listener
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
         if hasattr(socket, "TCP_USER_TIMEOUT"):
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, UNREAD_MS)
         proxies = context.settings.trusted_proxies
         config = uvicorn.Config(
-            build(self._parts),
+            build(self._parts, rule_services),
             interface="asgi3",
             lifespan="off",
             ws="websockets-sansio",

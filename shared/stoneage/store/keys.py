@@ -13,8 +13,9 @@ GAME_ID_PATTERN = r"^(?:0|[1-9][0-9]{0,2})-[a-z2-7]{24}$"
 GAME_ID_BYTES = 15
 _GAME_ID = re.compile(GAME_ID_PATTERN)
 
+RULE_SERVICES = ("placement", "resolution", "feeding", "scoring")
 # In the order in which the Functions expect their inboxes.
-INBOXES = ("table", "placement", "resolution", "feeding", "scoring", "bots", "audit", "webhooks")
+INBOXES = ("table", *RULE_SERVICES, "bots", "audit", "webhooks")
 SERVICES = (*INBOXES, "projection", "gateway")
 
 
