@@ -1,38 +1,36 @@
-"""Audit moves each ended game out of Redis, once its copy in the archive has been read back."""
+"""Audit verifies and signs each ended game, and later moves it from Redis to the archive."""
 
-import asyncio
 from collections.abc import Sequence
 
+from stoneage.audit.archiving import Archiver
+from stoneage.audit.signing import audit, current_signer
 from stoneage.runtime.context import Context
-from stoneage.runtime.logs import describe
 from stoneage.runtime.service import Service
-from stoneage.store.archive import ArchiveError
 from stoneage.store.inbox import Message, acknowledgement
+from stoneage.store.keys import keys_of
+
+PUBLISH_EVERY_SECONDS = 5.0
 
 
 def create(context: Context) -> Service:
-    service = Service(context, "audit")
+    service, archiver = Service(context, "audit"), Archiver(context)
 
     async def handle(partition: int, messages: Sequence[Message]) -> None:
         for message in messages:
+            await audit(context, message.game)
             # A game's last commit comes at once. The table's reminder, with no commit, comes when
             # it is time to archive, and again and again until the game has left Redis.
             if not message.commit:
-                await archive(message.game)
+                archiver.want(message.game)
             done = acknowledgement(partition, service.name, [message])
             await context.redis.pipeline(partition, done)
+            # A batch of whole games takes long enough to look like a stall.
+            context.health.beat(service.name, keys_of(partition).inbox(service.name))
 
-    async def archive(game: str) -> None:
-        stored = await context.logs.live(game)
-        if stored is None or not stored.record.over:
-            return
-        try:
-            await asyncio.to_thread(context.archive.write, stored)
-        except ArchiveError as error:
-            service.log.error("could not archive", game=game, error=describe(error))
-            return
-        if await context.logs.retire(stored):
-            context.games.drop(game)
+    async def publish_key() -> None:
+        await current_signer(context)
 
     service.on_inbox(handle)
+    service.every(PUBLISH_EVERY_SECONDS, publish_key)
+    service.every(0, archiver.move_some)
     return service

@@ -76,10 +76,7 @@ def _output(args: argparse.Namespace, export: Export, steps: Sequence[Step]) -> 
 
 def _named(view: dict[str, Any], names: Sequence[str | None]) -> dict[str, Any]:
     known = dict(enumerate(names))
-    players = [
-        {**player, "name": None if player["open"] else known.get(player["seat"])}
-        for player in view["players"]
-    ]
+    players = [{**player, "name": known.get(player["seat"])} for player in view["players"]]
     return {**view, "players": players}
 
 

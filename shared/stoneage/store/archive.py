@@ -6,6 +6,7 @@ A file is the game's export and one last line with what only the server needs, s
 
 import gzip
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from functools import cached_property
@@ -21,6 +22,7 @@ from stoneage.store.record import Record
 
 FORMAT = 1
 SUFFIX = ".jsonl.gz"
+DRAFT = ".draft"
 
 
 class ArchiveError(Exception):
@@ -34,7 +36,8 @@ def pack(game: StoredGame) -> bytes:
         if entry.private
     }
     stored = {"format": FORMAT, "record": game.record.fields, "private": private}
-    return gzip.compress(export(game) + orjson.dumps({"stored": stored}) + b"\n", mtime=0)
+    text = export(game) + orjson.dumps({"stored": stored}) + b"\n"
+    return gzip.compress(text, compresslevel=6, mtime=0)
 
 
 def unpack(game: str, packed: bytes) -> StoredGame:
@@ -53,6 +56,8 @@ def unpack(game: str, packed: bytes) -> StoredGame:
 class Archive:
     def __init__(self, location: str) -> None:
         self._location = location
+        # Where it is, without any user and password.
+        self.name = re.sub(r"(?<=://)[^/]*@", "", location)
 
     def read(self, game: str) -> StoredGame | None:
         try:
@@ -76,11 +81,28 @@ class Archive:
 
     def games(self) -> Iterator[str]:
         try:
-            for _, _, names in self._files.walk(self._root):
+            # Not `walk`, which passes over a folder that it cannot list.
+            for folder in self._listed(self._root):
+                names = (path.rpartition("/")[2] for path in self._listed(folder))
                 ids = (name.removesuffix(SUFFIX) for name in names if name.endswith(SUFFIX))
                 yield from filter(is_game_id, ids)
         except Exception as error:
             raise ArchiveError(f"cannot list the archive: {error!r}") from error
+
+    def discard_drafts(self, game: str) -> None:
+        """Removes what a writer that was killed has left of a game."""
+        try:
+            if "local" in self._files.protocol:
+                for draft in Path(self._path(game)).parent.glob(f"{game}*{DRAFT}"):
+                    draft.unlink(missing_ok=True)
+        except OSError as error:
+            raise ArchiveError(f"cannot remove a draft of {game}: {error!r}") from error
+
+    def _listed(self, folder: str) -> list[str]:
+        try:
+            return [path for path in self._files.ls(folder, detail=False) if path != folder]
+        except (FileNotFoundError, NotADirectoryError):
+            return []
 
     def _path(self, game: str) -> str:
         return f"{self._root}/{game[-2:]}/{game}{SUFFIX}"
@@ -103,7 +125,7 @@ class Archive:
 
 def _write_durably(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    handle, draft = tempfile.mkstemp(dir=path.parent, suffix=".draft")
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=path.name, suffix=DRAFT)
     try:
         with os.fdopen(handle, "wb") as file:
             file.write(data)

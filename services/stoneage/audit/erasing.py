@@ -1,0 +1,152 @@
+"""Erasing players' names from Redis and the archive.
+
+An archive has no transactions, so a copy made before an erasure could land after it. Hence an
+erasure first marks its seats in Redis, and whoever writes to the archive looks at the marks again
+afterwards: either the erasure finds that copy, or its writer finds the marks.
+"""
+
+import asyncio
+import unicodedata
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
+
+import orjson
+
+from stoneage.runtime.context import Context
+from stoneage.store.archive import ArchiveError
+from stoneage.store.export import StoredGame
+from stoneage.store.keys import keys_of, partition_of
+from stoneage.store.record import Record, amend
+from stoneage.store.redis import pairs
+
+# Far longer than any write to the archive can be under way.
+MARK_SECONDS = 24 * 3600
+READS_AT_ONCE = 16
+TRIES = 3
+
+
+class Wanted(NamedTuple):
+    """Which names to erase; None is any."""
+
+    name: str | None = None
+    game: str | None = None
+    seat: int | None = None
+
+    def is_named(self, name: str) -> bool:
+        return self.name is None or _plain(name) == _plain(self.name)
+
+    def seats_in(self, record: Record) -> list[int]:
+        return [
+            seat
+            for seat, name in enumerate(record.names)
+            if name is not None and self.seat in (None, seat) and self.is_named(name)
+        ]
+
+
+@dataclass
+class Erased:
+    seats: set[tuple[str, int]] = field(default_factory=set)
+    dead_letters: int = 0
+    # Games whose copy in the archive could not be read or rewritten, and why.
+    failures: dict[str, str] = field(default_factory=dict)
+
+
+async def write_to_archive(context: Context, game: StoredGame) -> None:
+    """The only way that a game is written to the archive."""
+    written = None
+    while (copy := await _without_erased(context, game)) != written:
+        await asyncio.to_thread(context.archive.write, copy)
+        written = copy
+
+
+async def erase(context: Context, wanted: Wanted) -> Erased:
+    erased = Erased()
+    # Games only ever move from Redis to the archive, so in this order none is missed.
+    async for games in _live_games(context, wanted):
+        records = await asyncio.gather(*map(context.logs.live_record, games))
+        for game, record in zip(games, records, strict=True):
+            if record and (seats := await _mark(context, game, wanted.seats_in(record), erased)):
+                await amend(context.redis, game, {f"name:{seat}": "" for seat in seats})
+                if record.over:
+                    await asyncio.to_thread(context.archive.discard_drafts, game)
+    for partition in context.partitions:
+        erased.dead_letters += await _erase_dead_letters(context, partition, wanted)
+    archived = iter([wanted.game]) if wanted.game else context.archive.games()
+    while games := await asyncio.to_thread(lambda: list(islice(archived, READS_AT_ONCE))):
+        await asyncio.gather(*[_erase_archived(context, game, wanted, erased) for game in games])
+    return erased
+
+
+async def _live_games(context: Context, wanted: Wanted) -> AsyncIterator[list[str]]:
+    if wanted.game:
+        yield [wanted.game]
+        return
+    for partition in context.partitions:
+        async for games in context.logs.live_games(partition):
+            yield games
+
+
+async def _erase_archived(context: Context, game: str, wanted: Wanted, erased: Erased) -> None:
+    # Reading a copy back fails if another writer came between.
+    for _ in range(TRIES):
+        try:
+            stored = await context.logs.archived(game)
+            if stored and await _mark(context, game, wanted.seats_in(stored.record), erased):
+                await asyncio.to_thread(context.archive.discard_drafts, game)
+                await write_to_archive(context, stored)
+                partition = partition_of(game)
+                await context.redis.call(partition, "SPUBLISH", keys_of(partition).news(game), "")
+        except ArchiveError as error:
+            erased.failures[game] = str(error)
+        else:
+            erased.failures.pop(game, None)
+            return
+
+
+async def _mark(context: Context, game: str, seats: Sequence[int], erased: Erased) -> Sequence[int]:
+    if seats:
+        marks, partition = _marks(game), partition_of(game)
+        await context.redis.pipeline(
+            partition, [("SADD", marks, *seats), ("EXPIRE", marks, MARK_SECONDS)]
+        )
+        erased.seats.update((game, seat) for seat in seats)
+    return seats
+
+
+async def _without_erased(context: Context, game: StoredGame) -> StoredGame:
+    seats = await context.redis.call(partition_of(game.id), "SMEMBERS", _marks(game.id))
+    gone = {f"name:{seat.decode()}" for seat in seats}
+    fields = {name: value for name, value in game.record.fields.items() if name not in gone}
+    return game._replace(record=Record(fields))
+
+
+def _marks(game: str) -> str:
+    return keys_of(partition_of(game)).named(f"erased:{game}")
+
+
+async def _erase_dead_letters(context: Context, partition: int, wanted: Wanted) -> int:
+    """A request to create or join a game holds names, and may have become a dead letter."""
+    dead, doomed, after = keys_of(partition).dead, [], b"-"
+    while letters := await context.redis.call(partition, "XRANGE", dead, after, "+", "COUNT", 200):
+        doomed += [entry for entry, flat in letters if _holds(pairs(flat)[b"entry"], wanted)]
+        after = b"(" + letters[-1][0]
+    if doomed:
+        await context.redis.call(partition, "XDEL", dead, *doomed)
+    return len(doomed)
+
+
+def _holds(letter: bytes, wanted: Wanted) -> bool:
+    try:
+        entry = orjson.loads(letter)
+        request = orjson.loads(entry["request"])
+        fields = {**request, **request.get("record", {})}
+    except (ValueError, KeyError, TypeError):
+        return False
+    names = [str(value) for key, value in fields.items() if key.partition(":")[0] == "name"]
+    return wanted.game in (None, entry.get("game")) and any(map(wanted.is_named, names))
+
+
+def _plain(name: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(name.split()))

@@ -1,0 +1,72 @@
+"""Verifying an ended game, and then signing it or raising the alarm."""
+
+import asyncio
+import hmac
+
+import orjson
+from prometheus_client import Counter
+
+from stoneage.files.objects import Item
+from stoneage.proof.faults import Fault
+from stoneage.proof.rerun import Rerun
+from stoneage.proof.signing import Signer
+from stoneage.runtime.context import Context, now_ms
+from stoneage.runtime.logs import logger
+from stoneage.store import signing_keys
+from stoneage.store.export import StoredGame
+from stoneage.store.record import Record, amend
+
+SIGNED = Counter("stoneage_games_signed", "Ended games that were verified and signed.")
+FAILURES = Counter("stoneage_audit_failures", "Ended games that failed their audit.")
+
+# About a millisecond of work, after which the services that share this process have their turn.
+COMMITS_A_TURN = 10
+
+
+def is_audited(record: Record) -> bool:
+    return record.signature is not None or "fault" in record.fields
+
+
+async def current_signer(context: Context) -> Signer:
+    """Its key is published before it signs anything."""
+    given = context.settings.signing_key
+    secret = given.get_secret_value().encode() if given else await context.secret()
+    signer = Signer(hmac.digest(secret, b"signing key", "sha256"))
+    await signing_keys.publish(context.redis, signer.key, now_ms())
+    return signer
+
+
+async def audit(context: Context, game_id: str) -> None:
+    """Does nothing for a game that is still running, is audited already, or has left Redis."""
+    record = await context.logs.live_record(game_id)
+    if record is None or not record.over or is_audited(record):
+        return
+    if (stored := await context.logs.live(game_id)) is None:
+        return
+    if fault := await _first_fault(stored):
+        FAILURES.inc()
+        logger("audit").error(
+            "audit failed", game=game_id, seq=fault.seq, check=fault.check, cause=fault.cause
+        )
+        await amend(context.redis, game_id, {"fault": fault.check})
+        return
+    signature = (await current_signer(context)).sign(game_id, record.seq, record.hash)
+    await amend(context.redis, game_id, {"signature": signature.model_dump_json()})
+    SIGNED.inc()
+
+
+async def _first_fault(stored: StoredGame) -> Fault | None:
+    commits = []
+    for seq, entry in enumerate(stored.entries, 1):
+        try:
+            commits.append(Item(seq, {**orjson.loads(entry.commit)}))
+        except (orjson.JSONDecodeError, TypeError):
+            return Fault("shape", "it is not a JSON object", seq=seq)
+    rerun = Rerun(commits)
+    for step in rerun:
+        if step.game.seq % COMMITS_A_TURN == 0:
+            await asyncio.sleep(0)
+    game, head = rerun.game, (stored.id, stored.record.seq, stored.record.hash)
+    if rerun.fault is None and not (game.state.over and (game.id, game.seq, game.hash) == head):
+        return Fault("chain", "the log does not end at the game's recorded head", seq=game.seq)
+    return rerun.fault

@@ -1,0 +1,55 @@
+"""`stoneage erase-name`: names are kept outside the log, so the game still verifies."""
+
+import argparse
+import sys
+
+from redis.exceptions import ResponseError
+
+from stoneage.audit.compacting import RewriteError, rewrite_files
+from stoneage.audit.erasing import Wanted, erase
+from stoneage.cli.connecting import add_storage_options, run_connected
+from stoneage.cli.errors import FAULT_FOUND, CommandError
+from stoneage.proof.words import counted, safe
+from stoneage.runtime.context import Context
+from stoneage.store.errors import RedisAwayError
+from stoneage.store.keys import is_game_id
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", nargs="?", metavar="NAME", help="the whole name, in its own case")
+    parser.add_argument("--game", help="only in this game; without NAME, all of its names")
+    parser.add_argument("--seat", type=int, metavar="N", help="only this seat of --game, from 0")
+    add_storage_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    wanted = Wanted(args.name, args.game, args.seat)
+    if wanted.game is None and (wanted.name is None or wanted.seat is not None):
+        raise CommandError("give a NAME, or --game GAME with or without --seat N")
+    if wanted.game is not None and not is_game_id(wanted.game):
+        raise CommandError(f"{wanted.game!r} is not a game's id")
+    return run_connected(args, lambda context: _erase(context, wanted))
+
+
+async def _erase(context: Context, wanted: Wanted) -> int:
+    if wanted.game is not None:
+        record = await context.logs.record(wanted.game)
+        if record is None:
+            raise CommandError(f"there is no game {wanted.game} in Redis or in the archive")
+        if wanted.seat is not None and not 0 <= wanted.seat < record.players:
+            raise CommandError(f"--seat {wanted.seat}: the seats are 0 to {record.players - 1}")
+    erased = await erase(context, wanted)
+    seats = sorted(seat for seat in erased.seats if seat[0] not in erased.failures)
+    for game, seat in seats:
+        print(f"{game} seat {seat}")
+    letters = f" and {counted(erased.dead_letters, 'dead letter')}" if erased.dead_letters else ""
+    # An operator whose settings name another archive than the server's must be able to see it.
+    print(safe(f"Erased {counted(len(seats), 'name')}{letters}. Archive: {context.archive.name}"))
+    problems = list(erased.failures.values())
+    try:
+        await rewrite_files(context)
+    except (RewriteError, RedisAwayError, ResponseError) as error:
+        problems.append(f"Redis's append-only file holds the name until it is rewritten: {error}")
+    for problem in problems:
+        print(safe(f"stoneage: {problem}"), file=sys.stderr)
+    return FAULT_FOUND if problems else 0
