@@ -1,9 +1,14 @@
 """A hint: what `strong` would play, and the reason in a player's words."""
 
 from stoneage.bots.levels import choose
-from stoneage.rules import dice, engine, purchases
+from stoneage.bots.strong.model import shipped
+from stoneage.bots.strong.placing import Placer
+from stoneage.bots.strong.standing import Judge
+from stoneage.bots.strong.terms import bottoms
+from stoneage.rules import engine, purchases
 from stoneage.rules import moves as mv
-from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS, Spot
+from stoneage.rules.cards import CARDS
+from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS, GATHERED_AT, Spot
 from stoneage.rules.state import State
 from stoneage.views.offers import Json
 from stoneage.views.reading import state_of
@@ -21,6 +26,9 @@ REASONS = {
     "multiplier": "The figures on this card multiply what your tribe has at the end.",
     "building": "This building turns resources into points.",
     "end_game": "This building is the last of its stack, so buying it ends the game.",
+    "last_tile": "Whoever stands on a stack's last building decides whether the game ends.",
+    "final_score": "This is the last round, and this still adds to your final standing.",
+    "play_on": "Buying this would end the game, and your chances are better if it goes on.",
     "block": "Standing here keeps it from your rivals this round.",
     "spare": "Nothing better is open to these people.",
     "collect": "Collect here first: what you gain is yours at once.",
@@ -34,6 +42,10 @@ REASONS = {
     "starve": "Losing 10 points costs less than giving up the resources.",
 }
 
+_VILLAGE: dict[Spot, str] = {"field": "agriculture", "toolmaker": "tool", "hut": "person"}
+# A spot that costs the tribe itself more points than this was not chosen for what it gives.
+_SACRIFICE = 1.0
+
 
 def hint(view: Json) -> Json:
     """`view` is the deciding seat's, and is not changed."""
@@ -46,29 +58,57 @@ def _reason(state: State, seat: int, move: mv.Move) -> str:
     if len(engine.legal_moves(state)) == 1:
         return "only_move"
     match move:
-        case mv.Place(spot=spot) | mv.Buy(spot=spot):
-            return _for_spot(spot)
+        case mv.Place(spot=spot):
+            return _for_placing(state, seat, spot)
+        case mv.Buy(spot=spot):
+            return _for_spot(state, seat, spot)
         case mv.Resolve():
             return "collect"
         case mv.Decline(spot=spot):
             ways = purchases.payments(purchases.price_at(state, spot), state.tribes[seat].goods)
-            return "keep_resources" if ways else "cannot_pay"
+            if not ways:
+                return "cannot_pay"
+            return "play_on" if _ends_game(state, spot) else "keep_resources"
         case mv.UseTools(tools=tools, one_use=one_use):
             return "use_tools" if tools or one_use else "save_tools"
-        case mv.PickDie(face=face):
-            return {dice.TOOL_FACE: "tool", dice.AGRICULTURE_FACE: "agriculture"}.get(
-                face, "best_die"
-            )
+        case mv.PickDie():
+            return "best_die"
         case mv.TakeResources():
             return "cash_choice"
         case mv.Feed() | mv.Starve():
             return move.type
 
 
-def _for_spot(spot: Spot) -> str:
-    if spot in CARD_SPOTS:
-        return "card"
+def _for_placing(state: State, seat: int, spot: Spot) -> str:
+    placer, tribe = Placer(shipped(state.players), state), state.tribes[seat]
+    last_round = placer.judge.ends(set(state.spots))
+    if spot == "hunt":
+        # Agriculture and food in store may cover all the meals that are left.
+        meals = 1 if last_round else 1 + placer.judge.horizon
+        return "food" if tribe.goods.food < meals * (tribe.people - tribe.agriculture) else "spare"
+    if spot in GATHERED_AT:
+        return "resources"
+    if _ends_game(state, spot) and spot in BUILDING_SPOTS:
+        return "last_tile"
+    gain = next(each.gain for each in placer.turn(state, seat).claims() if each.spot == spot)
+    if gain < -_SACRIFICE:
+        rivals_wait = any(state.idle_people(rival) for rival in state.seats_from(seat)[1:])
+        return "block" if rivals_wait else "spare"
+    if spot in _VILLAGE:
+        return "final_score" if last_round else _VILLAGE[spot]
+    return _for_spot(state, seat, spot)
+
+
+def _for_spot(state: State, seat: int, spot: Spot) -> str:
     if spot in BUILDING_SPOTS:
-        return "building"
-    gains = {"field": "agriculture", "toolmaker": "tool", "hut": "person", "hunt": "food"}
-    return gains.get(spot, "resources")
+        return "end_game" if _ends_game(state, spot) else "building"
+    card, tribe = CARDS[state.display[CARD_SPOTS[spot]] or ""], state.tribes[seat]
+    if card.profession:
+        return "multiplier"
+    return "card" if card.culture in bottoms(tribe.cards + tribe.face_down).symbols else "culture"
+
+
+def _ends_game(state: State, spot: Spot) -> bool:
+    """Whether the game goes on as it stands, but not if the piece at this spot is bought."""
+    judge = Judge(shipped(state.players), state)
+    return judge.ends({spot}) and not judge.ends(set())

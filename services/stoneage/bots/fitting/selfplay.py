@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from stoneage.bots import greedy
 from stoneage.bots.arena import new_game
-from stoneage.bots.strong import placing, player, terms
+from stoneage.bots.strong import player, terms
 from stoneage.bots.strong.model import Model, sure_points
 from stoneage.bots.strong.outlook import with_agriculture, with_tool
-from stoneage.bots.strong.standing import Judge
+from stoneage.bots.strong.placing import Placer
 from stoneage.rules import engine
 from stoneage.rules.cards import DISPLAY_SIZE
 from stoneage.rules.goods import GOODS, RESOURCES, Goods
@@ -41,12 +41,11 @@ def all_terms(tribe: Tribe, unseen: terms.Bottoms, turn: int) -> dict[str, float
     return found | terms.heap_terms("resources", tribe.goods.resources, terms.STOCK_BENDS)
 
 
-def play(model: Model | None, players: int, seed: str, search: bool) -> Record | None:
+def play(model: Model | None, players: int, width: int, seed: str) -> Record | None:
     """A game of `strong` against itself, or of `greedy` while there is no model yet."""
     game, chance = new_game(["strong"] * players, seed)
     state, random = game.state, Random(seed)
     record = Record([], [], [])
-    place = placing.by_search if search else placing.by_instinct
     unseen = terms.bottoms(terms.unseen_cards(state))
     while not state.over:
         if state.round > LONGEST_GAME:
@@ -57,16 +56,16 @@ def play(model: Model | None, players: int, seed: str, search: bool) -> Record |
         record.starts.append(_note(state, unseen))
         # A plan is judged before the next cards are dealt, so that is what is learnt.
         unseen, this_round = terms.bottoms(terms.unseen_cards(state)), state.round
-        # One judge serves the whole placement, so that what it has worked out is used again.
-        judge = Judge(model, state) if model else None
+        # One placer serves the whole placement, so that what it has worked out is used again.
+        placer = Placer(model, state) if model else None
         while state.decision and state.round == this_round:
             seat = state.decision.seat
-            if judge is None:
+            if placer is None:
                 move = greedy.choose(state, seat)
             elif state.stage == "placement":
-                move = place(judge, state, seat)
+                move = placer.place(state, seat, width)
             else:
-                move = player.choose(judge.model, state, seat)
+                move = player.choose(placer.judge.model, state, seat)
             played = engine.play(state, seat, move, chance)
             assert isinstance(played, State), played
             state = played

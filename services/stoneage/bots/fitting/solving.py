@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from stoneage.bots.fitting.selfplay import Note, Record, all_terms
 from stoneage.bots.strong import terms
 from stoneage.bots.strong.model import HORIZONS, blend
+from stoneage.rules.goods import RESOURCES
 from stoneage.rules.state import Tribe
 
 Array = NDArray[np.float64]
@@ -22,8 +23,8 @@ SIZE = len(VALUE_TERMS) * len(HORIZONS)
 
 LAMBDA = 0.5
 # Penalties, in rounds of evidence: on a weight's size, on its change from one horizon to the
-# next, and on its difference between numbers of players.
-SHRINK, SMOOTH, SHARE = 0.5, 10.0, 20.0
+# next and from one bend of a heap to the next, and on its difference between numbers of players.
+SHRINK, SMOOTH, BEND, SHARE = 1.0, 40.0, 150.0, 400.0
 DECIMALS = 3
 
 
@@ -69,12 +70,21 @@ def _leads(notes: Sequence[Note], shares: Array) -> tuple[Array, Array]:
     return points - points.mean(axis=1, keepdims=True), spread
 
 
+def _penalty() -> Array:
+    each_term, each_horizon = np.eye(len(VALUE_TERMS)), np.eye(len(HORIZONS))
+    heaps = [[VALUE_TERMS.index(name) for name in terms.heap_terms(good, 0)] for good in RESOURCES]
+    bends = np.concatenate([np.diff(each_term[heap], axis=0) for heap in heaps])
+    changes = np.diff(each_horizon, axis=0)
+    penalty = SHRINK * np.eye(SIZE)
+    penalty += SMOOTH * np.kron(each_term, changes.T @ changes)
+    penalty += BEND * np.kron(bends.T @ bends, each_horizon)
+    return penalty
+
+
 def solve(evidence: Mapping[int, Evidence]) -> dict[str, Any]:
     """The weights for each number of players. They are solved together, to share what they can."""
-    change = np.diff(np.eye(len(HORIZONS)), axis=0)
-    penalty = SHRINK * np.eye(SIZE) + SMOOTH * np.kron(np.eye(len(VALUE_TERMS)), change.T @ change)
     counts = len(evidence)
-    matrix = np.kron(np.eye(counts), penalty)
+    matrix = np.kron(np.eye(counts), _penalty())
     matrix += SHARE * np.kron(np.eye(counts) - 1 / counts, np.eye(SIZE))
     for index, each in enumerate(evidence.values()):
         block = slice(index * SIZE, (index + 1) * SIZE)

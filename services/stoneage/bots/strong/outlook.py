@@ -8,10 +8,10 @@ from typing import NamedTuple
 from stoneage.bots.strong import terms
 from stoneage.bots.strong.model import Model, values_at
 from stoneage.bots.strong.stock import MOST_HELD, UNITS, Market, Memo, hauls, pack, yields
-from stoneage.rules import tools
+from stoneage.rules import choice, tools
 from stoneage.rules.cards import CARDS, Card
 from stoneage.rules.dice import AGRICULTURE_FACE, ITEM_RESOURCES, TOOL_FACE
-from stoneage.rules.goods import RESOURCES, Good
+from stoneage.rules.goods import RESOURCES, Good, mixes
 from stoneage.rules.purchases import RESOURCE_DICE
 from stoneage.rules.scoring import STARVATION_POINTS
 from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS, GATHERED_AT, VILLAGE, Spot
@@ -29,6 +29,8 @@ CARD_BITS = sum(BIT[spot] for spot in CARD_SPOTS)
 _FOOD_PLEDGE = 2.5
 # Tools are counted on one roll. Each further roll is another chance to use them without waste.
 _SECOND_CHANCE = 0.15
+
+_TAKES = [pack(take) for take in mixes(choice.SUPPLY, choice.CHOICE_RESOURCES)]
 
 Crews = tuple[int, ...]
 
@@ -80,6 +82,7 @@ class Outlook:
         self.meal = Memo(self._meal)
         self._cards = Memo(self._cards_gain)
         self._bills = Memo(self._bill)
+        self._with_choice = Memo(self._bill_with_choice) if tribe.choice_card else self._bills
 
     def changed_to(self, tribe: Tribe) -> "Outlook":
         return Outlook(self.table, tribe, self._turn)
@@ -104,7 +107,7 @@ class Outlook:
             found, chances = hauls(gatherers, for_resources)
             for share, missing in ((1 - risk, 0), (risk, short)):
                 if share:
-                    bill = self._bills[wares, missing]
+                    bill = self._with_choice[wares, missing]
                     outcome += share * fsum(map(mul, chances, [bill[stock + n] for n in found]))
             outcomes.append(outcome)
         spread = _SECOND_CHANCE * min(bonus, 4) * max(0, rolls - 1)
@@ -176,6 +179,14 @@ class Outlook:
             starving = [(cost, gain + STARVATION_POINTS) for cost, gain in options]
             options = starving + [(cost + short, gain) for cost, gain in options]
         return self.market.with_cards(options)
+
+    def _bill_with_choice(self, key: tuple[int, int]) -> Memo[int, float]:
+        bill, cashed = self._bills[key], self._cashed
+        return Memo(lambda stock: max(bill[stock], cashed + max([bill[stock + n] for n in _TAKES])))
+
+    @cached_property
+    def _cashed(self) -> float:
+        return self._gain(self.tribe._replace(choice_card=False))
 
     def _cards_gain(self, claims: int) -> float:
         """Cards are judged together, since two of one symbol are not twice as good as one."""

@@ -1,7 +1,8 @@
 """The `strong` bot's answer to any decision."""
 
-from stoneage.bots.strong import placing, resolving
+from stoneage.bots.strong import resolving
 from stoneage.bots.strong.model import Model
+from stoneage.bots.strong.placing import Placer
 from stoneage.bots.strong.standing import Judge
 from stoneage.rules import engine
 from stoneage.rules.moves import Move
@@ -12,7 +13,6 @@ def choose(model: Model, state: State, seat: int) -> Move:
     moves = engine.legal_moves(state)
     if len(moves) == 1:
         return moves[0]
-    judge = Judge(model, state)
-    if state.stage != "placement":
-        return resolving.choose(judge, state, seat, moves)
-    return placing.by_search(judge, state, seat)
+    if state.stage == "placement":
+        return Placer(model, state).place(state, seat)
+    return resolving.choose(Judge(model, state), state, seat, moves)

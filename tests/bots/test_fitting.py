@@ -1,0 +1,44 @@
+import json
+import subprocess
+import sys
+
+from stoneage.bots.fitting import selfplay, solving
+from stoneage.bots.strong.model import HORIZONS, Model, shipped, values_at
+
+
+def test_the_shipped_weights_are_those_of_todays_terms():
+    for players in (2, 3, 4):
+        assert list(shipped(players).length) == solving.LENGTH_TERMS
+        assert list(shipped(players).value) == solving.VALUE_TERMS
+        assert {len(row) for row in shipped(players).value.values()} == {len(HORIZONS)}
+
+
+def test_the_same_seed_fits_the_same_weights(tmp_path):
+    def fit(seed):
+        out = tmp_path / "weights.json"
+        flags = ["--seed", seed, "--scale", "0.001", "--jobs", "1", "--out", out]
+        subprocess.run([sys.executable, "-c", SHORT_FIT, *flags], check=True)
+        return json.loads(out.read_text())["players"]
+
+    first = fit("1")
+    assert list(first["3"]["value"]) == solving.VALUE_TERMS
+    assert fit("1") == first != fit("2")
+
+
+SHORT_FIT = """
+from stoneage.bots.fitting import __main__ as command
+command.GENERATIONS = ((40_000, 1, 0.0), (1, 1, 1.0))
+command.main()
+"""
+
+
+def test_fitting_learns_what_every_player_knows():
+    evidence = solving.Evidence()
+    evidence.add([selfplay.play(None, 2, 1, f"{game:064x}") for game in range(150)], 0)
+    model = Model(solving.solve({2: evidence})["2"])
+    wood, _, _, gold = values_at(model, 5).heaps
+    assert gold[2] > wood[2] > 2
+    assert (
+        model.rounds_left(36, [7, 7]) > model.rounds_left(20, [4, 6]) > model.rounds_left(4, [1, 3])
+    )
+    assert model.value["people"][-1] > model.value["people"][0]
