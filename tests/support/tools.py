@@ -28,6 +28,8 @@ TOOLS = {
     "weed": Tool("seaweedfs ==4.18", "weed"),
     "docker-compose": Tool("docker-compose ==5.5.1", "docker-compose"),
     "prometheus": Tool("prometheus ==2.34.0", "prometheus"),
+    "caddy": Tool("caddy ==2.11.2", "caddy"),
+    "kustomize": Tool("kustomize ==5.8.1", "kustomize"),
 }
 
 
@@ -75,9 +77,10 @@ def main():
             asyncio.run(install(name))
         except Exception as error:
             failures += 1
-            print(f"Could not install {name}: {error!r}", file=sys.stderr)
+            print(f"Could not install {name}: {error!r}", file=sys.stderr, flush=True)
     return 1 if failures else 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    # Rattler's threads can abort an interpreter that is shutting down, so skip the shutdown.
+    os._exit(main())
