@@ -1,12 +1,10 @@
 """Finding a redis-server to run, or installing one without root."""
 
-import asyncio
 import fcntl
 import re
 import shutil
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -27,7 +25,7 @@ def find_redis() -> str:
     prefix = user_cache_path("stoneage") / f"redis-{PINNED_VERSION}"
     try:
         _install_once(prefix)
-    except Exception as error:
+    except (EmbeddedError, OSError, subprocess.SubprocessError) as error:
         cause = (str(error).strip() or type(error).__name__).splitlines()[0]
         raise EmbeddedError(
             f"found no Redis {OLDEST_MAJOR} or later and could not install one ({cause}): "
@@ -55,19 +53,8 @@ def _install_once(prefix: Path) -> None:
         if not complete.exists():
             print(f"Installing Redis {PINNED_VERSION} into {prefix}", file=sys.stderr)
             shutil.rmtree(prefix, ignore_errors=True)
-            # In a thread, since the caller may be inside an event loop already.
-            with ThreadPoolExecutor(1) as thread:
-                thread.submit(asyncio.run, _install(prefix)).result()
+            command = [sys.executable, "-P", "-m", "stoneage.embedded.install", str(prefix)]
+            done = subprocess.run(command, capture_output=True, text=True, timeout=INSTALL_SECONDS)
+            if done.returncode != 0:
+                raise EmbeddedError(done.stderr)
             complete.touch()
-
-
-async def _install(prefix: Path) -> None:
-    import rattler  # Large, and needed once in a machine's life.
-
-    async with asyncio.timeout(INSTALL_SECONDS):
-        records = await rattler.solve(
-            ["conda-forge"],
-            [f"redis-server =={PINNED_VERSION}"],
-            virtual_packages=rattler.VirtualPackage.detect(),
-        )
-        await rattler.install(records, target_prefix=prefix, show_progress=False)
