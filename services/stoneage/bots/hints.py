@@ -85,7 +85,8 @@ def _for_placing(state: State, seat: int, spot: Spot) -> str:
     if spot == "hunt":
         # Agriculture and food in store may cover all the meals that are left.
         meals = 1 if last_round else 1 + placer.judge.horizon
-        return "food" if tribe.goods.food < meals * (tribe.people - tribe.agriculture) else "spare"
+        mouths = tribe.people + bool(state.people_at("hut", seat))
+        return "food" if tribe.goods.food < meals * (mouths - tribe.agriculture) else "spare"
     if spot in GATHERED_AT:
         return "resources"
     if _ends_game(state, spot) and spot in BUILDING_SPOTS:
