@@ -68,7 +68,6 @@ def test_after_an_outage_open_clocks_start_afresh(start_server):
     server = start_server()
     game = server.api.create(clock={"seconds": 600})
     before = game.settled()
-    until(lambda: server.redis().keys("*:pulse"), "the first sweep")
     server.stop()
     time.sleep(OUTAGE_MS / 1000)  # The outage itself.
     back_ms = time.time() * 1000

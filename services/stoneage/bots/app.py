@@ -5,6 +5,7 @@ A bot is handed its seat's view and nothing else.
 
 import asyncio
 from collections.abc import Coroutine, Sequence
+from contextlib import nullcontext
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
@@ -45,6 +46,8 @@ class Bots(Service):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "bots")
         self._thinkers = Thinkers(context.settings.bot_workers)
+        # Games of bots alone queue here first, so that a person's opponent is never far back.
+        self._unwatched = asyncio.Semaphore(context.settings.bot_workers)
         self._thinking: dict[tuple[int, bytes], asyncio.Task[None]] = {}
         self.on_inbox(self._play)
 
@@ -74,7 +77,10 @@ class Bots(Service):
         await self._submit(partition, moves, handled)
 
     async def _ponder(self, partition: int, message: Message, turn: Turn) -> None:
-        await self._submit(partition, [await self._move(turn)], [message])
+        watched = not all(seat.played_by_bot for seat in turn.game.state.seats)
+        async with nullcontext() if watched else self._unwatched:
+            move = await self._move(turn)
+        await self._submit(partition, [move], [message])
 
     async def _move(self, turn: Turn) -> Submission:
         game, decision, by = turn

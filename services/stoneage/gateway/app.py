@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import uvicorn
 
 from stoneage.gateway.api import build
+from stoneage.gateway.live.wire import Wire
 from stoneage.gateway.parsing import MAX_BODY_BYTES
 from stoneage.gateway.parts import Parts
 from stoneage.runtime.context import Context
@@ -46,7 +47,7 @@ class Gateway:
             build(self._parts, rule_services),
             interface="asgi3",
             lifespan="off",
-            ws="websockets-sansio",
+            ws=Wire,
             # A little over the limit is answered with a problem; far over it, the socket closes.
             ws_max_size=4 * MAX_BODY_BYTES,
             ws_per_message_deflate=False,

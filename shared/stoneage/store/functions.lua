@@ -172,12 +172,13 @@ end)
 
 -- Asks the table to look at each game that is due. A gap since the last sweep is an outage, after
 -- which every game with a clock is due. Each game is put off first, so copies do not ask twice.
+-- With no clocks no pulse is kept, so that an idle server does not write.
 -- keys: due, clocks, pulse, the table's inbox; args: now, the gap, the time to put off to, the most
 register('sweep', function(keys, args)
   local due, clocks, pulse, inbox = unpack(keys)
   local now = args[1]
   if redis.call('EXISTS', clocks) == 1 then
-    local last = tonumber(redis.call('HGET', pulse, 'at') or now)
+    local last = tonumber(redis.call('HGET', pulse, 'at') or 0)
     if now - last > tonumber(args[2]) then
       redis.call('HSET', pulse, 'resumed', now)
       redis.call('ZUNIONSTORE', due, 2, due, clocks, 'WEIGHTS', 1, 0, 'AGGREGATE', 'MIN')

@@ -57,8 +57,6 @@ class News(NamedTuple):
     seq: int
     hash: str
     since: int
-    # False while a service is at work, when more news is moments away.
-    settled: bool
     # The commits' JSON, joined by commas.
     commits: bytes
     views: bytes
@@ -66,13 +64,11 @@ class News(NamedTuple):
     @staticmethod
     def heading(game: Game, commits: Sequence[bytes]) -> bytes:
         """All of an announcement that comes before its views."""
-        state = game.state
-        settled = state.decision is not None or state.status != "playing"
-        facts = (game.seq, (game.hash or "").encode(), game.seq - len(commits), settled)
-        return b"%d %b %d %d\n%b\n" % (*facts, b",".join(commits))
+        facts = (game.seq, (game.hash or "").encode(), game.seq - len(commits))
+        return b"%d %b %d\n%b\n" % (*facts, b",".join(commits))
 
     @classmethod
     def parse(cls, announcement: bytes) -> Self:
         facts, commits, views = announcement.split(b"\n", 2)
-        seq, digest, since, settled = facts.split()
-        return cls(int(seq), digest.decode(), int(since), settled == b"1", commits, views)
+        seq, digest, since = facts.split()
+        return cls(int(seq), digest.decode(), int(since), commits, views)

@@ -5,25 +5,23 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Protocol
 
+from stoneage.gateway.live.wire import text_frame
 from stoneage.runtime.listener import Listeners
 from stoneage.store.keys import keys_of, partition_of
 from stoneage.store.record import Record
 from stoneage.store.views import Names, News, by_viewer
 
-# A view with no decision is held this long, and then goes out together with the next.
-HOLD_SECONDS = 0.1
-
 
 class Follower(Protocol):
-    def offer(self, news: News, frames: dict[int | None, str]) -> None:
+    def offer(self, news: News, frames: dict[int | None, bytes]) -> None:
         """`frames` has the update for spectators, and for each seat that sees more."""
 
     def fall_behind(self) -> None:
         """Something may have changed that no news told of."""
 
 
-def update_frame(view: bytes, commits: bytes, more: bytes = b"") -> str:
-    return (b'{"type":"update",%b"view":%b,"commits":[%b]}' % (more, view, commits)).decode()
+def update_frame(view: bytes, commits: bytes, more: bytes = b"") -> bytes:
+    return text_frame(b'{"type":"update",%b"view":%b,"commits":[%b]}' % (more, view, commits))
 
 
 class Room:
@@ -33,7 +31,6 @@ class Room:
         self._names: Names | None = None
         self._revision = -1
         self._changed: asyncio.Event | None = None
-        self._held: tuple[News, asyncio.TimerHandle] | None = None
 
     def learn(self, record: Record) -> Names:
         """The names to show, from the newest record that any follower has read."""
@@ -58,24 +55,6 @@ class Room:
                 follower.fall_behind()
             return
         news = News.parse(message)
-        if self._held is not None:
-            (held, timer), self._held = self._held, None
-            timer.cancel()
-            if held.seq == news.since and held.commits and news.commits:
-                news = news._replace(since=held.since, commits=held.commits + b"," + news.commits)
-            else:
-                self._announce(held)
-        if news.settled:
-            self._announce(news)
-        else:
-            timer = asyncio.get_running_loop().call_later(HOLD_SECONDS, self._release, news)
-            self._held = news, timer
-
-    def _release(self, news: News) -> None:
-        self._held = None
-        self._announce(news)
-
-    def _announce(self, news: News) -> None:
         frames = {}
         if self._names is not None:
             for seat, view in by_viewer(news.views).items():

@@ -1,4 +1,4 @@
-"""A game's WebSocket. It speaks ASGI directly, since every move passes through it five times."""
+"""A game's WebSocket. It speaks ASGI directly: every move passes through here."""
 
 import asyncio
 import time
@@ -14,6 +14,7 @@ from stoneage.gateway import tokens
 from stoneage.gateway.bodies import MAX_SEQ, Hello, Moving
 from stoneage.gateway.limits import address_of
 from stoneage.gateway.live.watcher import Watcher
+from stoneage.gateway.live.wire import Wire, text_frame
 from stoneage.gateway.mover import TRIES_WINDOW_SECONDS
 from stoneage.gateway.parsing import parse
 from stoneage.gateway.parts import Parts
@@ -39,6 +40,7 @@ class Socket:
         self._scope = scope
         self._receive = receive
         self._send = send
+        self._wire = Wire.of(scope)
         self._accepted = False
         self._idle_window, self._idle_messages = 0, 0
 
@@ -63,9 +65,9 @@ class Socket:
             held = tokens.read(await context.secret(), self._game, record, hello.token)
         async with self._parts.rooms.visit(self._game) as room:
             after = min(hello.after or 0, record.seq)
-            watcher = Watcher(context, self._game, room, held, after, self._send)
+            watcher = Watcher(context, self._game, room, held, after, self._wire)
             room.followers.add(watcher)
-            tasks = (watcher.task, asyncio.create_task(self._listen(watcher, held)))
+            tasks = (watcher.task, asyncio.create_task(self._listen(held)))
             try:
                 await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             finally:
@@ -85,13 +87,13 @@ class Socket:
         except ValidationError as error:
             raise malformed(error.errors()) from None
 
-    async def _listen(self, watcher: Watcher, held: Pass | None) -> None:
+    async def _listen(self, held: Pass | None) -> None:
         # One at a time: a client that sends faster than this is slowed by TCP.
         while True:
             answer = await self._answer(await self._next(), held)
             if answer["type"] != "accepted":
                 self._count_idle_message()
-            watcher.say(orjson.dumps(answer).decode())
+            self._wire.push(text_frame(orjson.dumps(answer)))
 
     async def _answer(self, text: str | bytes, held: Pass | None) -> dict[str, Any]:
         decision = None

@@ -1,13 +1,12 @@
 """What one WebSocket is sent: every commit once and in order, with the view that it leads to."""
 
 import asyncio
-from collections import deque
 
 import orjson
-from starlette.types import Send
 
 from stoneage.gateway import snapshots
 from stoneage.gateway.live.rooms import Room, update_frame
+from stoneage.gateway.live.wire import Wire
 from stoneage.gateway.problems import Problem, Trouble
 from stoneage.gateway.tokens import Pass, seat_of
 from stoneage.runtime.context import Context
@@ -17,39 +16,36 @@ from stoneage.store.errors import RedisAwayError
 from stoneage.store.logs import hash_in
 from stoneage.store.views import News
 
-# A client this far behind has stopped reading.
-MAX_QUEUED_FRAMES = 256
 # Keeps a frame under the megabyte at which many clients give up.
 MAX_COMMITS_A_FRAME = 1_000
 
 
 class Watcher:
     def __init__(
-        self, context: Context, game: str, room: Room, held: Pass | None, after: int, send: Send
+        self, context: Context, game: str, room: Room, held: Pass | None, after: int, wire: Wire
     ) -> None:
         self._context = context
         self._game = game
         self._room = room
         self._held = held
         self._seat = seat_of(held)
-        self._send = send
+        self._wire = wire
         # The last commit that the client has. Its hash is unknown until one has been sent.
         self._seq = after
         self._hash: str | None = None
         self._shown: tuple[str, list[str | None]] | None = None
         self._behind = True
         self._reading = False
-        self._queue: deque[str] = deque()
         self._wake = asyncio.Event()
         self.task = asyncio.create_task(self._run())
 
-    def offer(self, news: News, frames: dict[int | None, str]) -> None:
+    def offer(self, news: News, frames: dict[int | None, bytes]) -> None:
         if self._behind or self._reading or self._hash is None or self._shown is None:
             self.fall_behind()
         elif news.since == self._seq and self._hash.encode() in news.commits:
             self._seq, self._hash = news.seq, news.hash
             self._shown = news.hash, self._shown[1]
-            self.say(frames.get(self._seat) or frames[None])
+            self._wire.push(frames.get(self._seat) or frames[None])
         elif news.hash != self._shown[0]:
             self.fall_behind()
 
@@ -57,17 +53,8 @@ class Watcher:
         self._behind = True
         self._wake.set()
 
-    def say(self, frame: str) -> None:
-        if len(self._queue) >= MAX_QUEUED_FRAMES:
-            self.task.cancel()
-        else:
-            self._queue.append(frame)
-            self._wake.set()
-
     async def _run(self) -> None:
         while True:
-            while self._queue:
-                await self._send({"type": "websocket.send", "text": self._queue.popleft()})
             if self._behind:
                 await self._try_to_catch_up()
             else:
@@ -98,7 +85,8 @@ class Watcher:
         more = b'"seat":%b,' % orjson.dumps(self._seat) if self._shown is None else b""
         for start in range(0, len(commits) or 1, MAX_COMMITS_A_FRAME):
             some = b",".join(commits[start : start + MAX_COMMITS_A_FRAME])
-            self._queue.append(update_frame(view, some, more))
+            await self._wire.drained()
+            self._wire.push(update_frame(view, some, more))
         self._shown = showing
         if snapshot.seq >= self._seq:
             self._seq, self._hash = snapshot.seq, snapshot.hash
