@@ -1,0 +1,77 @@
+"""`stoneage backup FILE`: Redis, the archive and the secrets in one file, while games go on."""
+
+import argparse
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from stoneage.cli.connecting import add_storage_options
+from stoneage.cli.errors import FAULT_FOUND, CommandError
+from stoneage.cli.operating.backup_file import BackupWriter
+from stoneage.cli.operating.existing import run_on_existing
+from stoneage.cli.operating.saving import save
+from stoneage.proof.words import counted, safe
+from stoneage.runtime.context import Context
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Run it with the server's settings. The file is not encrypted: keep it private."
+    parser.add_argument("file", metavar="FILE", help="a new file, or - for standard output")
+    parser.add_argument("--no-archive", action="store_true", help="leave the archive out")
+    add_storage_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.file == "-" and sys.stdout.isatty():
+        raise CommandError("standard output is a terminal: send it to a file")
+    if args.file != "-" and os.path.lexists(args.file):
+        raise CommandError(f"{args.file} exists already: a backup never replaces a file")
+    return run_on_existing(args, lambda context: _back_up(context, args.file, not args.no_archive))
+
+
+async def _back_up(context: Context, name: str, with_archive: bool) -> int:
+    with _destination(name) as file, BackupWriter(file) as backup:
+        saved = await save(context, backup, with_archive)
+    parts = [f"{counted(saved.live, 'game')} from Redis"]
+    if with_archive:
+        parts.append(f"{saved.archived} from the archive at {context.archive.name}")
+    parts += ["the secret"] * bool(saved.header.secret)
+    parts += ["the signing key"] * bool(saved.header.signing_key)
+    print(safe(f"Saved {', '.join(parts)}."), file=sys.stderr if name == "-" else sys.stdout)
+
+    problems = list(saved.unreadable)
+    if saved.missing:
+        problems.append(
+            f"not saved: {counted(len(saved.missing), 'game')} with no log in Redis or in this "
+            f"archive, such as {min(saved.missing)}. Give the server's STONEAGE_ARCHIVE or --data"
+        )
+    if saved.header.secret is None and saved.live + saved.archived:
+        problems.append("not saved: the secret that tokens need. Set the server's STONEAGE_SECRET")
+    for problem in problems:
+        print(safe(f"stoneage: {problem}"), file=sys.stderr)
+    return FAULT_FOUND if problems else 0
+
+
+@contextmanager
+def _destination(name: str) -> Iterator[IO[bytes]]:
+    """A file appears only once it is whole and on disk, and only its owner can read it."""
+    try:
+        if name == "-":
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+            return
+        path = Path(name)
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".stoneage-") as folder:
+            draft = Path(folder, "draft")
+            draft.touch(0o600)
+            with draft.open("wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+    except OSError as error:
+        raise CommandError(f"cannot write {name}: {error.strerror}") from None

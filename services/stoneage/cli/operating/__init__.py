@@ -1,0 +1,1 @@
+"""The work behind `status`, `backup` and `restore`."""

@@ -1,0 +1,112 @@
+"""Writing a backup into a Redis that holds no games, and into the archive beside it."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import IO
+
+from stoneage.audit.erasing import write_to_archive
+from stoneage.cli.errors import FAULT_FOUND, CommandError
+from stoneage.cli.operating.backup_file import Header, SavedGame, SavedKey, read_lines
+from stoneage.cli.operating.keyspace import RESTORING, is_saved_as_it_is, names_in, writes_of
+from stoneage.runtime.context import Context, now_ms
+from stoneage.store import registry
+from stoneage.store.export import StoredGame
+from stoneage.store.keys import META, keys_of, partition_of
+from stoneage.store.redis import Command, Redis
+from stoneage.store.signing_keys import SIGNING_KEYS
+
+LINES_AT_ONCE = 16
+WRITE_SECONDS = 60
+
+# Holds the id of a backup that is only partly restored, which may be restored again.
+_UNDER_WAY = keys_of(META).named(RESTORING)
+# A server that was started and never used has these, and loses nothing by a restore.
+_MADE_BY_STARTING = (registry.SECRET, registry.PARTITIONS, SIGNING_KEYS)
+
+
+@dataclass
+class Restored:
+    live: int = 0
+    archived: int = 0
+    # Running in the backup, but the archive has their end: they must not be played twice.
+    ended_since: int = 0
+
+
+async def restore(context: Context, file: IO[bytes], header: Header) -> Restored:
+    await _check_target(context, header)
+    # A first reading, so that a damaged backup changes nothing.
+    ended, partitions = set(), 1
+    for line in read_lines(file):
+        if line.kind == "archived":
+            ended.add(line.id)
+        elif line.kind == "end":
+            partitions = line.partitions
+    await context.redis.call(META, "SET", _UNDER_WAY, header.id)
+    await registry.grow_partitions(context.redis, partitions)
+    context.census = await registry.census(context.redis)
+
+    restored, lines = Restored(), read_lines(file)
+    while some := list(islice(lines, LINES_AT_ONCE)):
+        for key in some:
+            if isinstance(key, SavedKey):
+                await _all_or_none(context.redis, key.partition, list(writes_of(key)))
+        games = [game for game in some if isinstance(game, SavedGame)]
+        await asyncio.gather(*[_restore_game(context, game, ended, restored) for game in games])
+    return restored
+
+
+async def mark_complete(redis: Redis) -> None:
+    await redis.call(META, "DEL", _UNDER_WAY)
+
+
+async def _check_target(context: Context, header: Header) -> None:
+    if running := sorted({copy.service for copy in context.census.present(now_ms())}):
+        raise CommandError(f"stop the services first; running: {', '.join(running)}")
+    if await context.redis.call(META, "GET", _UNDER_WAY) == header.id.encode():
+        return
+    for partition in (META, *context.partitions):
+        async for name in names_in(context.redis, partition):
+            key = keys_of(partition).named(name)
+            kept = is_saved_as_it_is(name) and not name.startswith("inbox:")
+            if name.startswith("game:") or (kept and key not in _MADE_BY_STARTING):
+                raise CommandError("this Redis holds a server's data: restore into an empty one")
+
+
+async def _restore_game(
+    context: Context, saved: SavedGame, ended: set[str], restored: Restored
+) -> None:
+    # A copy in the archive is never replaced: it may have had a name erased since.
+    in_archive = await context.logs.archived(saved.id) is not None
+    if saved.kind == "archived":
+        if not in_archive:
+            await write_to_archive(context, saved.stored())
+        restored.archived += 1
+    elif in_archive and saved.id not in ended:
+        restored.ended_since += 1
+    elif saved.id not in ended:
+        if await context.logs.live_record(saved.id) is None:
+            await _all_or_none(context.redis, partition_of(saved.id), list(_writes(saved.stored())))
+        restored.live += 1
+
+
+def _writes(game: StoredGame) -> Iterator[Command]:
+    keys = keys_of(partition_of(game.id))
+    for seq, (commit, private) in enumerate(game.entries, 1):
+        hidden = ("private", private) if private else ()
+        yield ("XADD", keys.log(game.id), f"{seq}-0", "commit", commit, *hidden)
+    yield ("HSET", keys.game(game.id), *[w for pair in game.record.fields.items() for w in pair])
+    # Due at once: the table then wakes whichever service the game waits on.
+    yield ("ZADD", keys.due, 0, game.id)
+    if "clock" in game.record.fields:
+        yield ("SADD", keys.clocks, game.id)
+        # The table takes a pulse this old for an outage, and starts open clocks afresh.
+        yield ("HSET", keys.named("pulse"), "at", 0)
+
+
+async def _all_or_none(redis: Redis, partition: int, writes: Sequence[Command]) -> None:
+    replies = await redis.pipeline(partition, [("MULTI",), *writes, ("EXEC",)], WRITE_SECONDS)
+    for reply in replies[-1]:
+        if isinstance(reply, Exception):
+            raise CommandError(f"Redis refused a write: {reply}", FAULT_FOUND)

@@ -1,0 +1,63 @@
+"""How a whole server is doing, as Redis tells it. This is what `status --json` prints."""
+
+from typing import Any
+
+from stoneage.cli.operating.letters import letters
+from stoneage.cli.operating.stuck import stuck_games
+from stoneage.runtime.broker import Source
+from stoneage.runtime.context import Context, now_ms
+from stoneage.runtime.service import lag
+from stoneage.store.keys import SERVICES, keys_of
+
+MAX_LISTED = 1_000
+
+
+async def survey(context: Context, patience_ms: int) -> dict[str, Any]:
+    present = [copy.service for copy in context.census.present(now_ms())]
+    services = [
+        {"name": name, "copies": present.count(name), "lag": await _lag(context, name)}
+        for name in SERVICES
+    ]
+    stuck, unexamined = await stuck_games(context, patience_ms)
+    dead = [letter.shown() async for letter in letters(context)]
+    games = [
+        await context.redis.call(partition, "ZCARD", keys_of(partition).due)
+        for partition in context.partitions
+    ]
+    return {
+        "healthy": set(present) >= set(SERVICES) and not stuck and not dead,
+        "services": services,
+        "redis": await _primaries(context),
+        "partitions": len(games),
+        "games": sum(games),
+        "stuck_games": {
+            "count": len(stuck),
+            "unexamined": unexamined,
+            "listed": [game._asdict() for game in stuck[:MAX_LISTED]],
+        },
+        "dead_letters": {"count": len(dead), "listed": dead[:MAX_LISTED]},
+    }
+
+
+async def _lag(context: Context, service: str) -> int:
+    waiting = 0
+    for partition in context.partitions:
+        keys = keys_of(partition)
+        for stream in (keys.inbox(service), *([keys.feed] if service == "projection" else [])):
+            waiting += await lag(context, Source(partition, stream), service)
+    return waiting
+
+
+async def _primaries(context: Context) -> list[dict[str, Any]]:
+    found = {}
+    for partition in context.partitions:
+        node, address = await context.nodes.of(partition), await context.redis.primary(partition)
+        found[address] = {
+            "address": str(address),
+            "version": ".".join(map(str, node.version)),
+            "used_memory": node.used_memory,
+            "max_memory": node.max_memory or None,
+            "replicas": node.replicas,
+            "warnings": node.warnings(),
+        }
+    return list(found.values())

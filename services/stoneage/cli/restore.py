@@ -1,0 +1,90 @@
+"""`stoneage restore FILE`: a backup into an empty Redis. Players' tokens go on working."""
+
+import argparse
+import shlex
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO
+
+from stoneage.cli.connecting import add_storage_options, load_settings, run_connected
+from stoneage.cli.errors import FAULT_FOUND, CommandError
+from stoneage.cli.operating.backup_file import Header, read_header
+from stoneage.cli.operating.restoring import mark_complete, restore
+from stoneage.projection.rebuild import rebuild
+from stoneage.proof.words import counted, safe
+from stoneage.runtime.context import Context
+from stoneage.runtime.settings import Settings
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Stop the services first. If it is interrupted, run it again."
+    parser.add_argument("file", metavar="FILE", help="a backup, or - for standard input")
+    parser.add_argument(
+        "--print-secrets", action="store_true", help="only print its secrets, as variables"
+    )
+    add_storage_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    with _opened(args.file) as file:
+        header = read_header(file)
+        if args.print_secrets:
+            for name, value in (("SECRET", header.secret), ("SIGNING_KEY", header.signing_key)):
+                if value is not None:
+                    print(f"STONEAGE_{name}={shlex.quote(value)}")
+            return 0
+        _check_secrets(load_settings(args), header)
+        return run_connected(args, lambda context: _restore(context, file, header))
+
+
+async def _restore(context: Context, file: IO[bytes], header: Header) -> int:
+    restored = await restore(context, file, header)
+    rebuilt = await rebuild(context, lambda _: None)
+    await mark_complete(context.redis)
+    live, archive = counted(restored.live, "game"), context.archive.name
+    print(safe(f"Restored {live} to Redis and {restored.archived} to the archive at {archive}."))
+    if restored.ended_since:
+        print(f"Left as the archive has them: {counted(restored.ended_since, 'ended game')}.")
+    print(safe(f"Play goes on from {header.at} once the services start."))
+    for game in rebuilt.unreadable:
+        print(f"stoneage: the log of {game} cannot be read", file=sys.stderr)
+    return FAULT_FOUND if rebuilt.unreadable else 0
+
+
+def _check_secrets(settings: Settings, header: Header) -> None:
+    secret, signing_key = (
+        given and given.get_secret_value() for given in (settings.secret, settings.signing_key)
+    )
+    comes_with_redis = secret is None and header.secret_in_redis
+    if header.secret not in (None, secret) and not comes_with_redis:
+        raise CommandError(
+            "the players' tokens need the backup's STONEAGE_SECRET: "
+            "set it as --print-secrets shows, here and for the services"
+        )
+    if header.signing_key not in (None, signing_key):
+        print(
+            "stoneage: note: to sign with the same key as before, "
+            "give audit the STONEAGE_SIGNING_KEY that --print-secrets shows",
+            file=sys.stderr,
+        )
+
+
+@contextmanager
+def _opened(name: str) -> Iterator[IO[bytes]]:
+    """A backup is read twice, so what comes through a pipe is kept in a temporary file."""
+    with ExitStack() as stack:
+        file: IO[bytes]
+        try:
+            file = sys.stdin.buffer if name == "-" else stack.enter_context(Path(name).open("rb"))
+            if file.isatty():
+                raise CommandError("standard input is a terminal: send a backup to it")
+            if not file.seekable():
+                piped, file = file, stack.enter_context(tempfile.TemporaryFile())
+                shutil.copyfileobj(piped, file)
+        except OSError as error:
+            raise CommandError(f"cannot read {name}: {error.strerror}") from None
+        yield file

@@ -1,0 +1,121 @@
+"""`stoneage status`: each service, its lag, stuck games and dead letters."""
+
+import argparse
+import sys
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import orjson
+
+from stoneage.cli.connecting import add_storage_options
+from stoneage.cli.errors import FAULT_FOUND, CommandError
+from stoneage.cli.operating import letters
+from stoneage.cli.operating.existing import run_on_existing
+from stoneage.cli.operating.survey import survey
+from stoneage.proof.words import counted, safe
+from stoneage.runtime.context import Context
+
+STUCK_SECONDS = 15
+ROWS_SHOWN = 20
+MEBIBYTE = 2**20
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Exits with 1 if a service is down, a game is stuck or there is a dead letter."
+    parser.add_argument(
+        "--stuck-after",
+        type=int,
+        default=STUCK_SECONDS,
+        metavar="SECONDS",
+        help=f"how long a game may wait on a service ({STUCK_SECONDS})",
+    )
+    what = parser.add_mutually_exclusive_group()
+    what.add_argument("--json", action="store_true", help="print JSON")
+    what.add_argument("--retry", metavar="ID", help="send a dead letter again, or `all`")
+    what.add_argument("--discard", metavar="ID", help="delete a dead letter, or `all`")
+    add_storage_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.stuck_after < 1:
+        raise CommandError("--stuck-after takes a number of seconds, from 1 up")
+    if args.retry is not None:
+        return run_on_existing(args, lambda context: _retry(context, args.retry))
+    if args.discard is not None:
+        return run_on_existing(args, lambda context: _discard(context, args.discard))
+    found = run_on_existing(args, lambda context: survey(context, args.stuck_after * 1000))
+    if args.json:
+        print(orjson.dumps(found, option=orjson.OPT_INDENT_2).decode())
+    else:
+        print("\n".join(map(safe, _told(found))))
+    return 0 if found["healthy"] else FAULT_FOUND
+
+
+async def _retry(context: Context, wanted: str) -> int:
+    chosen, sent = await _chosen(context, wanted), 0
+    for letter in chosen:
+        if letter.can_be_retried:
+            await letters.retry(context.redis, letter)
+            sent += 1
+        else:
+            print(f"stoneage: {letter.id} names no game; it can only be discarded", file=sys.stderr)
+    print(f"Sent {counted(sent, 'dead letter')} again.")
+    return 0 if sent == len(chosen) else FAULT_FOUND
+
+
+async def _discard(context: Context, wanted: str) -> int:
+    chosen = await _chosen(context, wanted)
+    for letter in chosen:
+        await letters.discard(context.redis, letter)
+    print(f"Discarded {counted(len(chosen), 'dead letter')}.")
+    return 0
+
+
+async def _chosen(context: Context, wanted: str) -> list[letters.Letter]:
+    chosen = [each async for each in letters.letters(context) if wanted in ("all", each.id)]
+    if not chosen and wanted != "all":
+        raise CommandError(f"there is no dead letter {wanted!r}")
+    return chosen
+
+
+def _told(found: dict[str, Any]) -> Iterator[str]:
+    services = [(each["name"], each["copies"] or "down", each["lag"]) for each in found["services"]]
+    yield from _table(("SERVICE", "COPIES", "LAG"), services, len(services))
+    yield ""
+    for node in found["redis"]:
+        limit = f" of {node['max_memory'] // MEBIBYTE}" if node["max_memory"] else ""
+        memory = f"{node['used_memory'] // MEBIBYTE}{limit} MiB"
+        replicas = counted(node["replicas"], "replica")
+        yield f"Redis {node['version']} at {node['address']}: {memory}, {replicas}."
+        yield from (f"Warning: {warning}." for warning in node["warnings"])
+    stuck, dead = found["stuck_games"], found["dead_letters"]
+    yield (
+        f"{counted(found['games'], 'game')} in {counted(found['partitions'], 'partition')}, "
+        f"{stuck['count']} stuck. {counted(dead['count'], 'dead letter')}."
+    )
+    if stuck["unexamined"]:
+        yield f"Not examined: {counted(stuck['unexamined'], 'other quiet game')}."
+    if stuck["count"]:
+        games = [
+            (each["game"], each["waits_on"] or "(unreadable log)", each["seconds"])
+            for each in stuck["listed"]
+        ]
+        yield ""
+        yield from _table(("STUCK GAME", "WAITS ON", "SECONDS"), games, stuck["count"])
+    if dead["count"]:
+        rows = [
+            (each["id"], each["at"], each["service"], each["game"] or "-", each["error"])
+            for each in dead["listed"]
+        ]
+        yield ""
+        yield from _table(("DEAD LETTER", "AT", "SERVICE", "GAME", "ERROR"), rows, dead["count"])
+        yield "Use --retry or --discard, with an id or `all`."
+
+
+def _table(heads: Sequence[str], rows: Sequence[Sequence[object]], total: int) -> Iterator[str]:
+    cells = [heads, *[[str(cell) for cell in row] for row in rows[:ROWS_SHOWN]]]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        yield "  ".join(map(str.ljust, row, widths)).rstrip()
+    if total > ROWS_SHOWN:
+        yield f"and {total - ROWS_SHOWN} more"
