@@ -6,6 +6,7 @@ from stoneage.history.commit import Commit
 from stoneage.proof.words import amounts, card_name, counted, listed, people, safe, spot_name
 from stoneage.rules import events as ev
 from stoneage.rules.causes import Abort
+from stoneage.rules.table_events import AbortReason
 
 ENDINGS: dict[ev.EndReason, str] = {
     "buildings": "a stack of buildings is empty",
@@ -13,7 +14,7 @@ ENDINGS: dict[ev.EndReason, str] = {
     "round_limit": "the last round has been played",
     "resignation": "all but one have resigned",
 }
-_ABORTS: dict[ev.AbortReason, str] = {
+_ABORTS: dict[AbortReason, str] = {
     "player": "A player calls the game off.",
     "operator": "The operator aborts the game.",
     "platform": "The platform aborts the game.",

@@ -1,0 +1,131 @@
+"""The facts around a game: its seats, its clock, and its seed. Import them from `events`."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+AbortReason = Literal["player", "operator", "platform", "never_started", "abandoned"]
+
+MAX_CLOCK_SECONDS = 30 * 24 * 3600
+
+
+class Value(BaseModel):
+    """Immutable data. Each schema is built on first use, so that commands start quickly."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        defer_build=True,
+        json_schema_serialization_defaults_required=True,
+    )
+
+
+class Clock(Value):
+    """The time for each decision, and each seat's bank of extra time for the whole game."""
+
+    seconds: int = Field(strict=True, ge=1, le=MAX_CLOCK_SECONDS)
+    bank_seconds: int = Field(default=0, strict=True, ge=0, le=MAX_CLOCK_SECONDS)
+
+
+class SeatPlan(Value):
+    """A seat as created: a bot's, an open one, or else a seated player's."""
+
+    bot: str | None = None
+    open: bool = False
+
+
+class GameCreated(Value):
+    """A table was laid. `commitment` is the SHA-256 of the seed."""
+
+    type: Literal["GameCreated"] = "GameCreated"
+    rules: int
+    commitment: str
+    seed_chosen: bool
+    seats: tuple[SeatPlan, ...]
+    clock: Clock | None
+    public: bool
+
+
+class SeatTaken(Value):
+    """A player joined. Their nonce is shown only at the end; this is its SHA-256."""
+
+    type: Literal["SeatTaken"] = "SeatTaken"
+    seat: int
+    nonce_hash: str
+
+
+class GameStarted(Value):
+    """The pieces were dealt. `stacks` holds the top tile of each."""
+
+    type: Literal["GameStarted"] = "GameStarted"
+    first_player: int
+    display: tuple[str, ...]
+    stacks: tuple[str, ...]
+
+
+class PlayerResigned(Value):
+    """A player gave up; a bot plays the seat out."""
+
+    type: Literal["PlayerResigned"] = "PlayerResigned"
+    seat: int
+
+
+class ClockExpired(Value):
+    """A player's time ran out, and a bot made the move that follows."""
+
+    type: Literal["ClockExpired"] = "ClockExpired"
+    seat: int
+
+
+class StandInSeated(Value):
+    """After three misses in a row, a bot keeps the seat until the player returns."""
+
+    type: Literal["StandInSeated"] = "StandInSeated"
+    seat: int
+
+
+class PlayerReturned(Value):
+    """A player who had missed decisions is back."""
+
+    type: Literal["PlayerReturned"] = "PlayerReturned"
+    seat: int
+
+
+class ClockPaused(Value):
+    """The platform stopped the game's clock."""
+
+    type: Literal["ClockPaused"] = "ClockPaused"
+
+
+class ClockResumed(Value):
+    """The platform started the clock again; the open decision has its full time."""
+
+    type: Literal["ClockResumed"] = "ClockResumed"
+
+
+class ClockRestarted(Value):
+    """The server was away, so the open decision has its full time again."""
+
+    type: Literal["ClockRestarted"] = "ClockRestarted"
+
+
+class TokenReissued(Value):
+    """The platform replaced a seat's token."""
+
+    type: Literal["TokenReissued"] = "TokenReissued"
+    seat: int
+
+
+class GameAborted(Value):
+    """The game ended with no result."""
+
+    type: Literal["GameAborted"] = "GameAborted"
+    reason: AbortReason
+
+
+class SeedRevealed(Value):
+    """The last event of every game: what all its chance came from."""
+
+    type: Literal["SeedRevealed"] = "SeedRevealed"
+    seed: str
+    nonces: tuple[str, ...]
