@@ -85,6 +85,7 @@ def test_the_answer_of_the_events_route_verifies_too(stoneage, saved):
         (b'{"seq": "\\ud800"}', "half of a surrogate pair"),
         (b'{"a":' * 33 + b"1" + b"}" * 33, "deeper than the limit of 32 levels"),
         (b'{"a":' + b"[" * 200_000, "deeper than the limit of 32 levels"),
+        (b"{}" * 100_001, "more than the limit of 100,000 objects"),
         (b"{}" * 2_000_001, "more than the limit of 2,000,000 values"),
         (gzip.compress(b"{}" * 999)[:-9], "the gzip data is cut short"),
         (b"\x1f\x8b" + b"junk" * 9, "the gzip data is damaged"),

@@ -55,7 +55,8 @@ def _download(url: str) -> bytes:
                 if len(body) > MAX_BYTES:
                     break
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-        raise CommandError(safe(f"cannot get {url}: {error or type(error).__name__}")) from error
+        cause = str(error) or "no answer"
+        raise CommandError(safe(f"cannot get {url}: {cause}")) from error
     if response.status_code != httpx.codes.OK:
         raise CommandError(
             safe(f"{url} answered {response.status_code}: {_detail(response, body)}")

@@ -4,11 +4,14 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from stoneage.files.text import UnreadableError
 
 MAX_DEPTH = 32
+# A game of 200 rounds for four has about 17,000 commits and 500,000 values.
+MAX_OBJECTS = 100_000
 MAX_VALUES = 2_000_000
 # Past this, JSON tools disagree about a number.
 MAX_NUMBER = 2**53 - 1
@@ -29,7 +32,9 @@ class Item(NamedTuple):
 def objects(text: str) -> list[Item]:
     if sum(map(text.count, ",[{")) > MAX_VALUES:
         raise UnreadableError(f"it holds more than the limit of {MAX_VALUES:,} values")
-    items = list(_Scanner(text).items())
+    items = list(islice(_Scanner(text).items(), MAX_OBJECTS + 1))
+    if len(items) > MAX_OBJECTS:
+        raise UnreadableError(f"it holds more than the limit of {MAX_OBJECTS:,} objects")
     if not items:
         raise UnreadableError("it is empty")
     return items
