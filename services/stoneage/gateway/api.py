@@ -1,30 +1,37 @@
 """The ASGI application: routes, errors, and the headers on every answer."""
 
 import re
+from collections.abc import Sequence
 from importlib.metadata import version
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
+from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from stoneage.gateway.live.sockets import Socket
 from stoneage.gateway.pages import add_pages
 from stoneage.gateway.parts import Parts
 from stoneage.gateway.problems import Problem, Trouble, malformed
-from stoneage.gateway.routes import games, history, play, seats, server
+from stoneage.gateway.routes import games, history, platform, play, seats, server, webhooks
+from stoneage.gateway.routes.documents import add_documents
 from stoneage.runtime.outage import Outage
+from stoneage.runtime.rule_service import RuleService
 from stoneage.runtime.settings import Settings
 from stoneage.store.archive import ArchiveError
 from stoneage.store.errors import RedisAwayError
 
 _SOCKET_PATH = re.compile(r"/v1/games/([^/]+)/ws")
+# The busiest routes are tried first.
+_ROUTERS = [each.router for each in (play, games, seats, history, platform, webhooks, server)]
 
 
-def build(parts: Parts) -> ASGIApp:
+def build(parts: Parts, rule_services: Sequence[RuleService] = ()) -> ASGIApp:
     settings = parts.context.settings
     prefix, headers = settings.path_prefix, _headers(settings)
-    api = _fastapi(parts)
+    api = _for_origins(_fastapi(parts, rule_services), settings.embed_origins)
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         # A proxy may pass the prefix on, or strip it.
@@ -51,32 +58,55 @@ def build(parts: Parts) -> ASGIApp:
     return app
 
 
-def _fastapi(parts: Parts) -> FastAPI:
+def _for_origins(api: ASGIApp, origins: Sequence[str]) -> ASGIApp:
+    """A page that may embed the table may call the API too."""
+    if not origins:
+        return api
+    return CORSMiddleware(
+        api,
+        allow_origins=origins,
+        allow_methods=("GET", "POST", "DELETE"),
+        allow_headers=("Authorization", "Idempotency-Key", "Last-Event-ID"),
+        expose_headers=("Location", "Retry-After"),
+    )
+
+
+def _fastapi(parts: Parts, rule_services: Sequence[RuleService]) -> FastAPI:
+    prefix = parts.context.settings.path_prefix
     api = FastAPI(
         title="stoneage",
         version=version("stoneage"),
-        docs_url=None,
-        redoc_url=None,
+        openapi_url=None,
         redirect_slashes=False,
     )
     api.state.parts = parts
-    for module in (play, games, seats, history, server):
-        api.include_router(module.router)
-    add_pages(api, parts.context.settings.path_prefix)
+    for router in _ROUTERS:
+        api.include_router(router)
+    add_documents(api, prefix, rule_services)
+    add_pages(api, prefix)
     outage = Outage("gateway")
 
-    async def answer(_: Request, error: Exception) -> Response:
+    async def answer(request: Request, error: Exception) -> Response:
         if isinstance(error, RedisAwayError):
             outage.note(error)
         response = _problem_for(error).response()
         if isinstance(error, HTTPException):
             response.headers.update(error.headers or {})
+            if methods := _methods_at(request.scope["path"].removeprefix(prefix)):
+                response.headers["Allow"] = ", ".join(methods)
         return response
 
     known = (Problem, RequestValidationError, HTTPException, RedisAwayError, ArchiveError)
     for kind in (*known, Exception):
         api.add_exception_handler(kind, answer)
     return api
+
+
+def _methods_at(path: str) -> list[str]:
+    """Starlette names only those of the first route with that path."""
+    routes = [route for router in _ROUTERS for route in router.routes if isinstance(route, Route)]
+    found = [route for route in routes if route.path_regex.match(path)]
+    return sorted({method for route in found for method in route.methods or ()})
 
 
 def _problem_for(error: Exception) -> Problem:

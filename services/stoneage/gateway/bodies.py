@@ -1,7 +1,9 @@
 """What clients send."""
 
+import re
 import unicodedata
 from typing import Annotated, Literal, get_args
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, StrictStr
 
@@ -9,8 +11,11 @@ from stoneage.rules.chance import NONCE_PATTERN, SEED_PATTERN
 from stoneage.rules.events import Clock
 from stoneage.rules.moves import TaggedMove
 from stoneage.rules.state import MAX_PLAYERS, MIN_PLAYERS
+from stoneage.store.webhooks import EVENT_TYPES, EventType
 
 MAX_NAME_LENGTH = 40
+MAX_REF_LENGTH = 128
+MAX_URL_LENGTH = 2_000
 MAX_SEQ = 2**31
 
 BotLevel = Literal["random", "greedy", "strong"]
@@ -18,6 +23,16 @@ BOT_LEVELS: tuple[str, ...] = get_args(BotLevel)
 
 # These reorder the text that follows them. Joiners and marks, which scripts need, are allowed.
 _DIRECTION_OVERRIDES = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+# For the documents: `_plain_text`, which has better words for a refusal, as near as patterns go.
+_CONTROL = r"\u0000-\u001f\u007f-\u009f\u2028-\u202e\u2066-\u2069"
+_BLANK = (
+    r" \u00a0\u00ad\u0600-\u0605\u061c\u06dd\u070f\u0890\u0891\u08e2\u1680\u180e\u2000-\u200f"
+    r"\u202f\u205f-\u2064\u206a-\u206f\u3000\ufeff\ufff9-\ufffb"
+)
+_NAME_PATTERN = f"^[{_BLANK}]*[^{_CONTROL}{_BLANK}][^{_CONTROL}]*$"
+_HOST = r"([A-Za-z0-9_-]{1,63}(\.[A-Za-z0-9_-]{1,63})*\.?|\[[0-9A-Fa-f:.]+\])"
+_URL_PATTERN = rf"^https?://{_HOST}(:[1-9][0-9]{{0,4}})?([/?][!-~]*)?$"
 
 
 def _plain_text(name: str) -> str:
@@ -29,8 +44,23 @@ def _plain_text(name: str) -> str:
     return name.strip()
 
 
+def _dialable(url: str) -> str:
+    if not re.fullmatch(_URL_PATTERN, url):
+        raise ValueError("a URL is http:// or https://, a host and a path, in ASCII, with no login")
+    _ = urlsplit(url).port  # Raises ValueError for a port or an IPv6 address that cannot be.
+    return url
+
+
 Name = Annotated[
-    StrictStr, Field(min_length=1, max_length=MAX_NAME_LENGTH), AfterValidator(_plain_text)
+    StrictStr,
+    Field(min_length=1, max_length=MAX_NAME_LENGTH, json_schema_extra={"pattern": _NAME_PATTERN}),
+    AfterValidator(_plain_text),
+]
+Ref = Annotated[StrictStr, Field(min_length=1, max_length=MAX_REF_LENGTH)]
+Url = Annotated[
+    StrictStr,
+    Field(max_length=MAX_URL_LENGTH, json_schema_extra={"pattern": _URL_PATTERN}),
+    AfterValidator(_dialable),
 ]
 Seq = Annotated[int, Field(strict=True, ge=0, le=MAX_SEQ)]
 
@@ -44,15 +74,19 @@ class NewSeat(Body):
 
     name: Name | None = None
     bot: BotLevel | None = None
+    ref: Ref | None = Field(default=None, description="Your id for the player. Needs an API key.")
 
 
 class NewGame(Body):
+    """A game to create."""
+
     seats: list[NewSeat] = Field(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)
     seed: StrictStr | None = Field(
         default=None, pattern=SEED_PATTERN, description="Marks the game as not provably fair."
     )
     clock: Clock | None = None
     public: StrictBool = Field(default=False, description="Lists open seats for anyone to take.")
+    ref: Ref | None = Field(default=None, description="Your id for the game. Needs an API key.")
 
 
 class Joining(Body):
@@ -65,8 +99,19 @@ class Joining(Body):
 
 
 class Moving(Body):
+    """A move, and the decision that it answers."""
+
     decision: Seq
     move: TaggedMove
+
+
+class Reissuing(Body):
+    seat: int = Field(strict=True, ge=0, lt=MAX_PLAYERS)
+
+
+class NewWebhook(Body):
+    url: Url
+    events: list[EventType] = Field(default=list(EVENT_TYPES), min_length=1, max_length=16)
 
 
 class Hello(Body):

@@ -1,4 +1,4 @@
-"""How much one address may ask. The counts live in Redis, so they hold across gateways."""
+"""How much one address or API key may ask. Counts live in Redis, so they hold across gateways."""
 
 import asyncio
 import hashlib
@@ -39,12 +39,14 @@ class Limits:
         self._waiting: Counter[str] = Counter()
         self._open = 0
 
-    async def new_game(self, address: str) -> None:
-        await self.count(Trouble.TOO_MANY_GAMES, address, self._settings.games_per_minute)
+    async def new_game(self, address: str, key: str | None = None) -> None:
+        most = self._settings.key_games_per_minute if key else self._settings.games_per_minute
+        await self.count(Trouble.TOO_MANY_GAMES, key or address, most)
 
-    async def costly_request(self, address: str) -> None:
+    async def costly_request(self, address: str, key: str | None = None) -> None:
         """One that reads a whole log, or puts a service to work."""
-        await self.count(Trouble.TOO_MANY_REQUESTS, address, self._settings.requests_per_minute)
+        most = self._settings.key_requests_per_minute if key else self._settings.requests_per_minute
+        await self.count(Trouble.TOO_MANY_REQUESTS, key or address, most)
 
     async def count(self, trouble: Trouble, who: str, per_minute: int) -> None:
         key = keys_of(META).named(f"rate:{trouble.name.lower()}:{who}")

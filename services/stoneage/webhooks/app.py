@@ -1,17 +1,52 @@
-"""Webhooks tell platforms what happened in the games that their API keys created."""
+"""Webhooks tell platforms what happened in the games that their API keys created.
 
+The inbox has the commit that starts such a game, those after which a person is to move, and the
+last. Each becomes a delivery in the outbox of each webhook, and only then is acknowledged.
+"""
+
+from collections import defaultdict
 from collections.abc import Sequence
 
-from stoneage.runtime.context import Context
+from prometheus_client import Counter
+
+from stoneage.runtime.context import Context, now_ms
 from stoneage.runtime.service import Service
+from stoneage.store.archive import ArchiveError
 from stoneage.store.inbox import Message, acknowledgement
+from stoneage.store.outbox import Delivery, Outbox
+from stoneage.webhooks.couriers import Couriers
+from stoneage.webhooks.news import News
+
+LOOK_EVERY_SECONDS = 1.0
+
+DROPPED = Counter("stoneage_webhooks_dropped", "Deliveries lost because an outbox was full.")
 
 
 def create(context: Context) -> Service:
     service = Service(context, "webhooks")
+    couriers = Couriers(context)
 
     async def handle(partition: int, messages: Sequence[Message]) -> None:
-        await context.redis.pipeline(partition, acknowledgement(partition, service.name, messages))
+        news, handled = News(context), []
+        owed: defaultdict[Outbox, list[Delivery]] = defaultdict(list)
+        for message in messages:
+            try:
+                for hook, delivery in await news.of(message):
+                    owed[hook.outbox(context.redis, partition)].append(delivery)
+                handled.append(message)
+            except ArchiveError as error:
+                service.log.warning("the archive is away; retrying", error=str(error))
+        for outbox, deliveries in owed.items():
+            if dropped := await outbox.add(deliveries, now_ms()):
+                DROPPED.inc(dropped)
+                service.log.warning("an outbox is full", webhook=outbox.webhook, dropped=dropped)
+            couriers.wake(outbox)
+        if handled:
+            await context.redis.pipeline(
+                partition, acknowledgement(partition, service.name, handled)
+            )
 
     service.on_inbox(handle)
+    service.every(LOOK_EVERY_SECONDS, couriers.look_for_work)
+    service.app.on_shutdown(couriers.stop)
     return service

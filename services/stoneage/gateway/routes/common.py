@@ -4,7 +4,6 @@ from typing import Annotated, Any, NamedTuple
 
 import orjson
 from fastapi import APIRouter, Depends, Path, Request, Response
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from stoneage.gateway import tokens
 from stoneage.gateway.limits import address_of
@@ -12,9 +11,8 @@ from stoneage.gateway.parsing import JsonRoute
 from stoneage.gateway.parts import Parts
 from stoneage.gateway.problems import Problem, Trouble
 from stoneage.gateway.tokens import Pass
+from stoneage.store import api_keys
 from stoneage.store.record import Record
-
-_BEARER = HTTPBearer(auto_error=False, description="A seat's token, or an invitation.")
 
 
 def new_router(tag: str) -> APIRouter:
@@ -31,14 +29,52 @@ def parts_of(request: Request) -> Parts:
     return parts
 
 
+def _bearer(request: Request) -> str | None:
+    """None with no `Authorization`; empty with one of another kind."""
+    if (header := request.headers.get("authorization")) is None:
+        return None
+    scheme, _, credentials = header.partition(" ")
+    return credentials.strip() if scheme.lower() == "bearer" else ""
+
+
+async def _key(request: Request) -> str | None:
+    """The id of the request's API key; None if it has no `Authorization`."""
+    if (bearer := _bearer(request)) is None:
+        return None
+    key = await api_keys.identify(parts_of(request).context.redis, bearer)
+    if key is None:
+        raise Problem(Trouble.BAD_KEY)
+    return key
+
+
+class Platform(NamedTuple):
+    parts: Parts
+    key: str
+
+
+async def _platform(request: Request) -> Platform:
+    if (key := await _key(request)) is None:
+        raise Problem(Trouble.BAD_KEY)
+    await parts_of(request).limits.costly_request(address_of(request.scope), key)
+    return Platform(parts_of(request), key)
+
+
+MaybeKey = Annotated[str | None, Depends(_key)]
+Keyed = Annotated[Platform, Depends(_platform)]
+
+
 class Visit(NamedTuple):
-    """A request about one game, from the holder of a token or from a spectator."""
+    """A request about one game: with a token, with the API key that created it, or with neither."""
 
     parts: Parts
     address: str
     game: str
     record: Record
     held: Pass | None
+    key: str | None = None
+
+    async def count_as_costly(self) -> None:
+        await self.parts.limits.costly_request(self.address, self.key)
 
     @property
     def seat(self) -> int | None:
@@ -51,18 +87,15 @@ class Visit(NamedTuple):
         return self.held
 
 
-async def _visit(
-    request: Request,
-    game: Annotated[str, Path(alias="id")],
-    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)],
-) -> Visit:
-    parts = parts_of(request)
-    record, held = await parts.record(game), None
-    if bearer is not None:
-        held = tokens.read(await parts.context.secret(), game, record, bearer.credentials)
-    elif "authorization" in request.headers:
-        raise Problem(Trouble.BAD_TOKEN)
-    return Visit(parts, address_of(request.scope), game, record, held)
+async def _visit(request: Request, game: Annotated[str, Path(alias="id")]) -> Visit:
+    parts, bearer = parts_of(request), _bearer(request)
+    record, held, key = await parts.record(game), None, None
+    if bearer is not None and bearer.startswith(api_keys.PREFIX):
+        if (key := await _key(request)) != record.owner:
+            raise Problem(Trouble.NOT_YOUR_GAME)
+    elif bearer is not None:
+        held = tokens.read(await parts.context.secret(), game, record, bearer)
+    return Visit(parts, address_of(request.scope), game, record, held, key)
 
 
 Anyone = Annotated[Visit, Depends(_visit)]
@@ -72,4 +105,11 @@ async def _seated(visit: Anyone) -> Visit:
     return visit._replace(held=visit.player)
 
 
+async def _owning(visit: Anyone) -> Visit:
+    if visit.key is None:
+        raise Problem(Trouble.BAD_KEY)
+    return visit
+
+
 Seated = Annotated[Visit, Depends(_seated)]
+Owning = Annotated[Visit, Depends(_owning)]

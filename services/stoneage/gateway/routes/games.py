@@ -2,17 +2,20 @@
 
 import hmac
 import secrets
-from typing import Any
+from typing import Annotated, Any
 
 import orjson
-from fastapi import Request, Response
+from fastapi import Header, Request, Response
 
 from stoneage.gateway import tokens
 from stoneage.gateway.bodies import NewGame
+from stoneage.gateway.durability import Receipt
+from stoneage.gateway.idempotency import Attempt
 from stoneage.gateway.limits import address_of
 from stoneage.gateway.parts import Parts
 from stoneage.gateway.problems import Problem, Trouble
-from stoneage.gateway.routes.common import Seated, json_response, new_router, parts_of
+from stoneage.gateway.routes.common import MaybeKey, Seated, json_response, new_router, parts_of
+from stoneage.gateway.routes.described import described
 from stoneage.gateway.tokens import Pass
 from stoneage.history.commit import Commit
 from stoneage.history.times import format_time
@@ -26,37 +29,73 @@ from stoneage.store.views import by_viewer
 
 MAX_LOBBY_GAMES = 50
 
+IdempotencyKey = Annotated[
+    str | None,
+    Header(
+        alias="Idempotency-Key",
+        pattern=r"^[!-~]{1,255}$",
+        description="Random text. With the same body, for 24 hours, it gets the same answer.",
+    ),
+]
+
+_OF_A_NEW_GAME = (Trouble.BAD_KEY, Trouble.TOO_MANY_GAMES, Trouble.SERVER_FULL)
+
 router = new_router("games")
 
 
-@router.post("/v1/games", status_code=201)
-async def create_game(body: NewGame, request: Request) -> Response:
-    """Creates a game, which starts once no seat is open."""
-    parts = parts_of(request)
+@router.post(
+    "/v1/games",
+    status_code=201,
+    openapi_extra=described(
+        "CreatedGame",
+        *(Trouble.IDEMPOTENCY_KEY_REUSED, Trouble.TOO_MANY_REQUESTS, *_OF_A_NEW_GAME),
+        by=["nobody", "key"],
+    ),
+)
+async def create_game(
+    body: NewGame, request: Request, key: MaybeKey, idempotency_key: IdempotencyKey = None
+) -> Response:
+    """Creates a game, which starts once no seat is open. An API key becomes its owner."""
+    parts, address = parts_of(request), address_of(request.scope)
+    if key is None and (body.ref or any(seat.ref for seat in body.seats)):
+        raise Problem(Trouble.BAD_KEY, "A `ref` needs an API key in `Authorization: Bearer`.")
     partition = secrets.choice(parts.context.partitions)
-    game = game_id(partition, secrets.token_bytes(GAME_ID_BYTES))
+    game, commitment = game_id(partition, secrets.token_bytes(GAME_ID_BYTES)), None
+    attempt = earlier = None
+    if idempotency_key is not None:
+        attempt = await Attempt.of(parts.context, key or address, idempotency_key, body)
+        earlier = await attempt.earlier_game()
+    if earlier is not None:
+        await parts.limits.costly_request(address, key)
+        game, commitment = earlier, await _commitment(parts, earlier)
     plans = [SeatPlan(bot=seat.bot, open=not (seat.bot or seat.name)) for seat in body.seats]
-    creation = requests.Create(
-        seats=tuple(plans),
-        record={f"name:{index}": seat.name for index, seat in enumerate(body.seats) if seat.name},
-        seed=body.seed,
-        clock=body.clock,
-        public=body.public,
-        expires_ms=expiry_ms(),
-    )
-    reply = await _create(parts, address_of(request.scope), game, creation)
+    if commitment is None:
+        await _admit(parts, address, key, game)
+        game = await attempt.settle_on(game) if attempt else game
+        creation = requests.Create(
+            seats=tuple(plans),
+            record=_record(body, key),
+            seed=body.seed,
+            clock=body.clock,
+            public=body.public,
+            expires_ms=expiry_ms(),
+        )
+        commitment = (await _create(parts, game, creation))["commitment"]
     secret = await parts.context.secret()
     seats: list[dict[str, Any]] = [{"seat": seat} for seat in range(len(plans))]
     for seat, plan in enumerate(plans):
         if plan.bot is None:
             held = Pass("invite" if plan.open else "seat", seat)
             seats[seat]["token"] = tokens.issue(secret, game, held)
-    response = json_response({"id": game, "commitment": reply["commitment"], "seats": seats}, 201)
+    response = json_response({"id": game, "commitment": commitment, "seats": seats}, 201)
     response.headers["Location"] = f"{parts.context.settings.path_prefix}/v1/games/{game}"
     return response
 
 
-@router.post("/v1/games/{id}/rematch")
+@router.post(
+    "/v1/games/{id}/rematch",
+    openapi_extra=described("Rematch", Trouble.NO_REMATCH, *_OF_A_NEW_GAME, by=["token"]),
+)
 async def rematch(visit: Seated) -> Response:
     """Gives every player who asks the same new game, and the invitation to their own seat."""
     parts, secret = visit.parts, await visit.parts.context.secret()
@@ -69,14 +108,15 @@ async def rematch(visit: Seated) -> Response:
         created = Commit.model_validate_json(first.commit).events[0]
         assert isinstance(created, GameCreated)
         seats = tuple(SeatPlan(bot=plan.bot, open=plan.bot is None) for plan in created.seats)
+        await _admit(parts, visit.address, None, game)
         creation = requests.Create(seats=seats, clock=created.clock, expires_ms=expiry_ms())
-        await _create(parts, visit.address, game, creation)
+        await _create(parts, game, creation)
     seat = visit.player.seat
     token = tokens.issue(secret, game, Pass("invite", seat))
     return json_response({"id": game, "seat": seat, "token": token})
 
 
-@router.get("/v1/lobby")
+@router.get("/v1/lobby", openapi_extra=described("Lobby", Trouble.TOO_MANY_REQUESTS))
 async def lobby(request: Request) -> Response:
     """The newest public games that have an open seat."""
     parts = parts_of(request)
@@ -86,9 +126,31 @@ async def lobby(request: Request) -> Response:
     return json_response({"games": games[:MAX_LOBBY_GAMES]})
 
 
-async def _create(parts: Parts, address: str, game: str, creation: requests.Create) -> Reply:
+def _record(body: NewGame, key: str | None) -> dict[str, str]:
+    fields = {"owner": key, "ref": body.ref}
+    for index, seat in enumerate(body.seats):
+        fields |= {f"name:{index}": seat.name, f"ref:{index}": seat.ref}
+    return {name: value for name, value in fields.items() if value}
+
+
+async def _commitment(parts: Parts, game: str) -> str | None:
+    """None if the request that was to create this game did not get so far."""
+    if not (entries := await parts.context.logs.entries(game, 0, 1)):
+        return None
+    first = orjson.loads(entries[0].commit)
+    if not await parts.durability.holds(Receipt(game, 1, first["hash"])):
+        raise Problem(Trouble.UNAVAILABLE)
+    return str(first["events"][0]["commitment"])
+
+
+async def _admit(parts: Parts, address: str, key: str | None, game: str) -> None:
+    if key is None and parts.context.settings.keys_only:
+        raise Problem(Trouble.BAD_KEY, "On this server, only an API key creates games.")
     await parts.limits.room_for_a_game(partition_of(game))
-    await parts.limits.new_game(address)
+    await parts.limits.new_game(address, key)
+
+
+async def _create(parts: Parts, game: str, creation: requests.Create) -> Reply:
     return await parts.granted(game, parts.asker.ask("table", game, creation))
 
 

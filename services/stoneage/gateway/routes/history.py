@@ -13,6 +13,7 @@ from stoneage.gateway.bodies import MAX_SEQ
 from stoneage.gateway.live.rooms import Room
 from stoneage.gateway.problems import Problem, Trouble
 from stoneage.gateway.routes.common import Anyone, Visit, json_response, new_router
+from stoneage.gateway.routes.described import ANYONE, described, text_answer
 from stoneage.history.commit import Commit
 from stoneage.runtime.context import now_ms
 from stoneage.runtime.waiting import wait_for
@@ -26,10 +27,25 @@ FEW_COMMITS = 100
 KEEP_ALIVE_SECONDS = 15.0
 SIGNATURE_SECONDS = 3.0
 
+_EVENTS = {
+    "200": text_answer(
+        "As a stream, each `data` is a commit and `id` its seq.", "text/event-stream"
+    ),
+    "204": {"description": "A stream was asked for, and no commit will follow."},
+}
+_EXPORT = {
+    "200": text_answer("A commit a line, then the names and the signature.", "application/x-ndjson")
+}
+
 router = new_router("history")
 
 
-@router.get("/v1/games/{id}/events")
+@router.get(
+    "/v1/games/{id}/events",
+    openapi_extra=described(
+        "Commits", Trouble.TOO_MANY_REQUESTS, Trouble.TOO_MANY_SOCKETS, by=ANYONE, also=_EVENTS
+    ),
+)
 async def events(
     visit: Anyone,
     request: Request,
@@ -41,7 +57,7 @@ async def events(
     if streaming and last_event_id is not None:
         after = last_event_id
     if visit.record.seq - after > FEW_COMMITS:
-        await visit.parts.limits.costly_request(visit.address)
+        await visit.count_as_costly()
     if streaming:
         # 204 is how a server tells EventSource to stop reconnecting.
         ended = visit.record.over and after >= visit.record.seq
@@ -50,10 +66,13 @@ async def events(
     return json_response(b'{"commits":[%b]}' % b",".join([entry.commit for entry in entries]))
 
 
-@router.get("/v1/games/{id}/export")
+@router.get(
+    "/v1/games/{id}/export",
+    openapi_extra=described(None, Trouble.TOO_MANY_REQUESTS, by=ANYONE, also=_EXPORT),
+)
 async def download(visit: Anyone) -> Response:
     """The game as JSON Lines, which `stoneage verify` checks with no server."""
-    await visit.parts.limits.costly_request(visit.address)
+    await visit.count_as_costly()
     await _await_signature(visit)
     stored = await visit.parts.context.logs.whole(visit.game)
     if stored is None:
@@ -62,10 +81,12 @@ async def download(visit: Anyone) -> Response:
     return Response(export(stored), headers=headers, media_type="application/x-ndjson")
 
 
-@router.get("/v1/games/{id}/luck")
+@router.get(
+    "/v1/games/{id}/luck", openapi_extra=described("Luck", Trouble.TOO_MANY_REQUESTS, by=ANYONE)
+)
 async def dice_luck(visit: Anyone) -> Response:
     """Each player's yields against their expectation."""
-    await visit.parts.limits.costly_request(visit.address)
+    await visit.count_as_costly()
     entries = await visit.parts.context.logs.entries(visit.game)
     commits = (Commit.model_validate_json(entry.commit) for entry in entries)
     return json_response(await asyncio.to_thread(luck, commits))

@@ -10,9 +10,11 @@ from stoneage.gateway import snapshots
 from stoneage.gateway.bodies import MAX_SEQ, Moving
 from stoneage.gateway.problems import Problem, Trouble
 from stoneage.gateway.routes.common import Anyone, Seated, Visit, json_response, new_router
+from stoneage.gateway.routes.described import ANYONE, described
 from stoneage.gateway.snapshots import Snapshot
 from stoneage.history.commit import canonical
 from stoneage.rules.engine import legal_moves
+from stoneage.rules.refusals import Refusal
 from stoneage.runtime.asking import expiry_ms
 from stoneage.runtime.waiting import wait_for
 from stoneage.store import requests
@@ -27,21 +29,48 @@ After = Annotated[
 ]
 At = Annotated[int | None, Query(ge=0, le=MAX_SEQ, description="Give the view at this seq.")]
 
+_ABOUT_SEATS = list(Refusal).index(Refusal.GAME_OVER)
+_OF_A_MOVE = described(
+    "Receipt",
+    *list(Refusal)[:_ABOUT_SEATS],
+    *(Refusal.RESIGNED, Trouble.ALREADY_ANSWERED, Trouble.TOO_MANY_MOVES),
+    by=["token"],
+    also={
+        "202": {
+            "description": "Queued, with no outcome yet. Send it again to learn the outcome.",
+            "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Queued"}}},
+        }
+    },
+)
+
 router = new_router("play")
 
 
-@router.get("/v1/games/{id}")
+@router.get(
+    "/v1/games/{id}",
+    openapi_extra=described(
+        "View",
+        Trouble.NO_SUCH_COMMIT,
+        Trouble.TOO_MANY_REQUESTS,
+        Trouble.TOO_MANY_SOCKETS,
+        by=ANYONE,
+    ),
+)
 async def view(visit: Anyone, after: After = None, at: At = None) -> Response:
-    """The view, for the token's seat or a spectator."""
+    """The view, for the token's seat or a spectator. The game's API key also sees each `ref`."""
     if at is None:
         snapshot = await _newer_than(visit, after)
     else:
-        await visit.parts.limits.costly_request(visit.address)
+        await visit.count_as_costly()
         snapshot = await snapshots.past(visit.parts.context, visit.game, visit.record, at)
-    return json_response(Names(snapshot.record, now=at is None).join(snapshot.view(visit.seat)))
+    names = Names(snapshot.record, refs=visit.key is not None, now=at is None)
+    return json_response(names.join(snapshot.view(visit.seat)))
 
 
-@router.get("/v1/games/{id}/moves")
+@router.get(
+    "/v1/games/{id}/moves",
+    openapi_extra=described("LegalMoves", Trouble.TOO_MANY_SOCKETS, by=ANYONE),
+)
 async def moves(visit: Anyone, after: After = None) -> Response:
     """Every legal move of the token's seat; none when it is another's turn."""
     seen = orjson.loads((await _newer_than(visit, after)).view(visit.seat))
@@ -53,7 +82,7 @@ async def moves(visit: Anyone, after: After = None) -> Response:
     return json_response(canonical(answer))
 
 
-@router.post("/v1/games/{id}/moves")
+@router.post("/v1/games/{id}/moves", openapi_extra=_OF_A_MOVE)
 async def move(visit: Seated, body: Moving) -> Response:
     """Makes a move. Sent again, it gets the same answer and acts once."""
     receipt = await visit.parts.mover.play(visit.game, visit.player, body)
@@ -64,11 +93,16 @@ async def move(visit: Seated, body: Moving) -> Response:
     return json_response({"seq": receipt.seq, "hash": receipt.hash})
 
 
-@router.get("/v1/games/{id}/hint")
+@router.get(
+    "/v1/games/{id}/hint",
+    openapi_extra=described(
+        "Hint", Trouble.NO_HINTS, Refusal.NOT_YOUR_TURN, Trouble.TOO_MANY_REQUESTS, by=["token"]
+    ),
+)
 async def hint(visit: Seated) -> Response:
     """What the strongest bot would play, and why. Only in a game against bots alone."""
     parts, game = visit.parts, visit.game
-    await parts.limits.costly_request(visit.address)
+    await visit.count_as_costly()
     seen = orjson.loads((await snapshots.current(parts.context, game)).view(None))
     if sum(player["bot"] is None for player in seen["players"]) > 1:
         raise Problem(Trouble.NO_HINTS)

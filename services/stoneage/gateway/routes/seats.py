@@ -6,22 +6,41 @@ from stoneage.gateway import tokens
 from stoneage.gateway.bodies import Joining
 from stoneage.gateway.problems import Problem, Trouble
 from stoneage.gateway.routes.common import Anyone, Seated, Visit, json_response, new_router
+from stoneage.gateway.routes.described import described
 from stoneage.gateway.tokens import Pass
 from stoneage.rules import causes
 from stoneage.rules.refusals import Refusal
-from stoneage.runtime.asking import expiry_ms
+from stoneage.runtime.asking import Reply, expiry_ms
 from stoneage.store import requests
+
+_OF_A_SEAT = described(
+    "Receipt",
+    *(Refusal.NOT_STARTED, Refusal.GAME_OVER, Refusal.RESIGNED, Trouble.TOO_MANY_REQUESTS),
+    by=["token"],
+)
 
 router = new_router("seats")
 
 
-@router.post("/v1/games/{id}/join")
+@router.post(
+    "/v1/games/{id}/join",
+    openapi_extra=described(
+        "Joined",
+        Refusal.INVITATION_SPENT,
+        Refusal.GAME_OVER,
+        Trouble.TOO_MANY_REQUESTS,
+        by=["token", "nobody"],
+    ),
+)
 async def join(visit: Anyone, body: Joining) -> Response:
     """Takes the seat of an invitation or, with no token, any open seat of a public game."""
     parts, game, invitation = visit.parts, visit.game, visit.held
     if invitation is not None and invitation.kind != "invite":
         raise Problem(Refusal.INVITATION_SPENT)
-    await parts.limits.costly_request(visit.address)
+    # A platform seats all its users from one address, so that address gets a key's allowance. It
+    # is not the key's own, which whoever holds an invitation could otherwise use up.
+    owner = invitation and visit.record.owner
+    await parts.limits.costly_request(visit.address, owner and f"{owner}:{visit.address}")
     joining = requests.Join(
         seat=invitation.seat if invitation else None,
         reissues=invitation.reissues if invitation else 0,
@@ -42,25 +61,39 @@ async def join(visit: Anyone, body: Joining) -> Response:
     return json_response({"seat": seat, "token": token})
 
 
-@router.post("/v1/games/{id}/resign")
+@router.post("/v1/games/{id}/resign", openapi_extra=_OF_A_SEAT)
 async def resign(visit: Seated) -> Response:
     """A bot plays the seat out. Once a single seat has not resigned, the game is scored."""
     return await act(visit, causes.Resign(seat=visit.player.seat))
 
 
-@router.post("/v1/games/{id}/return")
+@router.post("/v1/games/{id}/return", openapi_extra=_OF_A_SEAT)
 async def come_back(visit: Seated) -> Response:
     """Takes the seat back from the bot that stood in after three missed decisions."""
     return await act(visit, causes.Return(seat=visit.player.seat))
 
 
-@router.post("/v1/games/{id}/abort")
-async def abort(visit: Seated) -> Response:
-    """Ends the game with no result. A player may do so until their first move."""
+@router.post(
+    "/v1/games/{id}/abort",
+    openapi_extra=described(
+        "Receipt",
+        Refusal.TOO_LATE_TO_ABORT,
+        Refusal.GAME_OVER,
+        Trouble.TOO_MANY_REQUESTS,
+        by=["token", "key"],
+    ),
+)
+async def abort(visit: Anyone) -> Response:
+    """Ends the game with no result: its API key at any time, a player until their first move."""
+    if visit.key is not None:
+        return await act(visit, causes.Abort(by="platform"))
     return await act(visit, causes.Abort(by="player", seat=visit.player.seat))
 
 
 async def act(visit: Visit, action: causes.Action) -> Response:
-    parts = visit.parts
-    await parts.limits.costly_request(visit.address)
-    return json_response(await parts.granted(visit.game, parts.asker.act(visit.game, action)))
+    return json_response(await acted(visit, action))
+
+
+async def acted(visit: Visit, action: causes.Action) -> Reply:
+    await visit.count_as_costly()
+    return await visit.parts.granted(visit.game, visit.parts.asker.act(visit.game, action))

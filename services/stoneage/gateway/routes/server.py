@@ -8,6 +8,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from stoneage.gateway.bodies import BOT_LEVELS
 from stoneage.gateway.problems import Problem, Trouble
 from stoneage.gateway.routes.common import json_response, new_router, parts_of
+from stoneage.gateway.routes.described import described, text_answer
 from stoneage.runtime.context import now_ms
 from stoneage.store import registry, signing_keys
 from stoneage.views.components import components
@@ -17,7 +18,7 @@ NEEDED_TO_PLAY = ("table", "placement", "resolution", "feeding", "scoring", "pro
 router = new_router("server")
 
 
-@router.get("/healthz")
+@router.get("/healthz", openapi_extra=described("Health"))
 async def healthz(request: Request) -> Response:
     """200 while this process makes progress, whatever Redis and the other services do."""
     if stalled := parts_of(request).context.health.stalled():
@@ -26,7 +27,7 @@ async def healthz(request: Request) -> Response:
     return json_response({"status": "ok"})
 
 
-@router.get("/readyz")
+@router.get("/readyz", openapi_extra=described("Health"))
 async def readyz(request: Request) -> Response:
     """200 when a game can be played."""
     context = parts_of(request).context
@@ -38,13 +39,16 @@ async def readyz(request: Request) -> Response:
     return json_response({"status": "ok"})
 
 
-@router.get("/metrics")
+@router.get(
+    "/metrics",
+    openapi_extra=described(None, also={"200": text_answer("The metrics.", "text/plain")}),
+)
 async def metrics() -> Response:
     """Prometheus metrics of this process."""
     return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
 
 
-@router.get("/v1/server")
+@router.get("/v1/server", openapi_extra=described("ServerFacts"))
 async def server(request: Request) -> Response:
     """What a client needs to know before it creates a game."""
     settings = parts_of(request).context.settings
@@ -59,13 +63,13 @@ async def server(request: Request) -> Response:
     )
 
 
-@router.get("/v1/components")
+@router.get("/v1/components", openapi_extra=described("Components"))
 async def pieces() -> Response:
     """The cards and buildings, the goods' values, and the sentence of each refusal."""
     return json_response(components())
 
 
-@router.get("/v1/signing-keys")
+@router.get("/v1/signing-keys", openapi_extra=described("SigningKeys"))
 async def public_keys(request: Request) -> Response:
     """Every public key that this server has signed games with."""
     return json_response({"keys": await signing_keys.published(parts_of(request).context.redis)})

@@ -1,0 +1,102 @@
+"""A tiny games portal: it creates a game, seats its users, embeds the table, records the result.
+
+    API_KEY=key_... python examples/portal.py STONEAGE_URL [PORT]
+
+It has no login and no database. A real portal shows a page only to the user whose token is in it.
+"""
+
+import json
+import os
+import secrets
+import socket
+import sys
+from dataclasses import dataclass, field
+from html import escape
+
+import uvicorn
+from fastapi import FastAPI, HTTPException, Request
+from fastapi.responses import HTMLResponse, RedirectResponse
+from standardwebhooks.webhooks import Webhook, WebhookVerificationError
+
+from stoneage.client import Client
+
+USERS = {"user-1": "Ada", "user-2": "Ben"}
+SERVER = sys.argv[1].rstrip("/")
+PORT = int(sys.argv[2]) if len(sys.argv) > 2 else 9000
+
+TABLE = """<!doctype html><title>Your table</title>
+<p><a href="/">Portal</a> <output></output></p>
+<iframe title="Stone Age" style="width: 100%; height: 88vh; border: 0"></iframe>
+<script>
+  const { address, token } = SEAT;
+  const frame = document.querySelector("iframe");
+  const origin = new URL(address).origin;
+  addEventListener("message", (message) => {
+    if (message.source !== frame.contentWindow || message.origin !== origin) return;
+    if (message.data.type === "stoneage:ready")
+      frame.contentWindow.postMessage({ type: "stoneage:token", token }, origin);
+    if (message.data.type === "stoneage:ended")
+      document.querySelector("output").textContent = `The game is ${message.data.status}.`;
+  });
+  frame.src = address;
+</script>"""
+
+
+@dataclass
+class Match:
+    game: str
+    tokens: dict[str, str] = field(default_factory=dict)
+    result: str = "being played"
+
+
+matches: dict[str, Match] = {}
+stoneage = Client(SERVER, os.environ["API_KEY"])
+listener = socket.create_server(("127.0.0.1", PORT))
+signatures = Webhook(stoneage.add_webhook(f"http://127.0.0.1:{PORT}/hook", ["game.ended"]).secret)
+app = FastAPI()
+
+
+@app.get("/")
+def home() -> HTMLResponse:
+    page = (
+        '<!doctype html><title>Portal</title><form method="post"><button>New match</button></form>'
+    )
+    for ref, match in matches.items():
+        links = [f'<a href="/{ref}/{user}">Play as {escape(USERS[user])}</a>' for user in USERS]
+        page += f"<p>{ref}: <output>{escape(match.result)}</output> {' '.join(links)}</p>"
+    return HTMLResponse(page)
+
+
+@app.post("/")
+def new_match() -> RedirectResponse:
+    ref = f"match-{secrets.token_hex(4)}"
+    game = stoneage.create([{"ref": user} for user in USERS], ref=ref, idempotency_key=ref)
+    match = matches[ref] = Match(game.id)
+    for (user, name), invited in zip(USERS.items(), game.seats, strict=True):
+        match.tokens[user] = stoneage.join(game.id, invited.token, name).token
+    return RedirectResponse("/", status_code=303)
+
+
+@app.get("/{ref}/{user}")
+def table(ref: str, user: str) -> HTMLResponse:
+    if ref not in matches or user not in USERS:
+        raise HTTPException(404)
+    match = matches[ref]
+    seat = {"address": f"{SERVER}/games/{match.game}?embed=1", "token": match.tokens[user]}
+    return HTMLResponse(TABLE.replace("SEAT", json.dumps(seat)))
+
+
+@app.post("/hook", status_code=204)
+async def hook(request: Request) -> None:
+    try:
+        ended = signatures.verify(await request.body(), dict(request.headers))["data"]
+    except WebhookVerificationError:
+        raise HTTPException(400) from None
+    # An event may come twice, and recording this one twice changes nothing.
+    if match := matches.get(ended["ref"]):
+        places = [f"{each['rank']}. {USERS[each['ref']]}" for each in ended["ranking"]]
+        match.result = f"{ended['status']} ({ended['reason']}) {', '.join(places)}".strip()
+
+
+print(f"The portal is at http://127.0.0.1:{PORT}", flush=True)
+uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])

@@ -1,0 +1,136 @@
+"""Emptying outboxes. Each has a courier of its own, so one dead receiver delays no other."""
+
+import asyncio
+import base64
+import hmac
+import importlib
+import random
+from typing import TYPE_CHECKING
+
+import orjson
+from prometheus_client import Counter
+
+from stoneage.runtime.context import Context, now_ms
+from stoneage.runtime.logs import fault, logger
+from stoneage.runtime.outage import Outage
+from stoneage.runtime.waiting import wait_for
+from stoneage.store import webhooks
+from stoneage.store.errors import RedisAwayError
+from stoneage.store.outbox import Delivery, Failure, Outbox, with_work
+from stoneage.store.webhooks import Webhook
+
+if TYPE_CHECKING:
+    from stoneage.webhooks.sender import Sender
+
+AT_ONCE = 8
+ATTEMPT_SECONDS = 10
+LEASE_MS = (ATTEMPT_SECONDS + 5) * 1000
+# After each failure in turn: a day in all.
+RETRY_SECONDS = (1, 3, 10, 30, 120, 600, 1_800, 3_600, 7_200, 14_400, 28_800, 30_000)
+# A courier keeps its connections this long after its last delivery.
+LINGER_SECONDS = 3.0
+DRAIN_SECONDS = 1.0
+
+ATTEMPTS = Counter("stoneage_webhook_attempts", "Attempts to deliver a webhook.", ["outcome"])
+
+
+class Couriers:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._out: dict[Outbox, tuple[asyncio.Task[None], asyncio.Event]] = {}
+        self._stopping = False
+        self._log = logger("webhooks")
+        self._outage = Outage("webhooks")
+
+    async def look_for_work(self) -> None:
+        for partition in self._context.partitions:
+            for outbox in await with_work(self._context.redis, partition, now_ms()):
+                self.wake(outbox)
+
+    def wake(self, outbox: Outbox) -> None:
+        if outbox not in self._out and not self._stopping:
+            woken = asyncio.Event()
+            self._out[outbox] = asyncio.create_task(self._work(outbox, woken)), woken
+        if outbox in self._out:
+            self._out[outbox][1].set()
+
+    async def stop(self) -> None:
+        """What is still under way after a moment is left to its lease."""
+        self._stopping = True
+        for outbox in self._out:
+            self.wake(outbox)
+        if tasks := [task for task, _ in self._out.values()]:
+            await asyncio.wait(tasks, timeout=DRAIN_SECONDS)
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _work(self, outbox: Outbox, woken: asyncio.Event) -> None:
+        try:
+            # The HTTP library and the certificates are slow to load, and not needed to start.
+            module = await asyncio.to_thread(importlib.import_module, "stoneage.webhooks.sender")
+            async with module.Sender(self._context.settings.webhooks_allow_private) as sender:
+                await self._empty(outbox, woken, sender)
+        except* RedisAwayError as errors:
+            self._outage.note(RedisAwayError(str(errors.exceptions[0])))
+        except* Exception as errors:
+            self._log.error("a courier failed", **fault(errors.exceptions[0]))
+        finally:
+            del self._out[outbox]
+
+    async def _empty(self, outbox: Outbox, woken: asyncio.Event, sender: "Sender") -> None:
+        sending: set[asyncio.Task[None]] = set()
+
+        def sent(task: asyncio.Task[None]) -> None:
+            sending.discard(task)
+            woken.set()
+
+        async with asyncio.TaskGroup() as group:
+            while (await wait_for(woken, LINGER_SECONDS) or sending) and not self._stopping:
+                woken.clear()
+                room = AT_ONCE - len(sending)
+                if not room or not (claimed := await outbox.claim(room, now_ms(), LEASE_MS)):
+                    continue
+                hook = await webhooks.find(outbox.redis, outbox.owner, outbox.webhook)
+                if hook is None:
+                    await outbox.discard()
+                    return
+                for delivery in claimed:
+                    task = group.create_task(self._attempt(outbox, hook, delivery, sender))
+                    task.add_done_callback(sent)
+                    sending.add(task)
+
+    async def _attempt(
+        self, outbox: Outbox, hook: Webhook, delivery: Delivery, sender: "Sender"
+    ) -> None:
+        body = orjson.dumps(delivery.payload)
+        headers = signed(hook.signing_key(await self._context.secret()), delivery.id, body)
+        error = await sender.post(hook.url, headers, body, ATTEMPT_SECONDS)
+        if error is None:
+            ATTEMPTS.labels("delivered").inc()
+            await outbox.delivered(delivery)
+            return
+        failure = failure_of(delivery, error, now_ms())
+        ATTEMPTS.labels("failed" if failure.retry_ms else "given_up").inc()
+        if failure.retry_ms is None:
+            # Not the URL: it may hold a secret of the platform's.
+            self._log.warning("a delivery was given up", webhook=hook.id, cause=error)
+        await outbox.failed(failure)
+
+
+def failure_of(delivery: Delivery, error: str, at_ms: int) -> Failure:
+    retry_ms = None
+    if delivery.attempts < len(RETRY_SECONDS):
+        retry_ms = at_ms + int(RETRY_SECONDS[delivery.attempts] * random.uniform(900, 1100))
+    return Failure(delivery._replace(attempts=delivery.attempts + 1, error=error), at_ms, retry_ms)
+
+
+def signed(key: bytes, message_id: str, body: bytes) -> dict[str, str]:
+    """The headers of Standard Webhooks."""
+    timestamp = str(now_ms() // 1000)
+    signature = hmac.digest(key, f"{message_id}.{timestamp}.".encode() + body, "sha256")
+    return {
+        "webhook-id": message_id,
+        "webhook-timestamp": timestamp,
+        "webhook-signature": f"v1,{base64.b64encode(signature).decode()}",
+    }

@@ -1,0 +1,80 @@
+"""What a commit means to a platform."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import orjson
+
+from stoneage.runtime.context import Context
+from stoneage.store import webhooks
+from stoneage.store.endings import ending
+from stoneage.store.inbox import Message
+from stoneage.store.outbox import Delivery
+from stoneage.store.record import Record
+from stoneage.store.webhooks import EventType, Webhook
+
+Json = dict[str, Any]
+
+# More than can lie between a move and the next decision.
+LOOK_BACK_COMMITS = 16
+
+
+class News:
+    """For one batch, in which each record and each key's webhooks are read once."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._records: dict[str, Record | None] = {}
+        self._hooks: dict[str, list[Webhook]] = {}
+
+    async def of(self, message: Message) -> list[tuple[Webhook, Delivery]]:
+        if message.game not in self._records:
+            self._records[message.game] = await self._context.logs.record(message.game)
+        record = self._records[message.game]
+        if record is None or record.owner is None or not message.commit:
+            return []
+        if record.owner not in self._hooks:
+            self._hooks[record.owner] = await webhooks.of(self._context.redis, record.owner)
+        commit, owed = orjson.loads(message.commit), []
+        for kind, facts in _happenings(commit, record):
+            hooks = [hook for hook in self._hooks[record.owner] if kind in hook.events]
+            if hooks and not (
+                kind == "game.turn" and await self._moved_last(facts["seat"], commit)
+            ):
+                owed += [(hook, _delivery(kind, facts, commit, record)) for hook in hooks]
+        return owed
+
+    async def _moved_last(self, seat: int, commit: Json) -> bool:
+        """Whether the person who is asked made the move before, and so is at the table."""
+        cause, before = commit["cause"], commit["seq"] - 1
+        if cause is None:
+            since = max(0, before - LOOK_BACK_COMMITS)
+            entries = await self._context.logs.entries(commit["game"], since, before)
+            causes = (orjson.loads(entry.commit)["cause"] for entry in reversed(entries))
+            cause = next(filter(None, causes), {})
+        return "move" in cause and (cause["by"], cause["seat"]) == ("player", seat)
+
+
+def _happenings(commit: Json, record: Record) -> Iterator[tuple[EventType, Json]]:
+    for event in commit["events"]:
+        if event["type"] == "GameStarted":
+            yield "game.started", {}
+        elif event["type"] == "DecisionOpened":
+            asked = {name: event[name] for name in ("seat", "decision", "kind")}
+            yield "game.turn", {**asked, "seat_ref": record.refs[event["seat"]]}
+    if ended := ending(commit, record):
+        yield "game.ended", ended
+
+
+def _delivery(kind: EventType, facts: Json, commit: Json, record: Record) -> Delivery:
+    data = {
+        "game": commit["game"],
+        "ref": record.ref,
+        "seq": commit["seq"],
+        "hash": commit["hash"],
+        "seats": [{"seat": seat, "ref": ref} for seat, ref in enumerate(record.refs)],
+        **facts,
+    }
+    # The same commit always has the same id, however often it is handled.
+    message_id = f"msg_{commit['hash'][:32]}_{kind.removeprefix('game.')}"
+    return Delivery(message_id, {"type": kind, "timestamp": commit["at"], "data": data})

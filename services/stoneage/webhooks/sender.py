@@ -1,0 +1,138 @@
+"""Posting to a receiver. No redirect is followed, and no proxy is used."""
+
+import asyncio
+import socket
+import threading
+from collections.abc import Iterable, Mapping
+from concurrent.futures import Future
+from contextlib import suppress
+from importlib.metadata import version
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+import httpcore
+
+from stoneage.runtime.targets import is_public
+
+MAX_ANSWER_BYTES = 65_536
+MAX_ADDRESSES = 4
+# While another address remains to be tried.
+CONNECT_SECONDS = 2.0
+
+_TLS = httpcore.default_ssl_context()
+_USER_AGENT = f"stoneage/{version('stoneage')}"
+_lookups: dict[str, Future[list[str]]] = {}
+
+
+class PrivateAddressError(Exception):
+    pass
+
+
+class Sender:
+    def __init__(self, allow_private: bool) -> None:
+        self._pool = httpcore.AsyncConnectionPool(
+            ssl_context=_TLS, keepalive_expiry=2.0, network_backend=_Guard(allow_private)
+        )
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._pool.aclose()
+
+    async def post(
+        self, url: str, headers: Mapping[str, str], body: bytes, seconds: float
+    ) -> str | None:
+        """What went wrong, if anything, in words that repeat nothing that the receiver sent."""
+        own = {
+            "host": urlsplit(url).netloc,
+            "user-agent": _USER_AGENT,
+            "content-type": "application/json",
+        }
+        status = None
+        try:
+            async with (
+                asyncio.timeout(seconds),
+                self._pool.stream(
+                    "POST", url, headers=[*own.items(), *headers.items()], content=body
+                ) as response,
+            ):
+                status, read = response.status, 0
+                # Read only so that the connection can be used again.
+                async for chunk in response.aiter_stream():
+                    if (read := read + len(chunk)) > MAX_ANSWER_BYTES:
+                        break
+        except Exception as error:
+            if status is None:
+                return _cause(error, seconds)
+        return None if status and 200 <= status < 300 else f"HTTP {status}"
+
+
+def _cause(error: Exception, seconds: float) -> str:
+    match error:
+        case PrivateAddressError():
+            return "the host has a private address"
+        case TimeoutError() | httpcore.TimeoutException():
+            return f"no answer in {seconds:g} s"
+        case socket.gaierror() | UnicodeError():
+            return "the host's name is unknown"
+        case httpcore.ConnectError() if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            return "the certificate is not trusted"
+        case httpcore.ConnectError():
+            return "no connection"
+    return f"no valid answer ({type(error).__name__})"
+
+
+class _Guard(httpcore.AsyncNetworkBackend):
+    """Looks a name up once, and dials the very address that it has checked."""
+
+    def __init__(self, allow_private: bool) -> None:
+        self._allow_private = allow_private
+        self._network: Any = httpcore.AnyIOBackend()
+
+    async def connect_tcp(
+        self,
+        host: str,
+        port: int,
+        timeout: float | None = None,
+        local_address: str | None = None,
+        socket_options: Iterable[Any] | None = None,
+    ) -> httpcore.AsyncNetworkStream:
+        addresses = await look_up(host)
+        if not self._allow_private and not all(map(is_public, addresses)):
+            raise PrivateAddressError
+        *others, last = addresses[:MAX_ADDRESSES]
+        for address in others:
+            with suppress(httpcore.ConnectError, httpcore.ConnectTimeout):
+                return await self._dial(address, port, CONNECT_SECONDS)
+        return await self._dial(last, port, timeout)
+
+    async def _dial(
+        self, address: str, port: int, timeout: float | None
+    ) -> httpcore.AsyncNetworkStream:
+        stream: httpcore.AsyncNetworkStream = await self._network.connect_tcp(
+            address, port, timeout
+        )
+        return stream
+
+
+async def look_up(host: str) -> list[str]:
+    """In a thread for each name: in the loop's few, a silent name server would delay everyone."""
+    lookup = _lookups.get(host)
+    if lookup is None:
+        lookup = _lookups[host] = Future()
+        lookup.set_running_or_notify_cancel()  # No one caller may cancel it for the others.
+        threading.Thread(target=_resolve, args=(host, lookup), daemon=True).start()
+    return await asyncio.wrap_future(lookup)
+
+
+def _resolve(host: str, lookup: Future[list[str]]) -> None:
+    try:
+        try:
+            found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+        finally:
+            del _lookups[host]
+    except Exception as error:
+        lookup.set_exception(error)
+    else:
+        lookup.set_result(list(dict.fromkeys(str(address[0]) for *_, address in found)))

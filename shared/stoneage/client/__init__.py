@@ -1,0 +1,9 @@
+"""A typed client for a stoneage server, which retries and resumes by itself."""
+
+from stoneage.client.client import Client
+from stoneage.client.seat import Seat
+from stoneage.client.wire import ApiError
+from stoneage.rules.moves import Move
+from stoneage.schemas.view import View
+
+__all__ = ["ApiError", "Client", "Move", "Seat", "View"]

@@ -1,0 +1,128 @@
+"""A server, as a player or a platform reaches it."""
+
+import secrets
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Self
+
+from stoneage.client.seat import Seat
+from stoneage.client.wire import ApiError, Wire
+from stoneage.history.commit import Commit
+from stoneage.rules.events import SeedRevealed
+from stoneage.schemas import answers, platforms
+from stoneage.schemas.view import View
+
+
+class Client:
+    """`key` is a platform's API key. A request is retried for `patience` seconds at most."""
+
+    def __init__(self, url: str, key: str | None = None, *, patience: float = 120.0) -> None:
+        self._wire = Wire(url, patience)
+        self._key = key
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._wire.close()
+
+    def create(
+        self,
+        seats: Sequence[Mapping[str, str]],
+        *,
+        clock: Mapping[str, int] | None = None,
+        seed: str | None = None,
+        public: bool = False,
+        ref: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> answers.CreatedGame:
+        """Each seat is `{"name": ...}`, `{"bot": ...}` or `{}`, and may have a `"ref"`."""
+        body = {"seats": list(seats), "clock": clock, "seed": seed, "public": public, "ref": ref}
+        headers = {"Idempotency-Key": idempotency_key or secrets.token_hex(16)}
+        return self._wire.post(answers.CreatedGame, "games", self._key, body, headers=headers)
+
+    def join(self, game: str, invitation: str | None, name: str, nonce: str | None = None) -> Seat:
+        """With no invitation, takes any open seat of a public game."""
+        body = {"name": name, "nonce": secrets.token_hex(16) if nonce is None else nonce}
+        joined = self._wire.post(answers.Joined, f"games/{game}/join", invitation, body)
+        return self.seat(game, joined.seat, joined.token)
+
+    def seat(self, game: str, number: int, token: str | None) -> Seat:
+        """A seat whose token is at hand, from `create` or from an earlier run."""
+        if token is None or not token.startswith(f"seat{number}_"):
+            raise ValueError(f"that is not the token of seat {number}; an invitation needs `join`")
+        return Seat(self._wire, game, number, token)
+
+    def view(self, game: str, *, after: int | None = None, at: int | None = None) -> View:
+        """A spectator's view. The game's API key also sees each `ref`."""
+        try:
+            return self._wire.get(View, f"games/{game}", self._key, after=after, at=at)
+        except ApiError as error:
+            if error.code != "not_your_game":
+                raise
+        return self._wire.get(View, f"games/{game}", None, after=after, at=at)
+
+    def commits(self, game: str, after: int = 0) -> Iterator[Commit]:
+        """Every commit after `after`, once and in order, as it comes, until the game's last."""
+        while True:
+            page = self._wire.get(answers.Commits, f"games/{game}/events", None, after=after)
+            for commit in page.commits:
+                yield commit
+                if isinstance(commit.events[-1], SeedRevealed):
+                    return
+                after = commit.seq
+            view = self._wire.get(View, f"games/{game}", None, after=after)
+            if view.status in ("finished", "aborted") and view.seq <= after:
+                return
+
+    def export(self, game: str) -> bytes:
+        """The JSON Lines that `stoneage verify` checks."""
+        return self._wire.send("GET", f"games/{game}/export", None).content
+
+    def games(self) -> Iterator[platforms.ListedGame]:
+        """The key's games, the newest first."""
+        cursor = None
+        while True:
+            page = self._wire.get(platforms.GamePage, "games", self._key, cursor=cursor)
+            yield from page.games
+            if (cursor := page.next) is None:
+                return
+
+    def abort(self, game: str) -> answers.Receipt:
+        return self._wire.post(answers.Receipt, f"games/{game}/abort", self._key)
+
+    def pause(self, game: str) -> answers.Receipt:
+        return self._wire.post(answers.Receipt, f"games/{game}/pause", self._key)
+
+    def resume(self, game: str) -> answers.Receipt:
+        return self._wire.post(answers.Receipt, f"games/{game}/resume", self._key)
+
+    def reissue(self, game: str, seat: int) -> platforms.Reissued:
+        body = {"seat": seat}
+        return self._wire.post(platforms.Reissued, f"games/{game}/reissue", self._key, body)
+
+    def add_webhook(
+        self, url: str, events: Sequence[str] | None = None
+    ) -> platforms.RegisteredWebhook:
+        body = {"url": url} if events is None else {"url": url, "events": list(events)}
+        return self._wire.post(platforms.RegisteredWebhook, "webhooks", self._key, body)
+
+    def webhooks(self) -> list[platforms.Webhook]:
+        return self._wire.get(platforms.Webhooks, "webhooks", self._key).webhooks
+
+    def delete_webhook(self, webhook: str) -> None:
+        """One that is gone already is no error: an earlier try may have removed it."""
+        try:
+            self._wire.send("DELETE", f"webhooks/{webhook}", self._key)
+        except ApiError as error:
+            if error.code != "no_such_webhook":
+                raise
+
+    def failures(self, webhook: str) -> list[platforms.Failure]:
+        path = f"webhooks/{webhook}/failures"
+        return self._wire.get(platforms.Failures, path, self._key).failures
+
+    def resend(self, webhook: str) -> int:
+        return self._wire.post(platforms.Resent, f"webhooks/{webhook}/resend", self._key).resent

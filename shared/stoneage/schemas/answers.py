@@ -1,0 +1,211 @@
+"""What the routes for playing answer with."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from stoneage.history.commit import Commit
+from stoneage.rules.cards import Effect
+from stoneage.rules.events import Clock
+from stoneage.rules.goods import Good
+from stoneage.rules.moves import TaggedMove
+from stoneage.rules.spots import Spot
+from stoneage.schemas.base import Shape, Time
+
+
+class Problem(Shape):
+    """An error, as RFC 9457 has it. `code` is stable; `detail` is for people."""
+
+    type: str
+    title: str
+    status: int
+    code: str
+    detail: str
+
+
+class CreatedSeat(Shape):
+    seat: int
+    token: str | None = None
+    """An open seat's token is its invitation. A bot's seat has none."""
+
+
+class CreatedGame(Shape):
+    """The new game."""
+
+    id: str
+    commitment: str
+    seats: list[CreatedSeat]
+
+
+class Joined(Shape):
+    """The seat, and its own token."""
+
+    seat: int
+    token: str
+
+
+class Rematch(Shape):
+    """The new game, and the invitation to the same seat in it."""
+
+    id: str
+    seat: int
+    token: str
+
+
+class Receipt(Shape):
+    """The commit that records the request, which is on disk."""
+
+    seq: int
+    hash: str
+
+
+class Queued(Shape):
+    decision: int
+    status: Literal["queued"]
+
+
+class LegalMoves(Shape):
+    """Every legal move of the token's seat, each once."""
+
+    seq: int
+    decision: int | None
+    moves: list[TaggedMove]
+
+
+class Commits(Shape):
+    """Commits in order, with no gap."""
+
+    commits: list[Commit]
+
+
+class Reason(Shape):
+    code: str
+    text: str
+
+
+class Hint(Shape):
+    """What the strongest bot would play, and why."""
+
+    decision: int
+    move: TaggedMove
+    reason: Reason
+
+
+class LobbySeat(Shape):
+    seat: int
+    name: str | None
+    bot: str | None
+    open: bool
+
+
+class LobbyGame(Shape):
+    id: str
+    created_at: Time
+    seed_chosen: bool
+    clock: Clock | None
+    seats: list[LobbySeat]
+
+
+class Lobby(Shape):
+    """Public games with an open seat, the newest first."""
+
+    games: list[LobbyGame]
+
+
+class GoodLuck(Shape):
+    rolls: int
+    amount: int = Field(alias="yield")
+    expected: float
+
+
+class PlayerLuck(Shape):
+    seat: int
+    rolls: int
+    faces: list[int]
+    """How often each face came up, from 1 to 6."""
+    goods: dict[Good, GoodLuck]
+    worth: int
+    expected_worth: float
+    sigmas: float
+    """Standard deviations above the expectation."""
+
+
+class Luck(Shape):
+    """Each player's gathering rolls, before tools."""
+
+    seq: int
+    players: list[PlayerLuck]
+
+
+class CardTop(Shape):
+    type: Effect
+    good: Good | None = None
+    amount: int | None = None
+    value: int | None = None
+
+
+class CardBottom(Shape):
+    """A culture symbol, or figures of one profession."""
+
+    culture: str | None = None
+    farmers: int | None = None
+    toolmakers: int | None = None
+    builders: int | None = None
+    shamans: int | None = None
+
+
+class Card(Shape):
+    id: str
+    top: CardTop
+    bottom: CardBottom
+
+
+class Building(Shape):
+    """`fixed` has `cost` and `points`; `kinds` has `count` and `kinds`; `free` has a range."""
+
+    id: str
+    type: Literal["fixed", "kinds", "free"]
+    cost: dict[Good, int] | None = None
+    points: int | None = None
+    count: int | None = None
+    kinds: int | None = None
+    min: int | None = None
+    max: int | None = None
+
+
+class Components(Shape):
+    """The printed pieces."""
+
+    cards: list[Card]
+    buildings: list[Building]
+    values: dict[Good, int]
+    gathered_at: dict[Spot, Good]
+    refusals: dict[str, str]
+
+
+class ServerFacts(Shape):
+    """What this server offers."""
+
+    version: str
+    bots: list[str]
+    public_url: str | None
+    keys_only: bool
+    embed_origins: list[str]
+
+
+class SigningKey(Shape):
+    algorithm: Literal["ed25519"]
+    key: str
+    since: Time
+
+
+class SigningKeys(Shape):
+    """The newest first."""
+
+    keys: list[SigningKey]
+
+
+class Health(Shape):
+    """All is well."""
+
+    status: Literal["ok"]

@@ -1,0 +1,123 @@
+"""The view of a game."""
+
+from typing import Literal
+
+from stoneage.rules.events import EndReason, Score
+from stoneage.rules.spots import Spot
+from stoneage.rules.table_events import AbortReason
+from stoneage.schemas.base import Shape, Status, Time
+from stoneage.schemas.offers import Decision
+
+
+class Goods(Shape):
+    food: int
+    wood: int
+    brick: int
+    stone: int
+    gold: int
+
+
+class Tool(Shape):
+    value: int
+    used: bool
+
+
+class Outlook(Shape):
+    """What the end of the game would add, from the cards that the viewer can see."""
+
+    culture: int
+    farmers: int
+    toolmakers: int
+    builders: int
+    shamans: int
+    resources: int
+    total: int
+
+
+class Player(Shape):
+    seat: int
+    name: str | None
+    """Null for an open seat, a bot, or a name that was erased."""
+    ref: str | None
+    """The platform's id for the player. Only the game's API key sees it."""
+    bot: str | None
+    open: bool
+    resigned: bool
+    stand_in: bool
+    """A bot holds the seat until the player returns."""
+    misses: int
+    """Decisions missed in a row."""
+    may_abort: bool
+    score: int
+    people: int
+    agriculture: int
+    goods: Goods
+    tools: list[Tool]
+    one_use_tools: list[int]
+    choice_card: bool
+    cards: list[str]
+    face_down: list[str | None]
+    """Null for a card that the viewer may not see."""
+    buildings: list[str]
+    shortfall: int
+    """The food that would be missing if the tribe ate now."""
+    outlook: Outlook
+
+
+class Stack(Shape):
+    top: str | None
+    left: int
+    """Counts the top tile."""
+
+
+class RunningClock(Shape):
+    seconds: int
+    bank_seconds: int
+    banks_ms: list[int]
+    paused: bool
+    deadline: Time | None
+    """When a bot will move for the person who is to decide."""
+    now: Time | None
+    """The server's time; null in a past view."""
+
+
+class Result(Shape):
+    winners: list[int]
+    scores: list[Score]
+    """In seat order."""
+    reason: EndReason
+    rounds: list[list[int]]
+    """Each seat's score after each round."""
+
+
+class View(Shape):
+    """A game, as one seat or a spectator sees it."""
+
+    id: str
+    seq: int
+    hash: str
+    ref: str | None
+    """The platform's id for the game. Only the game's API key sees it."""
+    commitment: str
+    """The SHA-256 of the seed."""
+    seed_chosen: bool
+    """The creator chose the seed, so the game is not provably fair."""
+    public: bool
+    clock: RunningClock | None
+    status: Status
+    round: int
+    phase: Literal["placement", "resolution", "feeding", "scoring"]
+    first_player: int
+    players: list[Player]
+    spots: dict[Spot, list[int]]
+    """Each occupied spot, with the people of each seat."""
+    display: list[str | None]
+    deck: int
+    stacks: list[Stack]
+    unseen: list[str]
+    """The cards that the viewer has not seen, in the order of their ids."""
+    last_round: Literal["certain", "possible"] | None
+    decision: Decision | None
+    """Null while a service is at work, and at the end."""
+    result: Result | None
+    abort_reason: AbortReason | None

@@ -1,0 +1,140 @@
+"""A platform with its API key, and its receiver of webhooks."""
+
+import asyncio
+import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
+
+from stoneage.runtime.context import now_ms
+from stoneage.store import api_keys
+from stoneage.store.redis import Redis
+from tests.support.api import Api, RemoteGame, bearer
+from tests.support.waiting import until
+
+SEATS = [{"name": "Ada", "ref": "user-1"}, {"name": "Ben", "ref": "user-2"}]
+
+
+def add_key(redis_url):
+    """As `stoneage keys add` does, without a process for each."""
+
+    async def add():
+        redis = Redis(redis_url)
+        try:
+            return await api_keys.add(redis, "portal", now_ms())
+        finally:
+            await redis.close()
+
+    with ThreadPoolExecutor(1) as own_loop:
+        return own_loop.submit(asyncio.run, add()).result()
+
+
+class Platform(Api):
+    """Every request carries the key. The games that it gives are played without."""
+
+    def __init__(self, url, key):
+        super().__init__(url)
+        self.key, self.players = key, Api(url)
+        self.headers.update(bearer(key))
+
+    @classmethod
+    def of(cls, server):
+        return cls(server.url, add_key(server.redis_url))
+
+    def create(self, seats=SEATS, **options):
+        return RemoteGame(self.players, super().create(seats, **options).created)
+
+    def hook(self, url, **options):
+        response = self.post("/v1/webhooks", json={"url": url, **options})
+        assert response.status_code == 201, response.text
+        return response.json()
+
+    def hooks(self):
+        return self.get("/v1/webhooks").raise_for_status().json()["webhooks"]
+
+    def failures(self, hook):
+        return self.get(f"/v1/webhooks/{hook['id']}/failures").raise_for_status().json()["failures"]
+
+    def wait_until_delivered(self):
+        until(lambda: not any(hook["undelivered"] for hook in self.hooks()), "empty outboxes")
+
+
+class Heard(NamedTuple):
+    path: str
+    headers: dict
+    body: bytes
+    status: int | None
+
+    @property
+    def event(self):
+        return json.loads(self.body)
+
+
+class Receiver(ThreadingHTTPServer):
+    """Answers with `status`, which a test may change; with None, never."""
+
+    request_queue_size = 128
+
+    def __init__(self, status=204, location=None, tls=None):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.status, self.location, self.heard, self.connections = status, location, [], 0
+        self.closing = threading.Event()
+        self.url = f"http{'s' if tls else ''}://127.0.0.1:{self.server_port}/hook"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    def __exit__(self, *_):
+        self.closing.set()
+        self.shutdown()
+        self.server_close()
+
+    def verify_request(self, *_):
+        self.connections += 1
+        return True
+
+    def events(self, kind=None):
+        """Those that were accepted, each once, in the order of their commits."""
+        accepted = {h.headers["webhook-id"]: h.event for h in list(self.heard) if h.status == 204}
+        events = [event for event in accepted.values() if kind in (None, event["type"])]
+        return sorted(events, key=lambda event: event["data"]["seq"])
+
+    def wait_for(self, kind, count=1):
+        until(lambda: len(self.events(kind)) >= count, f"{count} of {kind}")
+        return self.events(kind)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+
+    def do_POST(self):
+        body, status = self.rfile.read(int(self.headers["content-length"] or 0)), self.server.status
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        self.server.heard.append(Heard(self.path, headers, body, status))
+        if status is None:
+            self.close_connection = self.server.closing.wait()
+            return
+        self.send_response(status)
+        if self.server.location:
+            self.send_header("Location", self.server.location)
+        self.send_header("Content-Length", "0")
+        self.end_headers()
+
+    do_GET = do_POST
+
+    def log_message(self, *_):
+        pass
+
+
+def everything_in(redis):
+    """All that Redis holds, as text by key."""
+    readers = {
+        "string": redis.get,
+        "hash": redis.hgetall,
+        "set": redis.smembers,
+        "zset": lambda key: redis.zrange(key, 0, -1),
+        "stream": redis.xrange,
+        "none": lambda key: "",
+    }
+    return {key: f"{key} {readers[redis.type(key)](key)}" for key in redis.scan_iter(count=1000)}
