@@ -57,4 +57,5 @@ class Archiver:
             if await context.logs.retire(stored):
                 context.games.drop(game)
                 ARCHIVED.inc()
+                logger("audit").info("archived", game=game, seq=stored.record.seq)
                 return

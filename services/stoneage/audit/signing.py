@@ -53,6 +53,7 @@ async def audit(context: Context, game_id: str) -> None:
     signature = (await current_signer(context)).sign(game_id, record.seq, record.hash)
     await amend(context.redis, game_id, {"signature": signature.model_dump_json()})
     SIGNED.inc()
+    logger("audit").info("signed", game=game_id, seq=record.seq)
 
 
 async def _first_fault(stored: StoredGame) -> Fault | None:

@@ -16,6 +16,8 @@ SWEEP_EVERY_SECONDS = 0.4
 OUTAGE_MS = 2_000
 GAMES_A_SWEEP = 200
 LONGEST_WAKE_MS = 600_000
+# A check sets the next itself; this is for one that became a dead letter.
+RECHECK_MS = 60_000
 
 # Without these nobody can see that it is their turn, or move, so time does not count.
 NEEDED_TO_MOVE = ("gateway", "projection")
@@ -27,7 +29,7 @@ async def sweep(context: Context) -> None:
     for partition in context.partitions:
         keys, now = keys_of(partition), now_ms()
         touched = [keys.due, keys.clocks, keys.named("pulse"), keys.inbox("table")]
-        args = (now, OUTAGE_MS, now + WAKE_AFTER_MS, GAMES_A_SWEEP)
+        args = (now, OUTAGE_MS, now + RECHECK_MS, GAMES_A_SWEEP)
         await context.redis.fcall(partition, "sweep", touched, args)
 
 
