@@ -44,7 +44,7 @@ tools: $(TO_DEVELOP) ## fetch what the remaining tests need: other Redis engines
 	@if command -v npm >/dev/null; then npm ci; else echo "Left out: Node packages. Install Node first."; fi
 
 chaos: $(TO_DEVELOP) ## keep games going while processes, connections and Redis fail (long)
-	$(BIN)/python -m tests.chaos $(ARGS)
+	$(BIN)/python -m tests.faults.chaos $(ARGS)
 
 bench: $(TO_DEVELOP) ## measure speed and memory (long)
 	$(BIN)/python -m bench $(ARGS)

@@ -1,15 +1,17 @@
-"""Which of a server's keys a backup holds, and reading and writing one of any type."""
+"""Which of a server's keys a backup holds, and reading and writing them, whatever their type."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from typing import Any
 
-from stoneage.cli.errors import CommandError
 from stoneage.cli.operating.backup_file import SavedKey, as_bytes, as_text
 from stoneage.runtime.context import now_ms
 from stoneage.store.keys import keys_of
-from stoneage.store.redis import Command, Redis
+from stoneage.store.redis import Command, Redis, pairs
 
 RESTORING = "restoring"
 SCAN_COUNT = 1_000
+KEYS_A_READ = 200
+READ_SECONDS = 30
 
 # By the first word of a key's name. Anything else is saved as it is, so that a new kind of key is
 # kept unless it is listed here.
@@ -19,14 +21,20 @@ _PASSING = {"feed", "inbox", "copies", "rate", "sockets", "confirmations", RESTO
 # A game's log says what every other inbox owes it, but not what a platform has yet to hear.
 _UNDELIVERED = "inbox:webhooks"
 
-_READS: dict[str, Command] = {
-    "string": ("GET",),
-    "hash": ("HGETALL",),
-    "set": ("SMEMBERS",),
-    "zset": ("ZRANGE", 0, -1, "WITHSCORES"),
-    "list": ("LRANGE", 0, -1),
-    "stream": ("XRANGE", "-", "+"),
+# One script, so that the keys of one call are read at one moment.
+_READ = """#!lua flags=no-writes
+local reads = {
+  string = { 'GET' }, hash = { 'HGETALL' }, set = { 'SMEMBERS' }, list = { 'LRANGE', 0, -1 },
+  zset = { 'ZRANGE', 0, -1, 'WITHSCORES' }, stream = { 'XRANGE', '-', '+' },
 }
+local found = {}
+for at, key in ipairs(KEYS) do
+  local kind = redis.call('TYPE', key).ok
+  local read = reads[kind]
+  found[at] = { kind, redis.call('PTTL', key), read and redis.call(read[1], key, unpack(read, 2)) }
+end
+return found
+"""
 _WRITES = {
     "string": "SET",
     "hash": "HSET",
@@ -52,33 +60,45 @@ async def names_in(redis: Redis, partition: int) -> AsyncIterator[str]:
             yield as_text(key).removeprefix(prefix)
 
 
-async def read_key(redis: Redis, partition: int, name: str) -> SavedKey | None:
-    """None if it has gone, or is an empty stream."""
-    key = _key(partition, name)
-    kind, left_ms = await redis.pipeline(partition, [("TYPE", key), ("PTTL", key)])
-    if (kind := kind.decode()) == "none":
-        return None
-    if kind not in _READS:
-        raise CommandError(f"cannot save {key!r}: no release of stoneage writes a {kind}")
-    verb, *rest = _READS[kind]
-    if not (reply := await redis.call(partition, verb, key, *rest)) and reply != b"":
-        return None
-    if kind == "string":
-        items = [[reply]]
-    elif kind == "stream":
-        items = [[entry, *fields] for entry, fields in reply]
-    elif kind in ("set", "list"):
-        items = [[member] for member in reply]
-    else:
-        order = -1 if kind == "zset" else 1  # ZADD takes the score first.
-        items = [reply[at : at + 2][::order] for at in range(0, len(reply), 2)]
-    return SavedKey(
-        partition=partition,
-        name=name,
-        type=kind,
-        expires_ms=now_ms() + left_ms if left_ms >= 0 else None,
-        items=[[as_text(word) for word in item] for item in items],
-    )
+async def read_keys(redis: Redis, partition: int, names: Iterable[str]) -> AsyncIterator[SavedKey]:
+    """Those of them that a backup holds as they are, and that hold anything."""
+    for group in _groups(set(filter(is_saved_as_it_is, names))):
+        script = ("EVAL", _READ, len(group), *[_key(partition, name) for name in group])
+        found = await redis.call(partition, *script, blocks=READ_SECONDS)
+        for name, (kind, left_ms, *value) in zip(group, found, strict=True):
+            if value and (items := _items(kind, value[0])):
+                yield SavedKey(
+                    partition=partition,
+                    name=name,
+                    type=kind.decode(),
+                    expires_ms=now_ms() + left_ms if left_ms >= 0 else None,
+                    items=[[as_text(word) for word in item] for item in items],
+                )
+
+
+def _groups(names: set[str]) -> Iterator[Sequence[str]]:
+    """A delivery moves from the inbox into several keys of an outbox, so those go together."""
+    outboxes = {name.rpartition(":")[0] for name in names if name.startswith("outbox:")}
+    together = [_UNDELIVERED, "outboxes"]
+    # A key that was made during the scan may be missing from `names`.
+    together += [f"{outbox}:{part}" for outbox in outboxes for part in ("due", "letters", "failed")]
+    yield together
+    others = sorted(names - set(together))
+    for start in range(0, len(others), KEYS_A_READ):
+        yield others[start : start + KEYS_A_READ]
+
+
+def _items(kind: bytes, value: Any) -> list[list[bytes]]:
+    match kind:
+        case b"string":
+            return [[value]]
+        case b"stream":
+            return [[entry, *fields] for entry, fields in value]
+        case b"hash":
+            return [[name, text] for name, text in pairs(value).items()]
+        case b"zset":
+            return [[score, member] for member, score in pairs(value).items()]
+    return [[member] for member in value]
 
 
 def writes_of(saved: SavedKey) -> Iterator[Command]:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import groupby, islice
 from typing import IO
 
 from stoneage.audit.erasing import write_to_archive
@@ -49,9 +49,10 @@ async def restore(context: Context, file: IO[bytes], header: Header) -> Restored
 
     restored, lines = Restored(), read_lines(file)
     while some := list(islice(lines, LINES_AT_ONCE)):
-        for key in some:
-            if isinstance(key, SavedKey):
-                await _all_or_none(context.redis, key.partition, list(writes_of(key)))
+        keys = [key for key in some if isinstance(key, SavedKey)]
+        for partition, group in groupby(keys, lambda key: key.partition):
+            writes = [write for key in group for write in writes_of(key)]
+            await _all_or_none(context.redis, partition, writes)
         games = [game for game in some if isinstance(game, SavedGame)]
         await asyncio.gather(*[_restore_game(context, game, ended, restored) for game in games])
     return restored

@@ -9,7 +9,7 @@ from redis.crc import key_slot
 
 from stoneage.cli.errors import FAULT_FOUND, CommandError
 from stoneage.cli.operating.backup_file import BackupWriter, End, Header, SavedGame
-from stoneage.cli.operating.keyspace import is_saved_as_it_is, names_in, read_key
+from stoneage.cli.operating.keyspace import names_in, read_keys
 from stoneage.history.times import format_time
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store import registry
@@ -63,9 +63,8 @@ async def _save_partition(
 ) -> None:
     names = {name async for name in names_in(context.redis, partition)}
     # Keys before games, so that no key tells of a commit that the saved game lacks.
-    for name in sorted(filter(is_saved_as_it_is, names)):
-        if key := await read_key(context.redis, partition, name):
-            backup.add(key)
+    async for key in read_keys(context.redis, partition, names):
+        backup.add(key)
     games = filter(is_game_id, (name[5:] for name in names if name.startswith("game:")))
     while some := list(islice(games, READS_AT_ONCE)):
         found = await asyncio.gather(*map(context.logs.live, some))

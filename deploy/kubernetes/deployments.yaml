@@ -1,0 +1,141 @@
+# What differs between services; every-service.yaml has the rest. The autoscalers set the replicas.
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: gateway}
+spec:
+  selector: {matchLabels: {app.kubernetes.io/name: gateway}}
+  template:
+    metadata: {labels: {app.kubernetes.io/name: gateway}}
+    spec:
+      containers:
+        - name: stoneage
+          args: [run, gateway, --wait]
+          resources: {requests: {cpu: 250m, memory: 512Mi}, limits: {cpu: "1", memory: 2Gi}}
+          # The ingress needs a moment to stop sending requests here.
+          lifecycle: {preStop: {exec: {command: [sleep, "5"]}}}
+          volumeMounts: [{name: archive, mountPath: /var/lib/stoneage/archive, readOnly: true}]
+      volumes: [{name: archive, persistentVolumeClaim: {claimName: archive}}]
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: table}
+spec:
+  selector: {matchLabels: {app.kubernetes.io/name: table}}
+  template:
+    metadata: {labels: {app.kubernetes.io/name: table}}
+    spec:
+      containers:
+        - name: stoneage
+          args: [run, table, --wait]
+          resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {cpu: "1", memory: 1Gi}}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: placement}
+spec:
+  selector: {matchLabels: {app.kubernetes.io/name: placement}}
+  template:
+    metadata: {labels: {app.kubernetes.io/name: placement}}
+    spec:
+      containers:
+        - name: stoneage
+          args: [run, placement, --wait]
+          resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {cpu: "1", memory: 1Gi}}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: resolution}
+spec:
+  selector: {matchLabels: {app.kubernetes.io/name: resolution}}
+  template:
+    metadata: {labels: {app.kubernetes.io/name: resolution}}
+    spec:
+      containers:
+        - name: stoneage
+          args: [run, resolution, --wait]
+          resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {cpu: "1", memory: 1Gi}}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: feeding}
+spec:
+  selector: {matchLabels: {app.kubernetes.io/name: feeding}}
+  template:
+    metadata: {labels: {app.kubernetes.io/name: feeding}}
+    spec:
+      containers:
+        - name: stoneage
+          args: [run, feeding, --wait]
+          resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {cpu: "1", memory: 1Gi}}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: scoring}
+spec:
+  selector: {matchLabels: {app.kubernetes.io/name: scoring}}
+  template:
+    metadata: {labels: {app.kubernetes.io/name: scoring}}
+    spec:
+      containers:
+        - name: stoneage
+          args: [run, scoring, --wait]
+          resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {cpu: "1", memory: 1Gi}}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: projection}
+spec:
+  selector: {matchLabels: {app.kubernetes.io/name: projection}}
+  template:
+    metadata: {labels: {app.kubernetes.io/name: projection}}
+    spec:
+      containers:
+        - name: stoneage
+          args: [run, projection, --wait]
+          resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {cpu: "1", memory: 1Gi}}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: bots}
+spec:
+  selector: {matchLabels: {app.kubernetes.io/name: bots}}
+  template:
+    metadata: {labels: {app.kubernetes.io/name: bots}}
+    spec:
+      containers:
+        - name: stoneage
+          args: [run, bots, --wait]
+          resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {cpu: "2", memory: 1Gi}}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: audit}
+spec:
+  selector: {matchLabels: {app.kubernetes.io/name: audit}}
+  template:
+    metadata: {labels: {app.kubernetes.io/name: audit}}
+    spec:
+      containers:
+        - name: stoneage
+          args: [run, audit, --wait]
+          resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {cpu: "1", memory: 1Gi}}
+          env:
+            - name: STONEAGE_SIGNING_KEY
+              valueFrom: {secretKeyRef: {name: secrets, key: STONEAGE_SIGNING_KEY}}
+          volumeMounts: [{name: archive, mountPath: /var/lib/stoneage/archive}]
+      volumes: [{name: archive, persistentVolumeClaim: {claimName: archive}}]
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: webhooks}
+spec:
+  selector: {matchLabels: {app.kubernetes.io/name: webhooks}}
+  template:
+    metadata: {labels: {app.kubernetes.io/name: webhooks}}
+    spec:
+      containers:
+        - name: stoneage
+          args: [run, webhooks, --wait]
+          resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {cpu: "1", memory: 1Gi}}
+          volumeMounts: [{name: archive, mountPath: /var/lib/stoneage/archive, readOnly: true}]
+      volumes: [{name: archive, persistentVolumeClaim: {claimName: archive}}]

@@ -1,0 +1,28 @@
+apiVersion: v1
+kind: Service
+metadata: {name: gateway}
+spec:
+  selector: {app.kubernetes.io/name: gateway}
+  ports: [{name: http, port: 80, targetPort: http}]
+---
+# Only these paths are public, and /metrics is not among them. Add your TLS, and let the controller
+# keep a request open for at least 30 s: a long poll takes 25.
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata: {name: gateway}
+spec:
+  rules:
+    - host: stoneage.example.com
+      http:
+        paths:
+          - {path: /, pathType: Exact, backend: &gateway {service: {name: gateway, port: {name: http}}}}
+          - {path: /games, pathType: Prefix, backend: *gateway}
+          - {path: /rules, pathType: Prefix, backend: *gateway}
+          - {path: /static, pathType: Prefix, backend: *gateway}
+          - {path: /v1, pathType: Prefix, backend: *gateway}
+          - {path: /docs, pathType: Exact, backend: *gateway}
+          - {path: /readyz, pathType: Exact, backend: *gateway}
+          # Some controllers refuse a dot in a path of any other type.
+          - {path: /openapi.json, pathType: ImplementationSpecific, backend: *gateway}
+          - {path: /asyncapi.json, pathType: ImplementationSpecific, backend: *gateway}
+          - {path: /docs.css, pathType: ImplementationSpecific, backend: *gateway}

@@ -1,0 +1,15 @@
+# For the monitoring profile of docker-compose.yml.
+global:
+  scrape_interval: 15s
+  evaluation_interval: 15s
+
+rule_files: [alerts.yml]
+
+scrape_configs:
+  - job_name: stoneage
+    dns_sd_configs:
+      - type: A
+        port: 8000
+        refresh_interval: 10s
+        names:
+          [table, placement, resolution, feeding, scoring, projection, gateway, bots, audit, webhooks]

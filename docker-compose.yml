@@ -1,0 +1,104 @@
+# Each service in a container of its own, at http://127.0.0.1:8000. See docs/operations.md.
+#   docker compose up --build --detach --scale gateway=2 --scale resolution=2
+# Settings go in .env beside this file.
+name: stoneage
+
+x-variables: &variables
+  STONEAGE_REDIS_URL: ${STONEAGE_REDIS_URL:-redis://redis:6379}
+  STONEAGE_ARCHIVE: ${STONEAGE_ARCHIVE:-/var/lib/stoneage/archive}
+  STONEAGE_HOST: 0.0.0.0
+  STONEAGE_PORT: "8000"
+  STONEAGE_SIGNING_KEY: ""  # Only audit signs.
+
+x-service: &service
+  build: {context: ., dockerfile: deploy/Dockerfile}
+  env_file: [{path: .env, required: false}]
+  environment: *variables
+  depends_on: {redis: {condition: service_healthy}}
+  restart: unless-stopped
+  init: true
+  stop_grace_period: 15s
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  logging: {driver: local}  # It rotates; the default grows without end.
+  healthcheck:
+    test:
+      - CMD
+      - python
+      - -c
+      - >-
+        import http.client, os, sys;
+        probe = http.client.HTTPConnection("127.0.0.1", int(os.environ["STONEAGE_PORT"]));
+        probe.request("GET", "/healthz");
+        sys.exit(probe.getresponse().status != 200)
+    interval: 10s
+    timeout: 5s
+    start_period: 30s
+
+services:
+  table: {<<: *service, command: [run, table, --wait]}
+  placement: {<<: *service, command: [run, placement, --wait]}
+  resolution: {<<: *service, command: [run, resolution, --wait]}
+  feeding: {<<: *service, command: [run, feeding, --wait]}
+  scoring: {<<: *service, command: [run, scoring, --wait]}
+  projection: {<<: *service, command: [run, projection, --wait]}
+  bots: {<<: *service, command: [run, bots, --wait]}
+
+  webhooks:
+    <<: *service
+    command: [run, webhooks, --wait]
+    volumes: ["archive:/var/lib/stoneage/archive:ro"]
+
+  audit:
+    <<: *service
+    command: [run, audit, --wait]
+    environment:
+      <<: *variables
+      STONEAGE_SIGNING_KEY: ${STONEAGE_SIGNING_KEY:-}
+    volumes: ["archive:/var/lib/stoneage/archive"]
+
+  gateway:
+    <<: *service
+    command: [run, gateway, --wait]
+    environment:
+      <<: *variables
+      # No gateway publishes a port, so whoever reaches one from outside is the proxy.
+      STONEAGE_TRUSTED_PROXIES: "*"
+    volumes: ["archive:/var/lib/stoneage/archive:ro"]
+
+  proxy:
+    image: caddy:2.11.2
+    ports: ["${PUBLISH:-127.0.0.1:8000}:8000"]
+    volumes: ["./deploy/Caddyfile:/etc/caddy/Caddyfile:ro", "certificates:/data"]
+    depends_on: [gateway]
+    restart: unless-stopped
+    cap_drop: [ALL]
+    cap_add: [NET_BIND_SERVICE]
+    logging: {driver: local}
+
+  redis:
+    image: redis:8.8.0
+    command: >-
+      redis-server --appendonly yes --appendfsync always --protected-mode no
+      --maxmemory ${REDIS_MEMORY:-1gb} --maxmemory-policy noeviction
+    volumes: ["redis:/data"]
+    healthcheck: {test: [CMD, redis-cli, -e, ping], interval: 2s, start_period: 5m}
+    restart: unless-stopped
+    logging: {driver: local}
+
+  # docker compose --profile monitoring up --detach
+  prometheus:
+    profiles: [monitoring]
+    image: prom/prometheus:v3.5.0
+    ports: ["127.0.0.1:9090:9090"]
+    volumes: ["./deploy/prometheus:/etc/prometheus:ro", "metrics:/prometheus"]
+    restart: unless-stopped
+    logging: {driver: local}
+
+volumes:
+  archive:
+  certificates:
+  metrics:
+  redis:

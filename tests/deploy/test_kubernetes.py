@@ -1,0 +1,156 @@
+"""deploy/kubernetes, built by kustomize, checked against the schemas and run as plain processes."""
+
+import base64
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from stoneage.embedded.binary import PINNED_VERSION
+from stoneage.store.keys import SERVICES
+from tests.deploy.plain import ROOT, Machine, answers, get
+from tests.support.api import Api
+from tests.support.processes import stoneage
+from tests.support.tools import tool
+
+VALIDATE = Path(sys.executable).with_name("kubernetes-validate")
+NAME = "app.kubernetes.io/name"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    copy = tmp_path_factory.mktemp("kubernetes") / "manifests"
+    shutil.copytree(ROOT / "deploy/kubernetes", copy, ignore=shutil.ignore_patterns(".env"))
+    subprocess.run([copy / "make-secrets"], check=True)
+    subprocess.run([tool("kustomize"), "build", copy, "--output", copy / "built.yaml"], check=True)
+    return copy
+
+
+@pytest.fixture(scope="module")
+def built(folder):
+    """Each object, by kind and name."""
+    objects = {}
+    for each in yaml.safe_load_all((folder / "built.yaml").read_text()):
+        objects.setdefault(each["kind"], {})[each["metadata"]["name"]] = each
+    return objects
+
+
+def pod_of(workload):
+    pod = workload["spec"]["template"]["spec"]
+    (container,) = pod["containers"]
+    return pod, container
+
+
+def variables_of(container, built):
+    """As the kubelet works them out."""
+    secrets = {
+        name: {key: base64.b64decode(text).decode() for key, text in secret["data"].items()}
+        for name, secret in built["Secret"].items()
+    }
+    found = {}
+    for source in container.get("envFrom", []):
+        if "secretRef" in source:
+            found |= secrets[source["secretRef"]["name"]]
+        else:
+            found |= built["ConfigMap"][source["configMapRef"]["name"]]["data"]
+    for variable in container.get("env", []):
+        reference = variable["valueFrom"]["secretKeyRef"]
+        found[variable["name"]] = secrets[reference["name"]][reference["key"]]
+    return found
+
+
+def claims_of(pod, container):
+    claims = {
+        v["name"]: v.get("persistentVolumeClaim", {}).get("claimName") for v in pod["volumes"]
+    }
+    mounts = container["volumeMounts"]
+    return {each["mountPath"]: claims[each["name"]] for each in mounts if claims[each["name"]]}
+
+
+def test_the_manifests_fit_the_schemas_and_a_misspelt_field_would_not(folder):
+    text = (folder / "built.yaml").read_text()
+    first_deployment = next(part for part in text.split("---\n") if "\nkind: Deployment" in part)
+    (folder / "misspelt.yaml").write_text(first_deployment.replace("livenessProbe", "liveProbe"))
+    good, bad = (
+        subprocess.run([VALIDATE, "--strict", folder / name], capture_output=True, text=True)
+        for name in ("built.yaml", "misspelt.yaml")
+    )
+    assert good.returncode == 0, good.stdout
+    assert good.stdout.count("passed for resource") == text.count("\nkind: ")
+    assert bad.returncode != 0
+    assert "liveProbe" in bad.stdout
+
+
+def test_secrets_are_private_and_never_replaced(folder):
+    before = (folder / ".env").read_text()
+    assert subprocess.run([folder / "make-secrets"], capture_output=True).returncode != 0
+    assert (folder / ".env").read_text() == before
+    assert (folder / ".env").stat().st_mode & 0o077 == 0
+    assert len(set(re.findall(r"[0-9a-f]{64}", before))) == 3
+
+
+@pytest.mark.parametrize("name", SERVICES)
+def test_each_service_is_probed_limited_budgeted_and_scaled(built, name):
+    deployment = built["Deployment"][name]
+    pod, container = pod_of(deployment)
+    assert container["args"][:2] == ["run", name]
+    for probe in ("startupProbe", "readinessProbe", "livenessProbe"):
+        assert container[probe]["httpGet"] == {"path": "/healthz", "port": "http"}
+    assert container["ports"] == [{"name": "http", "containerPort": 8000}]
+    assert set(container["resources"]["limits"]) == {"cpu", "memory"}
+    assert pod["securityContext"]["runAsNonRoot"]
+    assert ("STONEAGE_SIGNING_KEY" in variables_of(container, built)) == (name == "audit")
+    assert built["PodDisruptionBudget"][name]["spec"]["selector"] == deployment["spec"]["selector"]
+    assert deployment["spec"]["selector"]["matchLabels"][NAME] == name
+    autoscaler = built["HorizontalPodAutoscaler"][name]["spec"]
+    assert (autoscaler["scaleTargetRef"]["name"], autoscaler["minReplicas"]) == (name, 2)
+    allowed = built["NetworkPolicy"]["redis"]["spec"]["ingress"][0]["from"][0]["podSelector"]
+    labels = deployment["spec"]["template"]["metadata"]["labels"]
+    assert allowed["matchLabels"].items() <= labels.items()
+
+
+def test_the_pods_commands_and_variables_play_a_game_and_back_it_up(built, tmp_path):
+    with Machine(tmp_path) as machine:
+        _, redis = pod_of(built["StatefulSet"]["redis"])
+        assert redis["image"] == f"redis:{PINNED_VERSION}"
+        known = {f"$({name})": text for name, text in variables_of(redis, built).items()}
+        machine.run_redis([known.get(word, word) for word in redis["command"] + redis["args"]])
+        for name in SERVICES:
+            pod, container = pod_of(built["Deployment"][name])
+            variables = variables_of(container, built) | {"STONEAGE_ARCHIVE_AFTER_SECONDS": "0"}
+            machine.run_service(name, container["args"], variables, claims_of(pod, container))
+        for service in machine.services.values():
+            answers(f"{service.url}/healthz")
+        url = machine.services["gateway"].url
+        machine.play_and_archive(Api(url))
+        check_the_ingress(built["Ingress"]["gateway"], url)
+
+        audit = pod_of(built["Deployment"]["audit"])
+        toolbox = pod_of(built["StatefulSet"]["toolbox"])
+        assert claims_of(*toolbox) == claims_of(*audit)
+        assert variables_of(toolbox[1], built).items() >= variables_of(audit[1], built).items()
+        saved = stoneage("backup", tmp_path / "backup.gz", env=machine.services["audit"].env)
+        assert saved.returncode == 0, saved.stderr
+        assert re.search(r"1 from the archive .*, the secret, the signing key\.$", saved.stdout)
+
+        assert machine.stop_services() == {0}
+
+
+def check_the_ingress(ingress, url):
+    def public(path):
+        return any(
+            path == rule["path"]
+            or (rule["pathType"] == "Prefix" and path.startswith(f"{rule['path']}/"))
+            for rule in ingress["spec"]["rules"][0]["http"]["paths"]
+        )
+
+    routes = {"/metrics", "/healthz", *get(f"{url}/openapi.json").json()["paths"]}
+    routes |= {"/", "/rules", "/games/{id}", "/docs", "/openapi.json", "/asyncapi.json"}
+    for page in ("/", "/docs"):
+        links = re.findall(r'(?:href|src)="(?!\w+:|#)[./]*([^"]*)"', get(url + page).text)
+        routes |= {f"/{link}" for link in links}
+    assert {route for route in routes if not public(route)} == {"/metrics", "/healthz"}
