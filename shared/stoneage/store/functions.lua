@@ -210,8 +210,12 @@ end, { 'allow-oom' })
 register('retire', function(keys, args)
   local head = redis.call('HMGET', keys[1], 'hash', 'revision')
   if head[1] ~= args[2] or (head[2] or '0') ~= args[3] then return 0 end
-  redis.call('UNLINK', keys[1], keys[2], keys[3])
+  -- The record is emptied, not deleted: while its slot moves, a deleted key cannot be written again.
+  for _, field in ipairs(redis.call('HKEYS', keys[1])) do
+    if field ~= 'hash' then redis.call('HDEL', keys[1], field) end
+  end
   redis.call('HSET', keys[1], 'hash', 'archived')
+  redis.call('UNLINK', keys[2], keys[3])
   redis.call('EXPIRE', keys[1], TOMBSTONE_SECONDS)
   redis.call('ZREM', keys[4], args[1])
   redis.call('SREM', keys[5], args[1])
