@@ -9,7 +9,9 @@ from stoneage.store.keys import keys_of, partition_of
 from stoneage.store.node import Node
 from stoneage.store.redis import Command
 
-WAIT_MS = 2_000
+REPLICA_WAIT_MS = 1_000
+# With `appendfsync everysec`, a write can take two seconds to reach the disk.
+DISK_WAIT_MS = 2_000
 
 
 class Receipt(NamedTuple):
@@ -34,7 +36,7 @@ class Durability:
     async def holds(self, receipt: Receipt) -> bool:
         partition = partition_of(receipt.game)
         node = await self._context.nodes.of(partition)
-        if self._replicas(node):
+        if node.replicated or self._replicas(node):
             self._once_replicated.add(partition)
         if partition not in self._once_replicated and not node.must_wait_for_disk:
             return True
@@ -47,8 +49,9 @@ class Durability:
         )
 
     def _replicas(self, node: Node) -> int:
+        """By default all of them, since any one may be the next primary."""
         wanted = self._context.settings.min_replicas
-        return min(node.replicas, 1) if wanted is None else wanted
+        return node.expected_replicas if wanted is None else wanted
 
     async def _confirm(self, partition: int, receipts: list[Receipt]) -> list[bool]:
         keys, node = keys_of(partition), await self._context.nodes.of(partition)
@@ -57,12 +60,12 @@ class Durability:
         replicas = self._replicas(node)
         commands: list[Command] = [
             library.fcall("confirm", logs, facts),
-            ("WAIT", replicas, WAIT_MS),
+            ("WAIT", replicas, REPLICA_WAIT_MS),
         ]
         if node.must_wait_for_disk:
-            commands.append(("WAITAOF", 1, 0, WAIT_MS))
+            commands.append(("WAITAOF", 1, 0, DISK_WAIT_MS))
         found, copies, *synced = await self._context.redis.pipeline(
-            partition, commands, blocks=2 * WAIT_MS / 1000
+            partition, commands, blocks=(REPLICA_WAIT_MS + DISK_WAIT_MS) / 1000
         )
         safe = copies >= replicas and all(local for local, _ in synced)
         return [safe and bool(each) for each in found]

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import RedisError
 
-from stoneage.runtime.logs import fault, logger
-from stoneage.runtime.outage import RETRY_SECONDS
+from stoneage.runtime.logs import describe, fault, logger
+from stoneage.runtime.outage import RETRY_SECONDS, Outage
 from stoneage.store.errors import RedisAwayError
 from stoneage.store.redis import REPLY_SECONDS, Redis, write
 
@@ -34,6 +34,7 @@ class Listener:
         self._outbox: list[tuple[str | bytes, ...]] = []
         self._wake = asyncio.Event()
         self._leaving: Counter[bytes] = Counter()
+        self._outage = Outage("listener")
         self._task = asyncio.create_task(self._run())
 
     def listen(self, channel: str, receive: Receiver) -> None:
@@ -67,8 +68,12 @@ class Listener:
         while True:
             try:
                 await self._connect_and_listen()
-            except* (RedisAwayError, RedisError, OSError):
+            except* (RedisAwayError, RedisError, OSError) as errors:
+                self._outage.note(RedisAwayError(describe(errors.exceptions[0])))
                 await self._redis.forget(self._partition)
+            except* Exception as errors:
+                # Were this loop to end, the process would be deaf for good and still look healthy.
+                logger("listener").error("the listener failed", **fault(errors.exceptions[0]))
             for channel in self._channels.values():
                 channel.subscribed.clear()
             self._outbox.clear()

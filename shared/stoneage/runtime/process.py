@@ -14,6 +14,7 @@ from stoneage.store.errors import RedisAwayError
 from stoneage.store.node import OLDEST_REDIS
 
 HEARTBEAT_SECONDS = 1.0
+ASK_SENTINEL_SECONDS = 1.0
 
 
 class UnusableRedisError(Exception):
@@ -37,11 +38,14 @@ async def running(context: Context, services: Sequence[Runnable]) -> AsyncIterat
         await service.start()
     await heartbeat.beat()
     _calm_the_collector()
-    task = asyncio.create_task(heartbeat.keep_beating())
+    tasks = [asyncio.create_task(heartbeat.keep_beating())]
+    if context.redis.topology.under_sentinel:
+        tasks.append(asyncio.create_task(_follow_sentinel(context)))
     try:
         yield
     finally:
-        task.cancel()
+        for task in tasks:
+            task.cancel()
         with suppress(RedisAwayError, TimeoutError):
             async with asyncio.timeout(1):
                 await registry.withdraw(context.redis, heartbeat.services, context.copy)
@@ -75,6 +79,16 @@ class _Heartbeat:
                 context.census = await registry.census(context.redis)
         except RedisAwayError as error:
             self._outage.note(error)
+
+
+async def _follow_sentinel(context: Context) -> None:
+    outage = Outage("sentinel")
+    while True:
+        await asyncio.sleep(ASK_SENTINEL_SECONDS)
+        try:
+            await context.redis.follow_sentinel()
+        except RedisAwayError as error:
+            outage.note(error)
 
 
 def _calm_the_collector() -> None:

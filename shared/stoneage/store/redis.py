@@ -7,7 +7,7 @@ from typing import Any
 
 import hiredis
 from redis.asyncio.connection import AbstractConnection
-from redis.exceptions import RedisError, ResponseError
+from redis.exceptions import OutOfMemoryError, RedisError, ResponseError
 
 from stoneage.store import library
 from stoneage.store.errors import RedisAwayError
@@ -34,6 +34,8 @@ _OUR_FAULT = (
     "Invalid",
     "is not an integer",
 )
+# These come from inside a Function too, but are about the user's rights or a slot on the move.
+_NOT_OUR_FAULT = ("ACL failure", "user executing the script", "non local key")
 
 
 class Redis:
@@ -41,7 +43,10 @@ class Redis:
         self.topology = Topology(url)
         self._primaries: dict[int, Address] = {}
         self._idle: defaultdict[Address, list[AbstractConnection]] = defaultdict(list)
-        self._calls = asyncio.Semaphore(MAX_CALLS_AT_ONCE)
+        # For each node, so that calls to one that hangs hold up no other's.
+        self._calls: defaultdict[Address | None, asyncio.Semaphore] = defaultdict(
+            lambda: asyncio.Semaphore(MAX_CALLS_AT_ONCE)
+        )
 
     async def call(self, partition: int, *command: Word, blocks: float = 0) -> Any:
         return (await self.pipeline(partition, [command], blocks))[0]
@@ -57,7 +62,7 @@ class Redis:
         """Sends the commands at once on one connection. `blocks` is how long they may wait."""
         if blocks:
             return await self._pipeline(partition, commands, blocks)
-        async with self._calls:
+        async with self._calls[self._primaries.get(partition)]:
             return await self._pipeline(partition, commands, blocks)
 
     async def primary(self, partition: int) -> Address:
@@ -71,7 +76,17 @@ class Redis:
     async def forget(self, partition: int) -> None:
         """Looks the primary up again next time, and trusts no old connection to it."""
         if (address := self._primaries.pop(partition, None)) is not None:
+            self.topology.doubt()
             await _close(self._idle.pop(address, []))
+
+    async def follow_sentinel(self) -> None:
+        """A primary that Sentinel has replaced gives no sign of it for ten seconds or more."""
+        if self.topology.under_sentinel and self._primaries:
+            named = await self.topology.primary(next(iter(self._primaries)))
+            for partition, address in list(self._primaries.items()):
+                if address != named:
+                    self._primaries[partition] = named
+                    await _close(self._idle.pop(address, []))
 
     async def close(self) -> None:
         while self._idle:
@@ -90,9 +105,10 @@ class Redis:
             return await self._exchange(partition, commands, blocks)
         except (RedisError, OSError) as error:
             text = str(error)
-            if type(error) is ResponseError and any(sign in text for sign in _OUR_FAULT):
+            if type(error) is ResponseError and _is_our_fault(text):
                 raise
-            await self.forget(partition)
+            if not isinstance(error, OutOfMemoryError):
+                await self.forget(partition)
             raise RedisAwayError(f"{type(error).__name__}: {text or 'no answer'}") from None
 
     async def _exchange(
@@ -124,6 +140,11 @@ async def write(connection: AbstractConnection, commands: Sequence[Any]) -> None
 def pairs(flat: Sequence[Any]) -> dict[Any, Any]:
     """A reply of alternating names and values."""
     return dict(zip(flat[::2], flat[1::2], strict=True))
+
+
+def _is_our_fault(reply: str) -> bool:
+    ours = any(sign in reply for sign in _OUR_FAULT)
+    return ours and not any(sign in reply for sign in _NOT_OUR_FAULT)
 
 
 async def _close(connections: list[AbstractConnection]) -> None:

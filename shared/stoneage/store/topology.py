@@ -38,12 +38,25 @@ class Topology:
                 "a Redis URL is redis://HOST:PORT, rediss://HOST:PORT, unix:///PATH "
                 "or redis+sentinel://HOST:PORT,HOST:PORT/NAME"
             ) from error
-        self._sentinel_password = self._options.pop("sentinel_password", None)
+        self._given = tuple(self._seeds)
+        self._sentinel_login = {
+            "username": self._options.pop("sentinel_username", None),
+            "password": self._options.pop("sentinel_password", None),
+            "db": 0,
+        }
         self.described = ",".join(map(str, self._seeds))
         try:
             self.connection(self._seeds[0])
         except (TypeError, RedisError) as error:
             raise BadUrlError("the Redis URL has an option that redis-py does not take") from error
+
+    @property
+    def under_sentinel(self) -> bool:
+        return self._master is not None
+
+    def doubt(self) -> None:
+        """Asks another node first next time: one that is cut off still answers, with old news."""
+        self._seeds.append(self._seeds.pop(0))
 
     def connection(self, address: Address, **overrides: Any) -> AbstractConnection:
         options = {**self._options, **overrides}
@@ -70,22 +83,24 @@ class Topology:
 
     async def _ask(self, seed: Address, partition: int) -> Address | None:
         if self._master is not None:
-            login = {"username": None, "password": self._sentinel_password, "db": 0}
             question = ("SENTINEL", "GET-MASTER-ADDR-BY-NAME", self._master)
-            found = await _once(self.connection(seed, **login), *question)
+            found = await _once(self.connection(seed, **self._sentinel_login), *question)
             return Address(found[0].decode(), int(found[1])) if found else None
         try:
             ranges = await _once(self.connection(seed), "CLUSTER", "SLOTS")
         except ResponseError:
             return seed  # Not a cluster.
         slot, primary = key_slot(tag(partition).encode()), None
+        known = list(self._given)
         for first, last, *nodes in ranges:
             members = [
                 Address((host or b"").decode() or seed.host, port) for host, port, *_ in nodes
             ]
-            self._seeds += [member for member in members if member not in self._seeds]
+            known += members
             if first <= slot <= last:
                 primary = members[0]
+        # In their old order, without the nodes that have left.
+        self._seeds = [each for each in dict.fromkeys(self._seeds + known) if each in known]
         return primary
 
     def _parse(self, url: str) -> tuple[list[Address], dict[str, Any]]:
