@@ -1,0 +1,129 @@
+"""One chaos run: time each kind of kill alone, then overlap faults, then check everything."""
+
+import asyncio
+import os
+import random
+import signal
+import time
+from collections import Counter
+from dataclasses import dataclass, field
+
+from tests.faults.chaos import faults
+from tests.faults.chaos.sabotage import sabotage
+from tests.faults.chaos.schedule import schedule
+from tests.faults.chaos.world import World
+from tests.faults.rig.checks import Finding
+from tests.faults.rig.play import playing
+
+# After a timed kill, a service's copy stays away this long, so that it is the other that takes
+# over. Redis has no other, and is started again at once.
+AWAY_SECONDS = 5.0
+
+
+@dataclass
+class Plan:
+    seed: int = 1
+    games: int = 200
+    faults: int = 240
+    gap_seconds: float = 0.6
+    # Beyond the time-outs: 1.5 s to reclaim an entry, and 3 s to give up on a reply.
+    longest_seconds: float = 4.0
+    think_seconds: float = 1.0
+    timed_kills: int = 1
+    sabotage: str | None = None
+    finish_seconds: float = 300
+
+
+@dataclass
+class Report:
+    # Only those that hit something, by kind and target.
+    faults: Counter = field(default_factory=Counter)
+    # For each process that was killed, the longest wait of any game, kill by kill.
+    stalls: dict = field(default_factory=dict)
+    findings: list = field(default_factory=list)
+    games: int = 0
+    receipts: int = 0
+    # Of moves made while the faults were coming.
+    receipts_under_faults: int = 0
+    dead_letters: int = 0
+    loads: list = field(default_factory=list)
+    seconds: float = 0
+
+
+async def run(spawner, plan, out=print):
+    report, began = Report(), time.monotonic()
+
+    def say(line):
+        out(f"{time.monotonic() - began:6.1f} s  {line}")
+
+    async with (
+        World(spawner) as world,
+        playing(
+            world.services,
+            plan.games,
+            think_seconds=plan.think_seconds,
+            seed=plan.seed,
+            ports=world.gateways,
+        ) as play,
+    ):
+        players = play.players
+        world.games = players.games
+        await players.play_on(1)
+        await _time_kills(world, players, plan, report, say)
+        if plan.sabotage:
+            sabotage(world.node, plan.sabotage)
+        moves_before = players.moves
+        strikes = await _strike(world, players, plan, report, say)
+        report.receipts_under_faults = players.moves - moves_before
+        say("Playing the games out, and checking them")
+        report.findings += await play.findings(seconds=plan.finish_seconds)
+        for task, fault in strikes.items():
+            if task.cancel() or task.exception():
+                why = repr(task.exception()) if task.done() else "it never took effect"
+                report.findings.append(Finding("fault", f"{fault.kind} {fault.target}", why))
+        report.games = len(players.games)
+        report.receipts = sum(len(game.receipts) for game in players.games)
+        report.dead_letters = sum([await world.admin.xlen(keys.dead) for keys in world.keys])
+    report.seconds = time.monotonic() - began
+    return report
+
+
+async def _strike(world, players, plan, report, say):
+    """Most faults wait until play has resumed: one that finds nothing moving proves little."""
+    strikes, moves = {}, players.moves
+
+    async def strike(fault):
+        harm = faults.FAULTS[fault.kind, fault.target]
+        if await harm(world, random.Random(fault.seed), fault.seconds):
+            report.faults[fault.kind, fault.target] += 1
+
+    for fault in schedule(plan.seed, plan.faults, plan.gap_seconds, plan.longest_seconds):
+        await asyncio.sleep(fault.gap_seconds)
+        if not fault.sudden and not await players.reach(moves + 1 + plan.games // 4):
+            report.findings.append(Finding("stuck", "play", f"after {len(strikes)} faults"))
+            break
+        moves = players.moves
+        report.loads.append(os.getloadavg()[0])
+        say(f"{moves:6} moves: {fault.kind} {fault.target}")
+        strikes[asyncio.create_task(strike(fault))] = fault
+    # A failing archive lasts until its game has ended, so it is not waited for yet.
+    if brief := [task for task, fault in strikes.items() if fault.kind != "fail the archive"]:
+        await asyncio.wait(brief, timeout=plan.finish_seconds)
+    return strikes
+
+
+async def _time_kills(world, players, plan, report, say):
+    """A stall is the longest that any game waited, from a move sent to the next decision seen."""
+    rng = random.Random(plan.seed)
+    for name in ("nothing", *faults.PROCESSES) * plan.timed_kills:
+        killed = time.monotonic()
+        if name == "nothing":
+            await asyncio.sleep(AWAY_SECONDS)
+        else:
+            away = 0 if name == "Redis" else AWAY_SECONDS
+            await faults.end(signal.SIGKILL, name, world, rng, away, both=0)
+        back = time.monotonic()
+        await players.all_answered()
+        waits = [end - sent for sent, end in players.waits if end > killed and sent < back]
+        report.stalls.setdefault(name, []).append(max(waits, default=0))
+        say(f"Killed {name}: the longest wait was {max(waits, default=0):.2f} s")

@@ -1,0 +1,174 @@
+"""The two ways to play through the public API, each retrying as the contract tells clients to."""
+
+import asyncio
+from contextlib import suppress
+
+import aiohttp
+import orjson
+
+from tests.faults.rig.engines import HOST
+from tests.support.api import bearer
+
+AWAY = (aiohttp.ClientError, OSError)
+# Longer than a gateway takes to say "send it again".
+SILENCE_SECONDS = 4.0
+RETRY_SECONDS = 0.2
+
+
+class Web:
+    """Each request and each socket goes to a gateway drawn by lot."""
+
+    def __init__(self, session, ports, rng):
+        self._session, self._ports, self._rng = session, ports, rng
+
+    def url(self, path):
+        return f"http://{HOST}:{self._rng.choice(self._ports())}{path}"
+
+    def socket(self, path):
+        return self._session.ws_connect(self.url(path))
+
+    async def once(self, method, path, token=None, body=None, seconds=SILENCE_SECONDS):
+        """The status and the body, or None if the outcome is not known."""
+        with suppress(*AWAY):
+            async with (
+                asyncio.timeout(seconds),
+                self._session.request(
+                    method, self.url(path), json=body, headers=bearer(token)
+                ) as response,
+            ):
+                if response.status not in (202, 503):
+                    return response.status, await response.read()
+        await asyncio.sleep(RETRY_SECONDS)
+        return None
+
+    async def insist(self, method, path, token=None, body=None):
+        """Until the outcome is known. The run's deadline bounds it."""
+        seconds = SILENCE_SECONDS
+        while (answer := await self.once(method, path, token, body, seconds)) is None:
+            seconds = min(seconds + 0.5, 15)
+        return answer
+
+    async def get(self, path):
+        status, body = await self.insist("GET", path)
+        assert status == 200, f"GET {path}: {status} {body[:300]}"
+        return body
+
+
+class HttpChannel:
+    def __init__(self, web, game):
+        self._web, self._game = web, game
+        self._seq = 0
+
+    async def next_view(self):
+        """A newer view than the last, or None after a silence."""
+        game = self._game
+        after = max(self._seq, game.last_seq - 1)
+        if answer := await self._web.once("GET", f"{game.path}?after={after}"):
+            assert answer[0] == 200, f"GET {game.path}: {answer}"
+            view = orjson.loads(answer[1])
+            self._seq = view["seq"]
+            return view, None
+        return None
+
+    async def move(self, seat, body):
+        """A receipt or a problem."""
+        game = self._game
+        _, answer = await self._web.insist("POST", f"{game.path}/moves", game.tokens[seat], body)
+        return orjson.loads(answer)
+
+    async def start_afresh(self):
+        self._seq = 0
+
+    async def close(self):
+        pass
+
+
+class SocketChannel:
+    """A socket for each person. The game's `heard` takes each one's commits."""
+
+    def __init__(self, web, game):
+        self._web, self._game = web, game
+        self._sockets = {}
+        self._answers = {seat: asyncio.Queue() for seat in game.tokens}
+        self._latest, self._fresh = None, asyncio.Event()
+        self._open()
+
+    async def next_view(self):
+        with suppress(TimeoutError):
+            async with asyncio.timeout(SILENCE_SECONDS):
+                await self._fresh.wait()
+            self._fresh.clear()
+            return self._latest
+
+    async def move(self, seat, body):
+        while True:
+            answers = self._answers[seat] = asyncio.Queue()
+            if (socket := self._sockets.get(seat)) is not None:
+                try:
+                    async with asyncio.timeout(SILENCE_SECONDS):
+                        await socket.send_json(body)
+                        while answer := await answers.get():
+                            if answer["decision"] == body["decision"]:
+                                break
+                    if answer and answer["type"] != "retry":
+                        return answer.get("problem", answer)
+                except AWAY:
+                    await self._reopen(seat)
+            await asyncio.sleep(RETRY_SECONDS)
+
+    async def start_afresh(self):
+        await self.close()
+        self._latest = None
+        self._fresh.clear()
+        self._open()
+
+    async def close(self):
+        for task in self._tasks.values():
+            task.cancel()
+        await asyncio.gather(*self._tasks.values(), return_exceptions=True)
+
+    def _open(self):
+        self._after = dict.fromkeys(self._game.tokens, 0)
+        self._tasks = {seat: asyncio.create_task(self._follow(seat)) for seat in self._after}
+
+    async def _reopen(self, seat):
+        self._sockets.pop(seat, None)
+        self._tasks[seat].cancel()
+        self._tasks[seat] = asyncio.create_task(self._follow(seat))
+
+    async def _follow(self, seat):
+        while True:
+            socket = None
+            try:
+                async with asyncio.timeout(SILENCE_SECONDS):
+                    socket = await self._web.socket(f"{self._game.path}/ws")
+                await socket.send_json(
+                    {"token": self._game.tokens[seat], "after": self._after[seat]}
+                )
+                self._sockets[seat] = socket
+                async for frame in socket:
+                    if frame.type is aiohttp.WSMsgType.TEXT:
+                        self._hear(seat, orjson.loads(frame.data))
+            except AWAY:
+                pass
+            finally:
+                if socket is not None:
+                    if self._sockets.get(seat) is socket:
+                        del self._sockets[seat]
+                    with suppress(*AWAY):
+                        async with asyncio.timeout(RETRY_SECONDS):
+                            await socket.close()
+            self._answers[seat].put_nowait(None)
+            await asyncio.sleep(RETRY_SECONDS)
+
+    def _hear(self, seat, message):
+        if message["type"] == "update":
+            self._after[seat] = self._game.heard(self._after[seat], message["commits"])
+            if self._latest is None or message["view"]["seq"] > self._latest[0]["seq"]:
+                self._latest = message["view"], seat
+                self._fresh.set()
+        elif message["type"] != "error":
+            self._answers[seat].put_nowait(message)
+        elif message["problem"]["status"] != 503:
+            self._game.surprised(f"a socket was closed with {message['problem']['code']}")
+            self._after[seat] = 0

@@ -1,0 +1,153 @@
+"""The whole-game check: what the players were told, against what the server has in the end."""
+
+import asyncio
+import time
+from collections import Counter, defaultdict
+from contextlib import suppress
+from typing import NamedTuple
+
+import orjson
+
+from stoneage.proof.export import parse_export
+from stoneage.proof.rerun import Rerun
+from stoneage.proof.verdict import audit
+from stoneage.store import registry
+from stoneage.store.errors import RedisAwayError
+from stoneage.store.keys import INBOXES, keys_of, partition_of
+from stoneage.store.redis import pairs
+from stoneage.views.view import view_of
+from tests.faults.rig.players import fingerprint
+
+# A field of each entry that a fault made up, so that its dead letter is expected.
+GARBAGE = "garbage"
+EXPECTED_ERRORS = ("dead letter", "could not archive")
+
+
+class Finding(NamedTuple):
+    kind: str
+    where: str
+    detail: str
+
+
+def check_game(game, export_text, final_view, keys, failed_over=False):
+    """With `failed_over`, what was shown but never accepted may have been taken back."""
+    export = parse_export(export_text)
+    commits = {item.fields["seq"]: item.fields for item in export.commits}
+    found = [("protocol", error) for error in game.errors]
+    if not game.over or final_view["status"] != "finished":
+        found.append(("unfinished", f"{final_view['status']} at commit {final_view['seq']}"))
+    elif fault := audit(export, keys).fault:
+        found.append(("unverified", f"{fault.check} at commit {fault.seq}: {fault.cause}"))
+    found += _receipts(game, commits)
+    kept = {(seq, commit["hash"]) for seq, commit in commits.items()}
+    shown = [*game.views, (final_view["seq"], final_view["hash"], None, fingerprint(final_view))]
+    if not failed_over:
+        found += [("taken back", surprise) for surprise in game.surprises]
+        if gone := (game.pushed | {view[:2] for view in shown}) - kept:
+            found.append(("taken back", f"commit {min(gone)[0]} was shown, and is not in the log"))
+    if game.over and final_view["seq"] != len(commits):
+        found.append(("projection", f"the view is at {final_view['seq']} of {len(commits)}"))
+    found += _views(export, shown)
+    return [Finding(kind, game.id, detail) for kind, detail in found]
+
+
+def _receipts(game, commits):
+    for seq, digest, seat, decision, move in game.receipts:
+        cause = {"by": "player", "seat": seat, "decision": decision, "move": move}
+        commit = commits.get(seq, {})
+        if (commit.get("hash"), commit.get("cause")) != (digest, cause):
+            yield "lost", f"the log lacks decision {decision}, accepted as commit {seq}"
+    causes = [commit["cause"] for commit in commits.values() if commit["cause"]]
+    answers = [cause for cause in causes if "move" in cause]
+    for decision, times in Counter(cause["decision"] for cause in answers).items():
+        if times > 1:
+            yield "twice", f"decision {decision} was answered {times} times"
+    accepted = {receipt.decision for receipt in game.receipts}
+    for cause in answers:
+        if game.over and cause["seat"] in game.tokens and cause["decision"] not in accepted:
+            yield "unasked", f"decision {cause['decision']} was answered, and has no receipt"
+
+
+def _views(export, shown):
+    by_commit = defaultdict(set)
+    for seq, digest, viewer, seen in shown:
+        by_commit[seq, digest].add((viewer, seen))
+    rerun = Rerun(export.commits)
+    for step in rerun:
+        # Until the seed is revealed, a replay cannot know the cards that lie face down.
+        if export.commits[-1].fields["events"][-1]["type"] != "SeedRevealed":
+            return
+        for viewer, seen in by_commit[step.game.seq, step.game.hash]:
+            if seen != fingerprint(view_of(step.game, viewer)):
+                yield "projection", f"the view at commit {step.game.seq} is not that of the log"
+
+
+async def check_games(web, games, failed_over=False):
+    keys = [each["key"] for each in orjson.loads(await web.get("/v1/signing-keys"))["keys"]]
+    findings = []
+    for game in games:
+        try:
+            export, view = await web.get(f"{game.path}/export"), await web.get(game.path)
+        except AssertionError as error:
+            findings.append(Finding("lost", game.id, str(error)))
+        else:
+            findings += check_game(game, export.decode(), orjson.loads(view), keys, failed_over)
+    return findings
+
+
+async def check_redis(redis, games, seconds):
+    """Waits for Redis to hold no unhandled entry and no ended game, and says what is left."""
+    deadline, findings = time.monotonic() + seconds, [Finding("pending", "Redis", "no answer")]
+    while findings and time.monotonic() < deadline:
+        await asyncio.sleep(0.2)
+        with suppress(RedisAwayError):
+            findings = [finding async for finding in _pending(redis, games)]
+    for partition in range((await registry.census(redis)).partitions):
+        for _, fields in await redis.call(partition, "XRANGE", keys_of(partition).dead, "-", "+"):
+            letter = pairs(fields)
+            if GARBAGE not in orjson.loads(letter[b"entry"]):
+                service, error = letter[b"service"].decode(), letter[b"error"].decode()
+                findings.append(Finding("dead letter", service, error))
+    return findings
+
+
+async def _pending(redis, games):
+    for partition in range((await registry.census(redis)).partitions):
+        keys = keys_of(partition)
+        for stream in [*map(keys.inbox, (*INBOXES, "projection")), keys.feed]:
+            if waiting := await _unhandled(redis, partition, stream):
+                yield Finding("pending", stream, waiting)
+    for game in games:
+        partition = partition_of(game.id)
+        keys = keys_of(partition)
+        left = [("EXISTS", keys.log(game.id), keys.view(game.id)), ("ZSCORE", keys.due, game.id)]
+        if game.over and any(await redis.pipeline(partition, left)):
+            yield Finding("pending", game.id, "it has not left Redis")
+
+
+async def _unhandled(redis, partition, stream):
+    if not (length := await redis.call(partition, "XLEN", stream)):
+        return None
+    if stream != keys_of(partition).feed:
+        return f"{length} entries"
+    ((last, _),) = await redis.call(partition, "XREVRANGE", stream, "+", "-", "COUNT", 1)
+    groups = map(pairs, await redis.call(partition, "XINFO", "GROUPS", stream))
+    places = [(group[b"name"], group[b"pending"], group[b"last-delivered-id"]) for group in groups]
+    return None if (b"projection", 0, last) in places else f"its groups are at {places}"
+
+
+def check_processes(copies):
+    """None may have ended by itself, or logged an error that no fault accounts for."""
+    findings = []
+    for copy in copies:
+        if not (copy.alive or copy.ended_by_us):
+            findings.append(Finding("crash", copy.name, copy.output[-500:]))
+        errors = Counter()
+        for text in copy.output.splitlines():
+            line = orjson.loads(text) if text.startswith("{") and text.endswith("}") else {}
+            if line.get("level") in ("error", "critical") and line["event"] not in EXPECTED_ERRORS:
+                errors[f"{line['event']}: {line.get('error')}"] += 1
+            elif text.startswith("Traceback"):
+                errors[text] += 1
+        findings += [Finding("error", copy.name, f"{what} ({n}×)") for what, n in errors.items()]
+    return findings

@@ -1,0 +1,43 @@
+"""Games played against running services, and the check at their end."""
+
+import asyncio
+import random
+from contextlib import asynccontextmanager
+
+import aiohttp
+
+from stoneage.store.redis import Redis
+from tests.faults.rig import checks
+from tests.faults.rig.channels import Web
+from tests.faults.rig.players import Players
+
+FINISH_SECONDS = 180
+SETTLE_SECONDS = 60
+
+
+class Play:
+    def __init__(self, services, redis, web, players):
+        self.services, self.redis, self.web, self.players = services, redis, web, players
+
+    async def findings(self, failed_over=False, seconds=FINISH_SECONDS):
+        """Plays every game out. Empty if the promise was kept."""
+        await self.players.finish(seconds)
+        games = self.players.games
+        findings = await checks.check_redis(self.redis, games, max(SETTLE_SECONDS, seconds / 4))
+        async with asyncio.timeout(seconds):
+            findings += await checks.check_games(self.web, games, failed_over)
+        return findings + checks.check_processes(self.services.copies)
+
+
+@asynccontextmanager
+async def playing(services, tables, *, think_seconds=0.05, seed=1, ports=None, redis_url=None):
+    """`ports()` are the gateways' and `redis_url` is for the check, where proxies stand between."""
+    redis = Redis(redis_url or services.settings["redis_url"])
+    async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
+        web = Web(session, ports or services.gateways, random.Random(seed))
+        players = Players(web, seed, tables, think_seconds)
+        try:
+            yield Play(services, redis, web, players)
+        finally:
+            await players.stop()
+            await redis.close()

@@ -1,0 +1,209 @@
+"""People who keep a number of games going, and write down all that they are told."""
+
+import asyncio
+import hashlib
+import random
+import time
+from typing import NamedTuple
+
+import orjson
+
+from stoneage.bots.levels import choose
+from stoneage.history.commit import canonical
+from tests.faults.rig.channels import HttpChannel, SocketChannel
+
+# The share of accepted moves that are sent again, as by a player who clicks twice.
+REPEATED = 0.03
+MOST_MOVES = 3_000
+# Long enough never to run out, but an outage restarts it, which is one more writer to a log.
+CLOCK = {"seconds": 3_600}
+
+
+class Receipt(NamedTuple):
+    seq: int
+    hash: str
+    seat: int
+    decision: int
+    move: dict
+
+
+def fingerprint(view):
+    """Of all that a view takes from the log."""
+    players = [{**player, "name": None} for player in view["players"]]
+    clock = view["clock"] and {**view["clock"], "now": None}
+    plain = orjson.dumps({**view, "players": players, "clock": clock}, option=orjson.OPT_SORT_KEYS)
+    return hashlib.blake2b(plain, digest_size=8).digest()
+
+
+class PlayedGame:
+    """What the players of one game were told."""
+
+    def __init__(self, created, transport):
+        self.id, self.transport = created["id"], transport
+        self.path = f"/v1/games/{self.id}"
+        self.tokens = {
+            seat["seat"]: seat["token"] for seat in created["seats"] if seat.get("token")
+        }
+        self.receipts = []
+        # (seq, hash, viewer, fingerprint) of each view that a move was made from, and of the last.
+        self.views = []
+        self.pushed = set()
+        # Right only after a failover, which may take back what was shown but never accepted.
+        self.surprises = []
+        self.errors = []
+        self.over = False
+
+    @property
+    def last_seq(self):
+        return self.receipts[-1].seq if self.receipts else 0
+
+    def heard(self, after, commits):
+        for commit in commits:
+            if commit["seq"] != after + 1:
+                self.errors.append(f"a socket went from commit {after} to {commit['seq']}")
+            after = commit["seq"]
+            self.pushed.add((after, commit["hash"]))
+        return after
+
+    def surprised(self, how):
+        self.surprises.append(how)
+
+
+class Players:
+    def __init__(self, web, seed, tables, think_seconds):
+        self.games = []
+        # (from, until) of each wait for a receipt and the next decision.
+        self.waits = []
+        self._waiting = {}
+        self.replacing = True
+        self.think_seconds = think_seconds
+        self._web = web
+        self._seed = seed
+        self._tasks = []
+        for _ in range(tables):
+            self.add_table()
+
+    def add_table(self):
+        table = len(self._tasks)
+        rng = random.Random(f"{self._seed} {table}")
+        self._tasks.append(asyncio.create_task(self._keep_playing(table, rng)))
+
+    @property
+    def moves(self):
+        return len(self.waits)
+
+    async def play_on(self, moves_each, seconds=90):
+        """Returns once every running game has gone on by so many moves."""
+        began = {game: len(game.receipts) for game in self.games if not game.over}
+        async with asyncio.timeout(seconds):
+            while len(self.games) < len(self._tasks):
+                await asyncio.sleep(0.05)
+                began = dict.fromkeys(self.games, 0) | began
+            for game, moves in began.items():
+                while not (game.over or game.errors or len(game.receipts) >= moves + moves_each):
+                    await asyncio.sleep(0.05)
+
+    async def reach(self, moves, seconds=90):
+        """Whether so many moves had been made in time."""
+        deadline = time.monotonic() + seconds
+        while self.moves < moves and time.monotonic() < deadline:
+            await asyncio.sleep(0.01)
+        return self.moves >= moves
+
+    async def all_answered(self, seconds=90):
+        """Returns once each move that has been sent by now has led to its next decision."""
+        now = time.monotonic()
+        async with asyncio.timeout(seconds):
+            while any(sent < now and not game.errors for game, sent in self._waiting.items()):
+                await asyncio.sleep(0.05)
+
+    async def finish(self, seconds):
+        """Starts no more games, and plays the rest as fast as they go."""
+        self.replacing, self.think_seconds = False, 0
+        _, late = await asyncio.wait(self._tasks, timeout=seconds)
+        await self.stop()
+        for task in set(self._tasks) - late:
+            task.result()
+
+    async def stop(self):
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.wait(self._tasks)
+
+    async def _keep_playing(self, table, rng):
+        # Tables differ in pace, so that games begin and end throughout a run.
+        pace = rng.uniform(0.2, 1.8)
+        await asyncio.sleep(rng.uniform(0, 2 * self.think_seconds))
+        while True:
+            game = await self._create(rng, SocketChannel if table % 2 else HttpChannel)
+            self.games.append(game)
+            channel = game.transport(self._web, game)
+            try:
+                await self._play(game, channel, rng, pace)
+            except AssertionError as error:
+                game.errors.append(str(error))
+                return
+            finally:
+                await channel.close()
+            if not self.replacing:
+                return
+
+    async def _create(self, rng, transport):
+        others = [rng.choice([{"name": "Ben"}, {}, {"bot": "greedy"}]) for _ in range(3)]
+        seats = [{"name": "Ada"}, *others[: rng.choice([1, 1, 2, 3])]]
+        body = {"seats": seats, "seed": rng.randbytes(32).hex()}
+        body |= {"clock": CLOCK} if rng.random() < 0.3 else {}
+        status, created = await self._web.insist("POST", "/v1/games", body=body)
+        assert status == 201, f"creating a game: {status} {created}"
+        game = PlayedGame(orjson.loads(created), transport)
+        for seat in [index for index, seat in enumerate(seats) if not seat]:
+            joining = {"name": "Cy", "nonce": rng.randbytes(16).hex()}
+            path, invitation = f"{game.path}/join", game.tokens[seat]
+            status, joined = await self._web.insist("POST", path, invitation, joining)
+            assert status == 200, f"joining {game.id}: {status} {joined}"
+            game.tokens[seat] = orjson.loads(joined)["token"]
+        return game
+
+    async def _play(self, game, channel, rng, pace):
+        view = await self._next_turn(game, channel)
+        for _ in range(MOST_MOVES):
+            if view["status"] != "playing":
+                game.over = True
+                return
+            await asyncio.sleep(rng.uniform(0, 2 * pace * self.think_seconds))
+            seat, move = view["decision"]["seat"], orjson.loads(canonical(choose("greedy", view)))
+            self._waiting[game] = time.monotonic()
+            if not await self._move(game, channel, seat, view["decision"]["id"], move):
+                await channel.start_afresh()
+            view = await self._next_turn(game, channel)
+            self.waits.append((self._waiting.pop(game), time.monotonic()))
+            if rng.random() < REPEATED:
+                await self._repeat(game)
+        raise AssertionError(f"still not over after {MOST_MOVES} moves")
+
+    async def _move(self, game, channel, seat, decision, move):
+        answer = await channel.move(seat, {"decision": decision, "move": move})
+        if "hash" not in answer:
+            game.surprised(f"decision {decision} was refused: {answer['code']}")
+            return False
+        receipt = Receipt(answer["seq"], answer["hash"], seat, decision, move)
+        if receipt not in game.receipts[-1:]:
+            game.receipts.append(receipt)
+        return True
+
+    async def _repeat(self, game):
+        if game.receipts:
+            await self._move(game, HttpChannel(self._web, game), *game.receipts[-1][2:])
+
+    async def _next_turn(self, game, channel):
+        """The first view since the last receipt in which a person is to move, or the end."""
+        while True:
+            if (seen := await channel.next_view()) is None:
+                await self._repeat(game)
+                await channel.start_afresh()
+                continue
+            view, viewer = seen
+            mine = view["decision"] and view["decision"]["seat"] in game.tokens
+            if view["seq"] >= game.last_seq and (mine or view["status"] in ("finished", "aborted")):
+                game.views.append((view["seq"], view["hash"], viewer, fingerprint(view)))
+                return view

@@ -1,0 +1,162 @@
+"""Real processes that start fast, can be killed, paused and restarted, and never outlive a run."""
+
+import atexit
+import json
+import re
+import signal
+import subprocess
+import sys
+import threading
+from functools import cache
+from pathlib import Path
+
+import psutil
+
+from stoneage.store.keys import SERVICES
+from tests.support.processes import environment
+from tests.support.waiting import until
+
+FORKER = Path(__file__).with_name("forker.py")
+
+_turn = threading.Lock()
+
+
+@cache
+def _forker():
+    forker = subprocess.Popen(
+        [sys.executable, "-P", FORKER],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+    )
+    atexit.register(forker.communicate)
+    return forker
+
+
+class Spawner:
+    """Kills what it has started when it is left."""
+
+    def __init__(self, folder: Path):
+        self.folder = folder
+        self._started = []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for process in reversed(self._started):
+            process.kill()
+
+    def spawn(self, command, log, env):
+        request = {"command": list(map(str, command)), "log": str(log), "env": env}
+        with _turn:
+            print(json.dumps(request), file=_forker().stdin, flush=True)
+            self._started.append(psutil.Process(int(_forker().stdout.readline())))
+            return self._started[-1]
+
+
+class Child:
+    """All that it prints, in all its lives, goes to `log`."""
+
+    def __init__(self, spawner, name, command, settings=None):
+        self.name, self.command = name, command
+        self.log = spawner.folder / f"{name}.log"
+        self.log.touch()
+        self._spawner, self._env = spawner, environment(**settings or {})
+        self._process, self._since = None, 0
+        self.ended_by_us = False
+
+    def launch(self):
+        self._since, self.ended_by_us = self.log.stat().st_size, False
+        self._process = self._spawner.spawn(self.command, self.log, self._env)
+        return self
+
+    @property
+    def alive(self):
+        return self._process.status() != psutil.STATUS_ZOMBIE
+
+    @property
+    def output(self):
+        return self.log.read_text(errors="replace")
+
+    def said(self, pattern):
+        """In its present life."""
+        return re.search(pattern, self.log.read_bytes()[self._since :].decode(errors="replace"))
+
+    def wait_until(self, condition):
+        def met():
+            alive, result = self.alive, condition()
+            assert result or alive, f"{self.name} ended:\n{self.output[-2000:]}"
+            return result
+
+        return until(met, self.name)
+
+    def send(self, number):
+        self._process.send_signal(number)
+
+    def stop(self, how=signal.SIGKILL):
+        self.ended_by_us = True
+        self.send(how)
+        until(lambda: not self.alive, f"{self.name} to end")
+
+
+class Copy(Child):
+    """One copy of one service. A gateway has a new port in each life."""
+
+    def __init__(self, spawner, service, number, settings):
+        command = ["stoneage", "run", service, "--wait"]
+        command += ["--port", 0] if service == "gateway" else []
+        super().__init__(spawner, f"{service}.{number}", command, settings)
+        self.service, self.port = service, None
+
+    def ready(self):
+        started = self.wait_until(lambda: self.said(r'"port":(\w+).*"started"'))
+        self.port = json.loads(started[1])
+        return self
+
+
+class Services:
+    """Copies of every service, each in its own process."""
+
+    def __init__(self, spawner, redis_url, **settings):
+        self._spawner = spawner
+        self.copies = []
+        self.settings = {
+            "redis_url": redis_url,
+            "data": spawner.folder / "data",
+            "secret": "a secret for the tests of faults",
+            "archive_after_seconds": 1,
+            "log_moves": False,
+            # Every player comes from one address.
+            "games_per_minute": 100_000,
+            "requests_per_minute": 1_000_000,
+            **settings,
+        }
+
+    def add(self, services=SERVICES, **settings):
+        """One more copy of each."""
+        settings = self.settings | settings
+        new = [Copy(self._spawner, each, len(self.of(each)) + 1, settings) for each in services]
+        for copy in new:
+            copy.launch()
+        for copy in new:
+            copy.ready()
+        self.copies += new
+        return new
+
+    def of(self, service):
+        return [copy for copy in self.copies if copy.service == service]
+
+    def gateways(self):
+        return [copy.port for copy in self.of("gateway") if not copy.ended_by_us]
+
+    def warnings(self):
+        lines = [line for copy in self.copies for line in copy.output.splitlines()]
+        return [json.loads(line)["event"] for line in lines if '"level":"warning"' in line]
+
+    def command(self, *words):
+        """Runs an operator's command to its end, and gives what it printed."""
+        child = Child(self._spawner, words[0], ["stoneage", *words], self.settings).launch()
+        until(lambda: not child.alive, f"stoneage {words[0]}")
+        return child.said(r"(?s).*")[0]

@@ -1,0 +1,125 @@
+"""The Redis client and the Functions, against nodes that hang, move and fail."""
+
+import asyncio
+import signal
+
+import pytest
+
+from stoneage.runtime.listener import Listener
+from stoneage.store.errors import BadUrlError, RedisAwayError
+from stoneage.store.keys import game_id, keys_of
+from stoneage.store.redis import MAX_CALLS_AT_ONCE, Redis
+from stoneage.store.topology import Address, Topology
+from tests.faults.rig.engines import HOST, Cluster, Node, free_port, slot_of
+from tests.faults.rig.processes import Spawner
+
+
+@pytest.fixture(scope="module")
+def spawner(tmp_path_factory):
+    with Spawner(tmp_path_factory.mktemp("store")) as shared:
+        yield shared
+
+
+@pytest.fixture(scope="module")
+def cluster(spawner):
+    return Cluster(spawner, primaries=2, down_after_ms=60_000)
+
+
+@pytest.fixture
+async def redis(cluster):
+    client = Redis(cluster.url)
+    yield client
+    await client.close()
+
+
+async def test_a_node_that_hangs_holds_up_no_call_to_another(cluster, redis):
+    hung = cluster.primary(0)
+    elsewhere = next(each for each in range(20) if cluster.primary(each) is not hung)
+    await asyncio.gather(redis.call(0, "PING"), redis.call(elsewhere, "PING"))
+    hung.send(signal.SIGSTOP)
+    try:
+        stuck = [asyncio.create_task(redis.call(0, "PING")) for _ in range(MAX_CALLS_AT_ONCE)]
+        await asyncio.sleep(0)
+        assert await redis.call(elsewhere, "PING") == b"PONG"
+        assert not any(call.done() for call in stuck)
+    finally:
+        hung.send(signal.SIGCONT)
+    await asyncio.gather(*stuck, return_exceptions=True)
+
+
+async def test_a_game_is_retired_whole_while_its_slot_is_moving(cluster, redis):
+    """A Function that deletes a key of such a slot is stopped if it touches that key again."""
+    source, keys, game = cluster.primary(1), keys_of(1), game_id(1, bytes(15))
+    target = next(node for node in cluster.nodes if node is not source)
+    source.ask("HSET", keys.game(game), "hash", "head", "seq", 1, "name:0", "Ada")
+    source.ask("XADD", keys.log(game), "1-0", "commit", "{}")
+    source.ask("HSET", keys.view(game), "seq", 1)
+    source.ask("SADD", keys.clocks, game)
+    for key in (keys.due, keys.lobby):
+        source.ask("ZADD", key, 0, game)
+    source.ask("CLUSTER", "SETSLOT", slot_of(1), "MIGRATING", target.id)
+    touched = [keys.game(game), keys.log(game), keys.view(game), keys.due, keys.clocks, keys.lobby]
+    try:
+        assert await redis.fcall(1, "retire", touched, (game, "head", 0, keys.news(game))) == 1
+    finally:
+        source.ask("CLUSTER", "SETSLOT", slot_of(1), "STABLE")
+    assert source.client.keys(f"{keys.prefix}*") == [keys.game(game).encode()]
+    assert source.client.hgetall(keys.game(game)) == {b"hash": b"archived"}
+
+
+async def test_a_sentinel_with_old_news_is_not_asked_for_ever(spawner):
+    primary, gone = Node(spawner), free_port()
+    stale, fresh = [
+        Node(spawner, flags=["--sentinel"], lines=[f"sentinel monitor games {HOST} {port} 2"])
+        for port in (gone, primary.port)
+    ]
+    redis = Redis(f"redis+sentinel://{HOST}:{stale.port},{HOST}:{fresh.port}/games")
+    with pytest.raises(RedisAwayError):
+        await redis.call(0, "PING")
+    assert await redis.call(0, "PING") == b"PONG"
+    await redis.close()
+
+
+async def test_sentinels_may_have_a_login_of_their_own(spawner):
+    primary = Node(spawner)
+    lines = [f"sentinel monitor games {HOST} {primary.port} 1", "user ada on >secret +@all"]
+    sentinel = Node(spawner, flags=["--sentinel"], lines=lines)
+    sentinel.ask("ACL", "SETUSER", "default", "resetpass")
+    url = f"redis+sentinel://{HOST}:{sentinel.port}/games"
+    with pytest.raises(RedisAwayError, match="Authentication required"):
+        await Topology(url).primary(0)
+    topology = Topology(f"{url}?sentinel_username=ada&sentinel_password=secret")
+    assert await topology.primary(0) == Address(HOST, primary.port)
+
+
+async def test_a_listener_outlives_an_error_that_nobody_foresaw(redis, monkeypatch):
+    errors, primary = [RuntimeError("unforeseen")], redis.primary
+
+    async def fail_once(partition):
+        if errors:
+            raise errors.pop()
+        return await primary(partition)
+
+    monkeypatch.setattr(redis, "primary", fail_once)
+    listener, heard = Listener(redis, 2), asyncio.Queue()
+    listener.listen(keys_of(2).news("game"), heard.put_nowait)
+    assert await asyncio.wait_for(heard.get(), 60) == b""
+    assert not errors
+    await listener.close()
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "http://:hunter2@localhost",
+        "redis+sentinel://:hunter2@localhost",
+        "redis+other://:hunter2@localhost",
+        "redis://:hunter2@localhost:port",
+        "redis://:hunter2@localhost?colour=red",
+        "unix://:hunter2@",
+    ],
+)
+def test_a_bad_url_is_refused_without_being_repeated(url):
+    with pytest.raises(BadUrlError) as refusal:
+        Topology(url)
+    assert "hunter2" not in str(refusal.value)
