@@ -31,11 +31,13 @@ WANTED = {
     ),
     "gathering": lambda view: (
         view["decision"]["kind"] == "resolve"
-        and sum("yield" in task for task in view["decision"]["spots"].values()) > 2
-        and not view["players"][view["decision"]["seat"]]["tools"]
+        and sum("yield" in task for task in view["decision"]["spots"].values()) > 1
+        and any("payments" in task for task in view["decision"]["spots"].values())
+        and view["players"][view["decision"]["seat"]]["one_use_tools"] == (4,)
+        and "hunt" in view["decision"]["spots"]
     ),
     "purchase": lambda view: _any_task(
-        view, lambda task: len(task.get("payments", [])) > 3 and task["payments"][0]["points"]
+        view, lambda task: len(task.get("payments", [])) > 8 and task["payments"][0]["points"]
     ),
     "too_poor_yet": lambda view: _any_task(view, lambda task: task.get("may_afford_later")),
     "tools": lambda view: (

@@ -51,7 +51,7 @@ class Screen:
 
     def button(self, name):
         """In the open dialog, if there is one."""
-        within = self("dialog") if self("dialog").count() else self.page
+        within = self("dialog, body:not(:has(dialog))")
         return within.get_by_role("button", name=name, exact=isinstance(name, str))
 
     def press(self, target):

@@ -30,7 +30,9 @@ import { watchPanel } from "./watch.js";
 /** @param {Sitting} sitting */
 export function dock(sitting) {
   const { view, turn, me } = sitting;
-  const { decision, draft } = turn;
+  const { draft } = turn;
+  const decision = turn.decision ?? turn.answered;
+  const sending = !sitting.replay && turn.answered !== null;
   const panel = sitting.replay
     ? replayPanel(sitting, sitting.replay)
     : decision
@@ -42,10 +44,16 @@ export function dock(sitting) {
   const alone = view.players.filter((player) => !player.bot).length === 1;
   return h(
     "section.dock.paper",
-    { "aria-label": t.turn.dock, "data-kind": decision?.kind, "data-decision": decision?.id },
+    {
+      "aria-label": t.turn.dock,
+      "data-kind": turn.decision?.kind,
+      "data-panel": decision?.kind,
+      onclick: ignoreRepeats,
+      onkeydown: ignoreRepeats,
+    },
     h(
       "form",
-      { key: decision?.id, onsubmit: submitting(() => panel.submit?.()) },
+      { key: decision?.id, inert: sending, onsubmit: submitting(() => panel.submit?.()) },
       seat !== undefined && figure(seat, ".speaker"),
       h(
         "div.prompt",
@@ -94,4 +102,14 @@ function hintText({ move, reason }) {
   const spot = move.spot && t.game.spot(move.spot);
   const advice = t.turn.advice[move.type] ?? (move.type === "resolve" && spot);
   return `${advice || t.turn.hint}: ${t.hints[reason.code] ?? reason.text}`;
+}
+
+/**
+ * The second half of a double click, or a held Enter, must not confirm the next decision.
+ * @param {MouseEvent | KeyboardEvent} event
+ */
+function ignoreRepeats(event) {
+  const submits = event.target instanceof Element && event.target.closest('[type="submit"]');
+  const held = event instanceof KeyboardEvent && event.repeat && event.key === "Enter";
+  if (held || (submits && event.detail > 1)) event.preventDefault();
 }

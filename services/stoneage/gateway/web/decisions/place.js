@@ -15,7 +15,8 @@ export function placePanel({ view, turn }, decision) {
   const hunger = hunting ? t.turn.shortfallHunting : t.turn.shortfall;
   const warning = shortfall > 0 && hunger(shortfall);
   const { spot } = turn.draft;
-  if (!spot) return { title: t.turn.place(decision.people), note: t.turn.placeHow, warning };
+  const note = view.round === 1 ? t.turn.placeFirst : t.turn.placeHow;
+  if (!spot) return { title: t.turn.place(decision.people), note, warning };
   const room = decision.spots[spot];
   const title = t.game.spot(spot);
   if (room.refusal) return { title, note: spotText(view, spot), warning: t.refusals[room.refusal] };

@@ -53,12 +53,13 @@ function purchasePanel({ view, turn }, decision, spot) {
     const leave = button(t.turn.decline, may_afford_later ? ask : decline, ".first-focus");
     return { title, note, warning: t.turn.cannotPay, buttons: [others, leave] };
   }
-  const { controls, payment } = paymentPicker(turn, payments, view.players[decision.seat].goods);
+  const { goods, shortfall } = view.players[decision.seat];
+  const { controls, payment } = paymentPicker(turn, payments, goods);
   const buy = payment?.points ? t.turn.buyFor(payment.points) : t.turn.buy;
   return {
     title,
     note,
-    warning: !payment && t.turn.wrongPayment,
+    warning: payment ? shortfall > 0 && t.turn.shortfall(shortfall) : t.turn.wrongPayment,
     controls,
     buttons: [others, button(t.turn.decline, decline), submitButton(buy, Boolean(payment))],
     submit: () => payment && turn.play({ type: "buy", spot, pay: payment.pay }),

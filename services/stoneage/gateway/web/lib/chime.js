@@ -1,11 +1,21 @@
+import { settings } from "./settings.js";
+
 /** @type {AudioContext | undefined} */
-let audio;
+let shared;
+
+// Some browsers let a page make sound only through a context that was started by a touch.
+addEventListener("click", () => settings.sound && wake());
+
+function wake() {
+  shared ??= new AudioContext();
+  shared.resume();
+  return shared;
+}
 
 /** Two soft wooden notes. A browser stays silent until the page has been touched. */
 export function chime() {
-  audio ??= new AudioContext();
-  if (audio.state === "suspended" && navigator.userActivation?.hasBeenActive === false) return;
-  audio.resume();
+  if (navigator.userActivation?.hasBeenActive === false) return;
+  const audio = wake();
   for (const [index, frequency] of [523, 784].entries()) {
     const start = audio.currentTime + index * 0.13;
     const note = new OscillatorNode(audio, { type: "triangle", frequency });

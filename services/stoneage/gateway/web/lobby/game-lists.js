@@ -12,7 +12,7 @@ import { t } from "../words/words.js";
 const REFRESH_MS = 5000;
 const MOST_ENDED = 3;
 
-/** @typedef {{id: string, clock: ClockPlan | null, seats: Player[]}} OpenGame */
+/** @typedef {{id: string, clock: ClockPlan | null, seed_chosen: boolean, seats: Player[]}} OpenGame */
 
 /** This browser's games, and the public ones with an open seat. @extends {Component<null>} */
 class GameLists extends Component {
@@ -32,7 +32,7 @@ class GameLists extends Component {
   }
 
   #mine() {
-    const games = keptGames();
+    const games = keptGames().filter(seated);
     const ended = games.filter((id) => keepsake(id).over);
     return [...games.filter((id) => !ended.includes(id)), ...ended.slice(0, MOST_ENDED)];
   }
@@ -61,10 +61,7 @@ class GameLists extends Component {
   }
 
   render() {
-    const seated = (/** @type {string} */ id) => Object.keys(keepsake(id).tokens).length > 0;
-    const mine = this.#mine()
-      .filter(seated)
-      .flatMap((id) => this.#views.get(id) ?? []);
+    const mine = this.#mine().flatMap((id) => this.#views.get(id) ?? []);
     const open = this.#open.filter(({ id }) => !seated(id));
     return [
       mine.length > 0 &&
@@ -91,9 +88,10 @@ class GameLists extends Component {
   }
 
   /** @param {OpenGame} game */
-  #openGame({ id, seats, clock }) {
+  #openGame({ id, seats, clock, seed_chosen }) {
     const join = button(t.lobby.join, () => this.#join(id), ".primary");
-    return entry(id, seats, t.lobby.clockText(clock), join);
+    const warning = seed_chosen && h("b", {}, ` ${t.lobby.seedChosen}`);
+    return entry(id, seats, [t.lobby.clockText(clock), warning], join);
   }
 
   /** @param {string} id */
@@ -106,6 +104,11 @@ class GameLists extends Component {
     this.#refusal = outcome;
     this.#refresh();
   }
+}
+
+/** @param {string} id */
+function seated(id) {
+  return Object.keys(keepsake(id).tokens).length > 0;
 }
 
 /** @param {View} view */

@@ -11,14 +11,23 @@ const MOST_GAMES = 100;
  * @property {Record<string, string>} nonces by seat
  * @property {Record<string, string>} invitations by seat, kept by the game's creator
  * @property {Record<string, {name: string, nonce: string}>} joining unanswered, by invitation
+ * @property {Record<string, string>} accepted the invitations that were used here, by seat
  * @property {Record<string, string>} receipts each accepted move's hash, by seq
  * @property {string} [commitment] as first seen
+ * @property {boolean} [rematch]
  * @property {boolean} [over]
  */
 
 /** @param {string} id @returns {Keepsake} */
 export function keepsake(id) {
-  const empty = { tokens: {}, nonces: {}, invitations: {}, joining: {}, receipts: {} };
+  const empty = {
+    tokens: {},
+    nonces: {},
+    invitations: {},
+    joining: {},
+    accepted: {},
+    receipts: {},
+  };
   return { ...empty, ...load(`game:${id}`) };
 }
 

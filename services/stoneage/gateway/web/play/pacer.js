@@ -6,6 +6,8 @@ import { PACES, settings } from "../lib/settings.js";
 // Further behind than this, as after a long sleep, nobody wants to watch it all.
 const MOST_STEPS_BEHIND = 60;
 const PLAIN_STEP_MS = 550;
+// In a hurry, a run of bots' moves is shown no more often than this, or the table would flicker.
+const HURRIED_STEP_MS = 400;
 
 /** @type {Record<string, number>} */
 const SHOW_MS = {
@@ -14,7 +16,10 @@ const SHOW_MS = {
   GoodsGathered: 800,
   CardBought: 1200,
   BuildingBought: 1200,
-  RoundEnded: 1300,
+  PersonBorn: 800,
+  ToolGained: 800,
+  AgricultureGained: 800,
+  RoundEnded: 1700,
 };
 
 /** How long a step stays on the table. @param {Commit[]} step */
@@ -60,6 +65,7 @@ export class Pacer {
     const { latest } = this.#chronicle;
     // The same commit can come with other names, or a newer time.
     if (!this.view || this.view.seq === latest?.seq) this.view = latest;
+    if (this.#hurried() && !this.#botsGoOn()) this.#wake();
     if (this.#running) return;
     this.#running = true;
     while (this.stepsBehind) await this.#advance();
@@ -80,7 +86,10 @@ export class Pacer {
   async #advance() {
     const [next] = this.#ahead();
     const step = this.#chronicle.stepAt(next);
-    if (!this.#hurried() && !this.#stage.isOwn(step[0])) await this.#hold();
+    if (!this.#stage.isOwn(step[0])) {
+      if (!this.#hurried()) await this.#hold(this.heldUntil - performance.now());
+      else if (this.#botsGoOn()) await this.#hold(HURRIED_STEP_MS);
+    }
     const past = this.#hurried() ? null : await this.#chronicle.viewAt(next).catch(asProblem);
     // A view that cannot be had is skipped, and one from a history since replaced is dropped.
     const usable = past && "hash" in past && past.hash === this.#chronicle.commits[next - 1]?.hash;
@@ -89,11 +98,16 @@ export class Pacer {
     this.#stage.shown();
   }
 
-  #hold() {
-    const ms = Math.min(this.heldUntil - performance.now(), this.#stage.patienceMs());
+  #botsGoOn() {
+    const { status, decision, players } = this.#chronicle.latest ?? {};
+    return status === "playing" && (!decision || Boolean(players?.[decision.seat].bot));
+  }
+
+  /** @param {number} ms */
+  #hold(ms) {
     return new Promise((resume) => {
       this.#wake = () => resume(null);
-      setTimeout(resume, ms);
+      setTimeout(resume, Math.min(ms, this.#stage.patienceMs()));
     });
   }
 }

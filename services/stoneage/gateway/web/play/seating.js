@@ -44,6 +44,7 @@ async function join(id, invitation, name) {
     keep(id, (kept) => {
       kept.tokens[seat] = token;
       kept.nonces[seat] = body.nonce;
+      kept.accepted[seat] = key;
       delete kept.invitations[seat];
     });
   } finally {
@@ -73,6 +74,8 @@ export function clearAddress() {
 
 /** Finishes a join whose answer was lost to a reload. @param {string} id */
 export async function resumeJoining(id) {
+  // People follow the same invitation again to get back to their game.
+  if (Object.values(keepsake(id).accepted).includes(invitationInAddress() ?? "")) clearAddress();
   const invitations = Object.keys(keepsake(id).joining).filter((key) => key !== PUBLIC);
   for (const invitation of invitations) await takeSeat(id, invitation);
   return invitations.length > 0;
@@ -85,6 +88,7 @@ export async function joinRematch(id, names) {
     const offer = await insist(`games/${id}/rematch`, { token, method: "POST" });
     next = offer.id;
     if (keepsake(next).tokens[offer.seat]) continue;
+    keep(next, (kept) => Object.assign(kept, { rematch: true }));
     await noteCommitment(next);
     await join(next, offer.token, names[Number(seat)]);
   }

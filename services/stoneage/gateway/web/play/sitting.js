@@ -41,7 +41,7 @@ export class Sitting {
     this.turn = new Turn(this);
     this.pacer = new Pacer(this.chronicle, {
       isOwn: (commit) => this.#isOwn(commit),
-      patienceMs: () => this.#patienceMs(),
+      patienceMs: () => this.patienceMs(),
       shown: () => this.refresh(),
     });
     this.#connection = new Connection(
@@ -151,8 +151,10 @@ export class Sitting {
         kept.over = isOver(view);
       });
     }
+    const behind = this.pacer.stepsBehind;
     this.pacer.catchUp();
-    this.refresh();
+    // Once the table says that it is behind, it has nothing new to say until the next step.
+    if (behind <= 2 || seat !== undefined) this.refresh();
   }
 
   #startOver() {
@@ -187,7 +189,8 @@ export class Sitting {
     return cause?.by === "player" && this.tokens.has(cause.seat ?? -1);
   }
 
-  #patienceMs() {
+  /** How much longer the page may dwell on past moves. */
+  patienceMs() {
     const { clock, decision } = this.latest;
     if (!clock?.deadline || !decision || !this.tokens.has(decision.seat)) return Infinity;
     const started =

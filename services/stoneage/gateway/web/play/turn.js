@@ -23,6 +23,7 @@ export class Turn {
   draft = {};
   #drafted = 0;
   #sent = 0;
+  #confirmed = 0;
   #refused = 0;
   /** The round and seat for which "gather everywhere" was chosen. */
   #gathering = "";
@@ -40,6 +41,12 @@ export class Turn {
     return open && !this.#automatic(open) ? open : null;
   }
 
+  /** The decision whose answer a person has confirmed, until the table moves on. */
+  get answered() {
+    const { decision } = this.#sitting.view;
+    return decision?.id === this.#sent && this.#sent === this.#confirmed ? decision : null;
+  }
+
   reset() {
     this.#drafted = this.#sent = this.#refused = 0;
   }
@@ -55,8 +62,8 @@ export class Turn {
     const open = this.#open();
     const move = open && this.#automatic(open);
     if (!move) return;
-    // The roll before stays in sight for its time, unless a clock is running.
-    const wait = view.clock ? 0 : pacer.heldUntil - performance.now();
+    // The roll before stays in sight for its time, as far as the clock allows.
+    const wait = Math.min(pacer.heldUntil - performance.now(), this.#sitting.patienceMs());
     this.#timer = setTimeout(() => signal.aborted || this.play(move), wait);
   }
 
@@ -75,6 +82,7 @@ export class Turn {
   async play(move) {
     const open = this.#open();
     if (!open) return;
+    if (this.decision) this.#confirmed = open.id;
     this.#sent = open.id;
     this.#sitting.changed();
     if (await this.#sitting.post(open.seat, "moves", { decision: open.id, move })) return;

@@ -10,7 +10,7 @@ import { sentences } from "./sentences.js";
 
 const RECENT_COMMITS = 60;
 
-/** The latest sentences, newest first; the whole story is one click away. @param {Sitting} sitting */
+/** The latest sentences, newest last; the whole story is one click away. @param {Sitting} sitting */
 export function log(sitting) {
   const { chronicle, view } = sitting;
   const from = Math.max(0, view.seq - RECENT_COMMITS);
@@ -21,7 +21,7 @@ export function log(sitting) {
   return h(
     "section.log",
     { "aria-label": t.table.log, tabindex: 0 },
-    h("ol.story", {}, lines(chronicle.commits.slice(from, view.seq), view.players).reverse()),
+    h("ol.story", {}, lines(chronicle.commits.slice(from, view.seq), view.players)),
     from > 0 && button(t.table.wholeLog, () => sheet.show(whole)),
   );
 }

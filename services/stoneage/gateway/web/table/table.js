@@ -106,7 +106,8 @@ class Table extends Component {
     if (!this.isConnected || !sitting?.ready) return;
     sheet.draw();
     this.#herald.follow(sitting);
-    if (isOver(sitting.view)) this.#portal?.tellEnded(sitting.view);
+    const present = sitting.replay ? sitting.latest : sitting.view;
+    if (isOver(present)) this.#portal?.tellEnded(present);
   }
 }
 

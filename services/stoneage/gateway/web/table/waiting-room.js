@@ -27,6 +27,8 @@ class WaitingRoom extends Component {
       {},
       h("h2", {}, invited ? t.lobby.invited : t.table.statuses.waiting),
       h("p.quiet", {}, t.lobby.clockText(view.clock), " ", t.lobby.startsWhenFull),
+      keepsake(sitting.id).rematch && h("p", {}, t.lobby.rematchHow),
+      view.seed_chosen && h("p.warning", {}, t.lobby.seedChosen),
       invited && this.#joinForm(),
       problemNote(this.#problem),
       h(

@@ -97,7 +97,7 @@ const categories = {
 };
 
 /** @type {Names} */
-const ITEMS = { ...goods, tool: "Werkzeug", agriculture: "Schritt auf der Nahrungsleiste" };
+const ITEMS = { ...goods, tool: "Werkzeug", agriculture: "Schritt Nahrungsleiste" };
 
 /** @type {typeof import("../en/game.js").game} */
 export const game = {

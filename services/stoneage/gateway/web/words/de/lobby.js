@@ -30,7 +30,7 @@ const LEVELS = { random: "leicht", greedy: "mittel", strong: "stark" };
 
 /** @type {typeof import("../en/lobby.js").lobby} */
 export const lobby = {
-  tagline: "Sammle, baue und ernähre deinen Stamm. Für 2 bis 4 Personen.",
+  tagline: "Sammeln, bauen, satt werden. Für 2 bis 4 Stämme.",
   newGame: "Neues Spiel",
   yourName: "Dein Name",
   defaultName: "Wanderer",
@@ -56,6 +56,8 @@ export const lobby = {
   invited: "Ein Platz wartet auf dich",
   takeSeat: "Platz nehmen",
   startsWhenFull: "Das Spiel beginnt, sobald alle Plätze besetzt sind.",
+  rematchHow: "Die anderen kommen dazu, indem auch sie Revanche wählen.",
+  seedChosen: "Wer es eröffnet hat, wählte den Seed und kann die Würfel kennen.",
   tooLate: "Alle Plätze sind besetzt; du schaust zu.",
   players: (count) => `${count} Spieler`,
   player: (number) => `Spieler ${number}`,

@@ -15,6 +15,9 @@ export const turn = {
     feed: (name) => `${name} hat zu wenig Nahrung`,
   },
   place: (count) => `Du bist am Zug: noch ${people(count)}`,
+  placeFirst:
+    "Wähle einen leuchtenden Ort. Rohstoffe kaufen Gebäude und Karten, und die bringen Punkte. " +
+    "Jede Person isst 1 Nahrung je Runde.",
   placeHow: "Wähle einen leuchtenden Ort. Den Ertrag holst du, wenn alle eingesetzt haben.",
   howMany: "Wie viele Personen",
   placeCount: (count) => `${people(count)} einsetzen`,
@@ -49,7 +52,7 @@ export const turn = {
     const added = [...tools.map((n) => `Werkzeug ${n}`), ...once.map((n) => `Einmalwerkzeug ${n}`)];
     return `${added.length ? `Mit ${list(added)}` : "Ohne Werkzeug"}: ${gain}`;
   },
-  takeGain: (gain) => `Nimm ${gain}`,
+  takeGain: (gain) => `${gain} nehmen`,
   pickDie: "Wähle einen Würfel",
   pickDieHow: "Jeder Stamm nimmt einen Würfel und dessen Gabe.",
   feed: (count) => `Deinem Stamm fehlt ${count} Nahrung`,

@@ -2,7 +2,7 @@
 /** @import {Counted, Named, Names} from "../phrases.js" */
 import { counted, grammar } from "../phrases.js";
 
-export const { list, decimal, span } = grammar("en");
+export const { list, decimal, span } = grammar("en-GB");
 
 /** @type {Names} */
 const SPOTS = {

@@ -51,6 +51,8 @@ export const lobby = {
   invited: "A seat is waiting for you",
   takeSeat: "Take the seat",
   startsWhenFull: "The game starts once every seat is taken.",
+  rematchHow: "The others come by choosing Rematch too.",
+  seedChosen: "Its creator chose the seed, and can know the dice.",
   tooLate: "Every seat has been taken, so you are watching.",
   /** @type {Counted} */
   players: (count) => `${count} players`,

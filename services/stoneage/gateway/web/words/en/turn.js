@@ -18,6 +18,9 @@ export const turn = {
   },
   /** @type {Counted} */
   place: (count) => `Your turn: ${people(count)} to place`,
+  placeFirst:
+    "Choose a lit spot. Resources buy buildings and cards, which score. " +
+    "Each person eats 1 food a round.",
   placeHow: "Choose a lit spot. What your people earn there, you collect once everyone is placed.",
   howMany: "How many people",
   /** @type {Counted} */
