@@ -13,7 +13,11 @@ from tests.support.processes import Server
 from tests.support.waiting import until
 
 # All load comes from one address. Nothing else differs from the defaults.
-ONE_ADDRESS = {"games_per_minute": 100_000, "sockets_per_address": 100_000}
+ONE_ADDRESS = {
+    "games_per_minute": 100_000,
+    "games_per_day": 100_000,
+    "sockets_per_address": 100_000,
+}
 
 
 class Host:

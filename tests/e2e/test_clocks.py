@@ -3,8 +3,8 @@
 import time
 
 from stoneage.history.times import parse_time
+from stoneage.runtime.clock_outage import OUTAGE_MS
 from stoneage.store.keys import SERVICES
-from stoneage.table.timekeeping import OUTAGE_MS
 from tests.support.api import PEOPLE, SEED
 from tests.support.waiting import until
 
@@ -86,3 +86,15 @@ def test_games_that_never_start_or_that_everyone_has_left_expire(start_server):
         "abandoned",
     ]
     assert server.api.get("/v1/lobby").json() == {"games": []}
+
+
+def test_a_move_that_an_outage_held_up_costs_no_bank(fleet):
+    fleet.start("gateway", "table", "placement", "projection")
+    game = fleet.api.create(clock={"seconds": 1, "bank_seconds": 600})
+    seat, body = game.turn()
+    fleet.services["placement"].stop()
+    assert game.post("/moves", seat, body).status_code == 202
+    fleet.start("placement")
+    game.move(seat, body)
+    assert game.settled()["clock"]["banks_ms"][seat] > 599_000
+    assert "ClockRestarted" in [event["type"] for event in game.events()]

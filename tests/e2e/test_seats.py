@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from stoneage.rules.chance import SeededChance, commitment
+from stoneage.store.keys import keys_of
 from tests.support.api import PEOPLE, SEED, RemoteGame, problem
 from tests.support.waiting import until
 
@@ -159,3 +160,16 @@ def test_a_hint_is_a_legal_move_with_a_reason_and_only_against_bots_alone(server
     assert hint["reason"]["text"]
     assert alone.move(0, {"decision": decision, "move": hint["move"]}).status_code == 200
     assert problem(server.api.create().get("/hint", 0)) == (403, "no_hints")
+
+
+def test_a_join_and_a_resignation_can_be_repeated_once_the_game_is_archived(start_server):
+    server = start_server(env={"archive_after_seconds": 0})
+    game = server.api.create([{"name": "Ada"}, {}], public=True)
+    invitation, request = game.tokens[1], {"name": "Ben", "nonce": NONCE}
+    joined = game.post("/join", invitation, request).json()
+    game.post("/resign", 0)
+    until(lambda: not server.redis().exists(keys_of(0).log(game.id)), "the archive")
+    assert game.post("/join", invitation, request).json() == joined
+    assert game.post("/resign", 0).status_code == 200
+    # By now anyone can read the nonce, so it proves nothing without the invitation.
+    assert problem(game.post("/join", None, request)) == (409, "invitation_spent")

@@ -105,3 +105,8 @@ def test_demo_tells_a_game_saves_its_export_and_repeats_with_its_seed(tmp_path):
         games.append([json.loads(line).get("events") for line in out.read_text().splitlines()])
     assert games[0] == games[1]
     assert stoneage("verify", out).returncode == 0
+
+
+@pytest.mark.parametrize("words", [("rebuild",), ("erase-name", "Ada"), ("abort", "0-" + "a" * 24)])
+def test_a_mistyped_folder_does_not_pass_for_an_empty_server(tmp_path, words):
+    assert "holds no server's data" in one_line(stoneage(*words, "--data", tmp_path / "typo"))

@@ -15,7 +15,6 @@ from tests.support.redis_server import real_redis
 from tests.support.waiting import until
 
 
-
 @pytest.fixture(scope="module")
 def apart(tmp_path_factory):
     folder = tmp_path_factory.mktemp("fleet")

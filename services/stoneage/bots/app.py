@@ -12,6 +12,7 @@ from typing import Any, Literal, NamedTuple
 from stoneage.bots.hints import hint
 from stoneage.bots.levels import choose
 from stoneage.bots.thinkers import Thinkers
+from stoneage.bots.turnstile import Turnstile
 from stoneage.history.game import Game
 from stoneage.rules import engine
 from stoneage.rules.causes import Answer
@@ -33,6 +34,7 @@ QUICK_LEVELS = ("random", "greedy")
 
 
 class Turn(NamedTuple):
+    message: Message
     game: Game
     decision: Decision
     by: Literal["bot", "clock"]
@@ -40,6 +42,11 @@ class Turn(NamedTuple):
     @property
     def level(self) -> str:
         return self.game.state.seats[self.decision.seat].bot or STAND_IN
+
+    @property
+    def watched(self) -> bool:
+        """Whether a person is waiting for this game to go on."""
+        return not all(seat.played_by_bot for seat in self.game.state.seats)
 
 
 class Bots(Service):
@@ -49,6 +56,8 @@ class Bots(Service):
         # Games of bots alone queue here first, so that a person's opponent is never far back.
         self._unwatched = asyncio.Semaphore(context.settings.bot_workers)
         self._thinking: dict[tuple[int, bytes], asyncio.Task[None]] = {}
+        self._pondering: set[tuple[str, int]] = set()
+        self._turnstile = Turnstile[Turn]()
         self.on_inbox(self._play)
 
     async def stop(self) -> None:
@@ -60,30 +69,43 @@ class Bots(Service):
     async def _play(self, partition: int, messages: Sequence[Message]) -> None:
         messages = [each for each in messages if (partition, each.id) not in self._thinking]
         games = await self._context.games.as_sent(partition, messages)
-        moves, handled = [], []
+        quick, handled = [], []
         for message in messages:
             game = games[message.game]
             request = requests.REQUEST.validate_json(message.request) if message.request else None
-            turn = _turn(game, request)
+            turn = _turn(message, game, request)
             if isinstance(request, requests.Hint):
                 self._later(partition, message, self._hint(partition, message, game, request))
-            elif turn is not None and turn.level not in QUICK_LEVELS:
-                self._later(partition, message, self._ponder(partition, message, turn))
-            else:
+            elif turn is None or (game.id, turn.decision.id) in self._pondering:
                 handled.append(message)
-                if turn is not None:
-                    moves.append(await self._move(turn))
-                    await asyncio.sleep(0)
+            elif turn.level not in QUICK_LEVELS:
+                self._pondering.add((game.id, turn.decision.id))
+                self._later(partition, message, self._ponder(partition, turn))
+            elif turn.watched:
+                quick.append(turn)
+            elif replaced := self._turnstile.arrive(partition, game.id, turn):
+                if replaced.decision.id > turn.decision.id:
+                    self._turnstile.arrive(partition, game.id, replaced)
+                    handled.append(message)
+                elif replaced.message.id != message.id:
+                    handled.append(replaced.message)
+        moves = []
+        for turn in quick + self._turnstile.admit(partition):
+            moves.append(await self._move(turn))
+            handled.append(turn.message)
+            await asyncio.sleep(0)
         await self._submit(partition, moves, handled)
 
-    async def _ponder(self, partition: int, message: Message, turn: Turn) -> None:
-        watched = not all(seat.played_by_bot for seat in turn.game.state.seats)
-        async with nullcontext() if watched else self._unwatched:
-            move = await self._move(turn)
-        await self._submit(partition, [move], [message])
+    async def _ponder(self, partition: int, turn: Turn) -> None:
+        try:
+            async with nullcontext() if turn.watched else self._unwatched:
+                move = await self._move(turn)
+            await self._submit(partition, [move], [turn.message])
+        finally:
+            self._pondering.discard((turn.game.id, turn.decision.id))
 
     async def _move(self, turn: Turn) -> Submission:
-        game, decision, by = turn
+        _, game, decision, by = turn
         try:
             work = partial(choose, turn.level, view_of(game, decision.seat))
             move = work() if turn.level in QUICK_LEVELS else await self._thinkers.think(work)
@@ -137,14 +159,14 @@ class Bots(Service):
         task.add_done_callback(finished)
 
 
-def _turn(game: Game, request: requests.Request | None) -> Turn | None:
+def _turn(message: Message, game: Game, request: requests.Request | None) -> Turn | None:
     decision = game.state.decision
     if decision is None:
         return None
     if game.state.seats[decision.seat].played_by_bot:
-        return Turn(game, decision, "bot")
+        return Turn(message, game, decision, "bot")
     if isinstance(request, requests.TimeUp) and request.decision == decision.id:
-        return Turn(game, decision, "clock")
+        return Turn(message, game, decision, "clock")
     return None
 
 

@@ -2,13 +2,14 @@
 
 import argparse
 
-from stoneage.cli.connecting import add_storage_options, run_connected
+from stoneage.cli.connecting import add_storage_options
 from stoneage.cli.errors import FAULT_FOUND, CommandError
+from stoneage.cli.operating.existing import run_on_existing
 from stoneage.rules.causes import Abort
 from stoneage.runtime.context import Context, now_ms
 from stoneage.runtime.writer import MAX_CONFLICTS
 from stoneage.store.append import Write, append
-from stoneage.store.inbox import Message
+from stoneage.store.inbox import unsent
 from stoneage.store.keys import is_game_id, partition_of
 from stoneage.table import seating
 
@@ -21,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if not is_game_id(args.game):
         raise CommandError(f"{args.game!r} is not a game's id")
-    seq = run_connected(args, lambda context: _abort(context, args.game))
+    seq = run_on_existing(args, lambda context: _abort(context, args.game))
     print(f"Aborted {args.game} at commit {seq}.")
     return 0
 
@@ -29,7 +30,6 @@ def run(args: argparse.Namespace) -> int:
 async def _abort(context: Context, game_id: str) -> int:
     """Does the table's part itself, so that it works while no service runs."""
     partition = partition_of(game_id)
-    unsent = Message(b"0-1", game_id, None, b"", b"", None, {})
     for _ in range(MAX_CONFLICTS):
         game = (await context.games.load(partition, {game_id: None}))[game_id]
         if game.seq == 0 and await context.logs.archived(game_id) is None:
@@ -37,6 +37,8 @@ async def _abort(context: Context, game_id: str) -> int:
         if game.seq == 0 or game.state.status == "finished":
             raise CommandError(f"{game_id} is over already", FAULT_FOUND)
         outcome = seating.act(game, Abort(by="operator"), now_ms(), context.settings)
-        if all(await append(context.redis, partition, "table", [Write(unsent, game, outcome)])):
+        if all(
+            await append(context.redis, partition, "table", [Write(unsent(game_id), game, outcome)])
+        ):
             return outcome.step.game.seq if outcome.step else game.seq
     raise CommandError(f"{game_id} moves too quickly to be aborted; try again", FAULT_FOUND)

@@ -7,8 +7,9 @@ from redis.exceptions import ResponseError
 
 from stoneage.audit.compacting import RewriteError, rewrite_files
 from stoneage.audit.erasing import Wanted, erase
-from stoneage.cli.connecting import add_storage_options, run_connected
+from stoneage.cli.connecting import add_storage_options
 from stoneage.cli.errors import FAULT_FOUND, CommandError
+from stoneage.cli.operating.existing import run_on_existing
 from stoneage.proof.words import counted, safe
 from stoneage.runtime.context import Context
 from stoneage.store.errors import RedisAwayError
@@ -28,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
         raise CommandError("give a NAME, or --game GAME with or without --seat N")
     if wanted.game is not None and not is_game_id(wanted.game):
         raise CommandError(f"{wanted.game!r} is not a game's id")
-    return run_connected(args, lambda context: _erase(context, wanted))
+    return run_on_existing(args, lambda context: _erase(context, wanted))
 
 
 async def _erase(context: Context, wanted: Wanted) -> int:

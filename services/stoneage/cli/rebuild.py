@@ -4,8 +4,9 @@ import argparse
 import sys
 import time
 
-from stoneage.cli.connecting import add_storage_options, run_connected
+from stoneage.cli.connecting import add_storage_options
 from stoneage.cli.errors import FAULT_FOUND
+from stoneage.cli.operating.existing import run_on_existing
 from stoneage.projection.rebuild import Rebuilt, rebuild
 from stoneage.runtime.context import Context
 
@@ -15,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    return run_connected(args, _rebuild)
+    return run_on_existing(args, _rebuild)
 
 
 async def _rebuild(context: Context) -> int:

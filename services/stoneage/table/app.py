@@ -1,13 +1,17 @@
 """The table creates, seats and starts games, keeps their clocks, and lets players leave."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 
-from stoneage.history.game import Game
+from stoneage.history.game import Game, read
+from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context
 from stoneage.runtime.service import Service
-from stoneage.runtime.writer import Writer
+from stoneage.runtime.writer import Writer, refused
 from stoneage.store import requests
 from stoneage.store.append import Outcome
+from stoneage.store.archive import ArchiveError
 from stoneage.store.inbox import Message
 from stoneage.table import seating, timekeeping
 
@@ -22,7 +26,7 @@ def create(context: Context) -> Service:
         if isinstance(request, requests.Create):
             return seating.create(game, request, now_ms, settings)
         if game.seq == 0:
-            return Outcome(reply={"refusal": "GAME_OVER"})  # Archived since it was looked up.
+            return refused(Refusal.GAME_OVER)
         match request:
             case requests.Join():
                 return seating.join(game, request, now_ms, settings)
@@ -33,6 +37,20 @@ def create(context: Context) -> Service:
         raise ValueError(f"the table takes no {request.type} request")
 
     service = Service(context, "table")
-    service.on_inbox(Writer(context, service.name, respond).handle)
+    service.on_inbox(Writer(context, service.name, respond, _recall_archived).handle)
     service.every(timekeeping.SWEEP_EVERY_SECONDS, partial(timekeeping.sweep, context))
     return service
+
+
+async def _recall_archived(
+    context: Context, _partition: int, messages: Sequence[Message], games: dict[str, Game]
+) -> None:
+    """So that a repeated request gets the same answer after its game has left Redis."""
+    for message in messages:
+        if games[message.game].seq == 0 and message.request:
+            request = requests.REQUEST.validate_json(message.request)
+            with suppress(ArchiveError):
+                if isinstance(request, requests.Join | requests.Act) and (
+                    stored := await context.logs.archived(message.game)
+                ):
+                    games[message.game] = read(Game(message.game), stored.entries)

@@ -12,9 +12,6 @@ from stoneage.runtime.writer import committed, receipt, refused
 from stoneage.store import requests
 from stoneage.store.append import Outcome
 
-# With no invitation, only its nonce shows that a request is a repeat, so it must be unguessable.
-MIN_PROVING_NONCE = 16
-
 # Asking for what is already so is answered as a success, so that a request may be repeated.
 _ALREADY_SO: dict[type, Refusal] = {
     causes.Resign: Refusal.RESIGNED,
@@ -52,7 +49,8 @@ def join(game: Game, request: requests.Join, now_ms: int, settings: Settings) ->
         mine = list(range(len(seats)))
     else:
         mine = [request.seat] if seats[request.seat].reissues == request.reissues else []
-    if invited or len(request.nonce) >= MIN_PROVING_NONCE:
+    # The end of a game reveals its nonces.
+    if invited or (len(request.nonce) >= requests.MIN_PROVING_NONCE and not game.state.over):
         for seat in mine:
             again = seats[seat].nonce_hash == nonce_hash(request.nonce)
             if again and seats[seat].reissues == request.reissues:

@@ -4,6 +4,7 @@ from stoneage.history import writing
 from stoneage.history.game import Game
 from stoneage.rules import causes
 from stoneage.rules.refusals import Refusal
+from stoneage.runtime.clock_outage import OUTAGE_MS, ran_through_outage
 from stoneage.runtime.context import Context, now_ms
 from stoneage.runtime.settings import Settings
 from stoneage.runtime.writer import WAKE_AFTER_MS, committed, due_ms, waits_on
@@ -12,8 +13,6 @@ from stoneage.store.keys import keys_of
 from stoneage.store.requests import Check, TimeUp
 
 SWEEP_EVERY_SECONDS = 0.4
-# A longer gap between sweeps is an outage, after which open clocks start afresh.
-OUTAGE_MS = 2_000
 GAMES_A_SWEEP = 200
 LONGEST_WAKE_MS = 600_000
 # A check sets the next itself; this is for one that became a dead letter.
@@ -36,7 +35,7 @@ async def sweep(context: Context) -> None:
 def check(game: Game, request: Check, now: int, settings: Settings) -> Outcome:
     """What a game needs, now that the sweep has found it due."""
     decision, deadline, due = game.state.decision, game.deadline_ms, due_ms(game, settings)
-    if deadline is not None and game.timer.started_ms < request.resumed_ms - OUTAGE_MS:
+    if ran_through_outage(game, request.resumed_ms):
         return _act(game, causes.Restart(), now, settings)
     # By the sweep's time, not this one: the request may have lain in the inbox through an outage.
     if due > request.at_ms:

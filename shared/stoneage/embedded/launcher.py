@@ -110,6 +110,8 @@ class EmbeddedRedis:
                 "appendonly": "yes",
                 "appendfsync": "always",
                 "save": "",
+                # With a limit, the gateway refuses new games before the machine runs out.
+                "maxmemory": str(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2),
                 "maxmemory-policy": "noeviction",
                 "loglevel": "warning",
             }

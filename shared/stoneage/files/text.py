@@ -31,6 +31,8 @@ class UnreadableError(Exception):
 def read_text(path: str) -> str:
     try:
         if path == STANDARD_INPUT:
+            if sys.stdin is None:
+                raise UnreadableError("it is closed")
             return decode(sys.stdin.buffer.read(MAX_BYTES + 1))
         with Path(path).open("rb") as file:
             return decode(file.read(MAX_BYTES + 1))

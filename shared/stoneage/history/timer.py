@@ -20,6 +20,13 @@ def deadline_ms(state: State, timer: Timer) -> int | None:
     return timer.started_ms + state.clock.seconds * 1000 + timer.banks_ms[running.seat]
 
 
+def overtime_ms(state: State, timer: Timer, at_ms: int) -> int:
+    """How far the open decision has run into its seat's bank."""
+    if state.clock is None or _running(state) is None:
+        return 0
+    return max(0, at_ms - timer.started_ms - state.clock.seconds * 1000)
+
+
 def ticked(timer: Timer, before: State, after: State, events: Sequence[Event], at_ms: int) -> Timer:
     """The timer after a commit made at `at_ms`."""
     if after.clock is None:
@@ -31,7 +38,7 @@ def ticked(timer: Timer, before: State, after: State, events: Sequence[Event], a
     if was_running is not None:
         if was_running == _running(after):
             return timer
-        overtime = max(0, at_ms - timer.started_ms - after.clock.seconds * 1000)
+        overtime = overtime_ms(before, timer, at_ms)
         banks[was_running.seat] = max(0, banks[was_running.seat] - overtime)
     return Timer(at_ms, tuple(banks))
 

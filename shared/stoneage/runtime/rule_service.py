@@ -9,6 +9,7 @@ from stoneage.rules.engine import Holder, holder
 from stoneage.rules.events import ClockExpired, Event, PlayerReturned, StandInSeated
 from stoneage.rules.moves import Move
 from stoneage.rules.refusals import Refusal
+from stoneage.runtime.clock_outage import spare_banks
 from stoneage.runtime.context import Context
 from stoneage.runtime.service import Service
 from stoneage.runtime.writer import Writer, committed, refused
@@ -38,5 +39,5 @@ class RuleService(NamedTuple):
             return refused(step) if isinstance(step, Refusal) else committed(step, context.settings)
 
         service = Service(context, self.name)
-        service.on_inbox(Writer(context, self.name, respond).handle)
+        service.on_inbox(Writer(context, self.name, respond, spare_banks).handle)
         return service

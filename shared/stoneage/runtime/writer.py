@@ -1,6 +1,6 @@
 """The loop of every service that writes to logs: catch up, respond, append, and try again."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
 from stoneage.history.game import Game
 from stoneage.history.writing import Step
@@ -20,6 +20,8 @@ WAKE_AFTER_MS = 5_000
 MAX_CONFLICTS = 20
 
 Respond = Callable[[Game, Message, int], Outcome]
+# Runs ahead of each round of responses, and may replace the games that they are given.
+Prepare = Callable[[Context, int, Sequence[Message], dict[str, Game]], Awaitable[None]]
 
 
 def due_ms(game: Game, settings: Settings) -> int:
@@ -62,7 +64,8 @@ def refused(refusal: Refusal) -> Outcome:
 
 
 class Writer:
-    def __init__(self, context: Context, service: str, respond: Respond) -> None:
+    def __init__(self, context: Context, service: str, respond: Respond, prepare: Prepare) -> None:
+        self._prepare = prepare
         self._context = context
         self._service = service
         self._respond = respond
@@ -73,7 +76,9 @@ class Writer:
     async def handle(self, partition: int, messages: Sequence[Message]) -> None:
         games, waiting, conflicts = self._context.games, list(messages), 0
         while waiting and conflicts < MAX_CONFLICTS:
-            writes, waiting = self._decide(waiting, await games.as_sent(partition, waiting))
+            seen = await games.as_sent(partition, waiting)
+            await self._prepare(self._context, partition, waiting, seen)
+            writes, waiting = self._decide(waiting, seen)
             done = await append(self._context.redis, partition, self._service, writes)
             lost = [write.message for write, fitted in zip(writes, done, strict=True) if not fitted]
             self._note([write for write, fitted in zip(writes, done, strict=True) if fitted])

@@ -20,8 +20,17 @@ class Message(NamedTuple):
     reply_to: ReplyTo | None
     fields: dict[bytes, bytes]
 
+    @property
+    def sent_ms(self) -> int:
+        return int(self.id.partition(b"-")[0])
+
     def __repr__(self) -> str:
         return f"Message({self.id!r}, {self.game!r})"  # A request may hold a seed.
+
+
+def unsent(game: str) -> Message:
+    """Stands for the input of a write that no entry asked for."""
+    return Message(b"0-1", game, None, b"", b"", None, {})
 
 
 def message_of(partition: int, entry_id: bytes, fields: dict[bytes, bytes]) -> Message:

@@ -10,6 +10,9 @@ from stoneage.rules.chance import NONCE_PATTERN, SEED_PATTERN
 from stoneage.rules.events import Clock, SeatPlan, Value
 from stoneage.rules.state import MAX_PLAYERS, MIN_PLAYERS
 
+# A nonce this long is taken to be unguessable, and so to prove that a join is a repeat.
+MIN_PROVING_NONCE = 16
+
 
 class Create(Value):
     """To the table. `record` holds the names and ids; the seed is the creator's, if they chose."""
