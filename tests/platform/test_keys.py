@@ -200,6 +200,14 @@ def test_with_keys_only_strangers_play_and_watch_but_do_not_create(start_server)
         assert statuses(lambda p=platform: p.get("/v1/games"), 5) == [200] * 4 + [429]
 
 
+def test_a_whole_number_may_be_spelled_with_a_point(platform):
+    game = platform.create(clock={"seconds": 60.0})
+    assert game.commits()[0]["events"][0]["clock"] == {"seconds": 60, "bank_seconds": 0}
+    for wrong in (0.5, 1e300, "1", True):
+        response = platform.post(f"{game.path}/reissue", json={"seat": wrong})
+        assert problem(response) == (422, "malformed")
+
+
 def test_a_page_of_an_allowed_origin_may_call_the_api(host):
     asking = {
         "Access-Control-Request-Method": "POST",

@@ -77,9 +77,7 @@ def test_every_ending_is_told_with_its_reason(start_server, receiver):
     assert len(receiver.events()) == 5
 
 
-def test_a_failure_is_listed_and_retried_with_the_same_id(
-    host, platform, new_receiver
-):
+def test_a_failure_is_listed_and_retried_with_the_same_id(host, platform, new_receiver):
     receiver = new_receiver(status=500)
     hook = platform.hook(receiver.url, **STARTED)
     platform.create([{"name": "Zenobia"}, {"name": "Ben"}])

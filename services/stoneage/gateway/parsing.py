@@ -19,21 +19,29 @@ def parse(text: bytes | str) -> Any:
     if len(text) > MAX_BODY_BYTES:
         raise _too_large()
     try:
-        data = orjson.loads(text)
+        return _settled(orjson.loads(text), MAX_DEPTH)
     except orjson.JSONDecodeError as error:
-        if "depth" not in error.msg and "recursion" not in error.msg:
-            return error
-    else:
-        if not _deeper_than(data, MAX_DEPTH):
-            return data
-    raise Problem(Trouble.TOO_DEEP, f"JSON may be nested {MAX_DEPTH} deep.")
+        if "depth" in error.msg or "recursion" in error.msg:
+            raise _too_deep() from None
+        return error
 
 
-def _deeper_than(data: Any, depth: int) -> bool:
-    if not isinstance(data, (dict, list)):
-        return False
-    inner = data.values() if isinstance(data, dict) else data
-    return depth == 0 or any(_deeper_than(each, depth - 1) for each in inner)
+def _settled(data: Any, depth: int) -> Any:
+    """To JSON and its schemas, 2.0 is the integer 2."""
+    kind = type(data)
+    if kind is float and data.is_integer():
+        return int(data)
+    if kind is not dict and kind is not list:
+        return data
+    if depth == 0:
+        raise _too_deep()
+    if kind is list:
+        return [_settled(each, depth - 1) for each in data]
+    return {name: _settled(each, depth - 1) for name, each in data.items()}
+
+
+def _too_deep() -> Problem:
+    return Problem(Trouble.TOO_DEEP, f"JSON may be nested {MAX_DEPTH} deep.")
 
 
 def _too_large() -> Problem:

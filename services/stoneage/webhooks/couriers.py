@@ -106,15 +106,19 @@ class Couriers:
         body = orjson.dumps(delivery.payload)
         headers = signed(hook.signing_key(await self._context.secret()), delivery.id, body)
         error = await sender.post(hook.url, headers, body, ATTEMPT_SECONDS)
+        # Not the URL: it may hold a secret of the platform's.
+        data = delivery.payload["data"]
+        about = {"game": data["game"], "seq": data["seq"], "webhook": hook.id}
         if error is None:
             ATTEMPTS.labels("delivered").inc()
+            if self._context.settings.log_moves:
+                self._log.info("delivered", **about)
             await outbox.delivered(delivery)
             return
         failure = failure_of(delivery, error, now_ms())
         ATTEMPTS.labels("failed" if failure.retry_ms else "given_up").inc()
         if failure.retry_ms is None:
-            # Not the URL: it may hold a secret of the platform's.
-            self._log.warning("a delivery was given up", webhook=hook.id, cause=error)
+            self._log.warning("a delivery was given up", cause=error, **about)
         await outbox.failed(failure)
 
 

@@ -21,12 +21,14 @@ KEEP_GIVEN_UP_MS = 14 * 24 * 3600 * 1000
 _NEVER_MS = 10**13
 
 # Every script takes the same keys, and the outbox's name in the agenda as its first argument.
+# While a slot moves, Redis stops a script that touches a key which it has just emptied. That can
+# leave the agenda early, never late, and the next claim mends it.
 _PRELUDE = """
 local due, letters, failed, agenda = unpack(KEYS)
 local function forget(id)
   redis.call('ZREM', due, id)
-  redis.call('ZREM', failed, id)
   redis.call('HDEL', letters, id)
+  redis.call('ZREM', failed, id)
 end
 local function reschedule()
   local first = redis.call('ZRANGE', due, 0, 0, 'WITHSCORES')[2]

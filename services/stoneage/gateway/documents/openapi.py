@@ -66,7 +66,7 @@ def _complete(path: str, operation: Json, known: dict[str, Json]) -> None:
             parameter["schema"]["pattern"] = GAME_ID_PATTERN
     status = min(operation["responses"])
     success: Json = {"description": "Done."}
-    if answer := told["answer"]:
+    if answer := told.get("answer"):
         content = {"application/json": {"schema": ref(answer)}}
         success = {"description": known[answer]["description"], "content": content}
     responses = {status: success, **told["also"]}

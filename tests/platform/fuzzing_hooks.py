@@ -1,0 +1,43 @@
+"""Loaded by schemathesis, to steer its requests to real games and to our own receiver."""
+
+import itertools
+import json
+import os
+import re
+
+import schemathesis
+
+from stoneage.gateway.bodies import MAX_SEQ, MAX_URL_LENGTH, NewWebhook
+from stoneage.store.keys import GAME_ID_PATTERN
+
+GIVEN = json.loads(os.environ["FUZZING"])
+URL = re.compile(NewWebhook.model_json_schema()["properties"]["url"]["pattern"])
+
+_created = set()
+_turns = itertools.count()
+
+
+@schemathesis.hook
+def before_call(context, case, kwargs):
+    # The server takes no URL outside this pattern, so it is never given one to dial but ours.
+    url = case.body.get("url") if isinstance(case.body, dict) else None
+    if isinstance(url, str) and URL.fullmatch(url) and len(url) <= MAX_URL_LENGTH:
+        case.body["url"] = GIVEN["receiver"]
+
+    after = str((case.query or {}).get("after"))
+    if after.isdecimal() and 0 < int(after) <= MAX_SEQ and not case.path.endswith("/events"):
+        case.query["after"] = 0  # Or it would wait for a move that nobody makes.
+
+    # An id of the right shape becomes that of a game which the route's bearer can reach.
+    game_id = str((case.path_parameters or {}).get("id"))
+    route = case.operation.definition.raw
+    games = GIVEN["games"].get(route["operationId"])
+    reachable = game_id in _created and {"key": []} in route["security"]
+    if games and re.fullmatch(GAME_ID_PATTERN, game_id) and not reachable:
+        case.path_parameters["id"] = games[next(_turns) % len(games)]
+
+
+@schemathesis.hook
+def after_call(context, case, response):
+    if case.path == "/v1/games" and response.status_code == 201:
+        _created.add(response.json()["id"])
