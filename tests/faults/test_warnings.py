@@ -13,6 +13,7 @@ from tests.faults.rig.processes import Services
         ({"maxmemory_policy": "allkeys-lru"}, ["set maxmemory-policy noeviction"]),
         ({"appendonly": "no"}, ["set appendonly yes"]),
         ({"appendfsync": "everysec"}, ["set appendfsync always"]),
+        ({"no_appendfsync_on_rewrite": "yes"}, ["set no-appendfsync-on-rewrite no"]),
         ({"rename_command": 'CONFIG ""'}, ["make sure of appendfsync always"]),
         (
             {"appendonly": "no", "maxmemory_policy": "volatile-ttl"},

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol, Self
 
 import orjson
 from faststream import AckPolicy, FastStream, StreamMessage
@@ -39,6 +39,12 @@ class Runnable(Protocol):
     async def start(self) -> None: ...
 
     async def stop(self) -> None: ...
+
+
+class _Stream(StreamSub[Literal[True]]):
+    def add_prefix(self, prefix: str) -> Self:
+        # There is none to add, and FastStream would make a deep copy twice for every batch.
+        return self
 
 
 class Service:
@@ -94,7 +100,7 @@ class Service:
         self._reader.partition_of[source.stream] = source.partition
         self._sources.append(source)
         subscriber = self._broker.subscriber(
-            stream=StreamSub(
+            stream=_Stream(
                 source.stream,
                 group=self.name,
                 consumer=self._context.copy,

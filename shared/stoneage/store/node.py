@@ -7,7 +7,7 @@ from typing import NamedTuple
 from redis.exceptions import ResponseError
 
 from stoneage.store.errors import RedisAwayError
-from stoneage.store.redis import Redis
+from stoneage.store.redis import Redis, pairs
 from stoneage.store.topology import Address
 
 FRESH_SECONDS = 1.0
@@ -32,6 +32,7 @@ class Node(NamedTuple):
     append_only: bool
     # None where CONFIG is not allowed, as at most hosted services.
     fsync: str | None
+    skips_fsync_on_rewrite: bool
 
     @property
     def must_wait_for_disk(self) -> bool:
@@ -48,6 +49,8 @@ class Node(NamedTuple):
             found.append("Redis does not show its configuration: make sure of appendfsync always")
         elif self.fsync != "always":
             found.append(f"Redis has appendfsync {self.fsync}: set appendfsync always")
+        if self.append_only and self.skips_fsync_on_rewrite:
+            found.append("Redis skips fsync during a rewrite: set no-appendfsync-on-rewrite no")
         return found
 
 
@@ -83,6 +86,7 @@ class Nodes:
         lags = re.findall(r"state=online,.*\blag=(\d+)", text)
         replicas = sum(int(lag) <= MAX_REPLICA_LAG_SECONDS for lag in lags)
         replicated = bool(lags) or info.get("repl_backlog_active") == "1"
+        config = await self._fsync_config(partition, address)
         return Node(
             version=tuple(map(int, info["redis_version"].split(".")[:2])),
             used_memory=int(info["used_memory"]),
@@ -92,7 +96,8 @@ class Nodes:
             expected_replicas=await self._expected(partition, address, replicas, replicated),
             replicated=replicated,
             append_only=info.get("aof_enabled") == "1",
-            fsync=await self._fsync(partition, address),
+            fsync=config.get("appendfsync"),
+            skips_fsync_on_rewrite=config.get("no-appendfsync-on-rewrite") == "yes",
         )
 
     async def _expected(
@@ -113,14 +118,15 @@ class Nodes:
         self._followers[address] = _Followers(expected, since)
         return expected
 
-    async def _fsync(self, partition: int, address: Address) -> str | None:
+    async def _fsync_config(self, partition: int, address: Address) -> dict[str, str]:
         if address in self._hidden_config:
-            return None
+            return {}
+        names = ("appendfsync", "no-appendfsync-on-rewrite")
         try:
-            reply = await self._redis.call(partition, "CONFIG", "GET", "appendfsync")
+            reply = await self._redis.call(partition, "CONFIG", "GET", *names)
         except (ResponseError, RedisAwayError) as error:
             if isinstance(error, RedisAwayError) and "NoPermission" not in str(error):
                 raise
             self._hidden_config.add(address)
-            return None
-        return reply[1].decode() if reply else None
+            return {}
+        return pairs([word.decode() for word in reply])
