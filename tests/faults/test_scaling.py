@@ -23,10 +23,12 @@ async def test_partitions_and_copies_are_added_and_views_rebuilt_while_games_run
         assert rebuilt.startswith("Rebuilt ")
         assert "Rebuilt 0 " not in rebuilt
 
-        players.add_table()
-        while not any(partition_of(game.id) for game in players.games):
-            await players.play_on(5)
-        await players.play_on(5)
+        for _ in range(20):
+            players.add_table()
+            await players.play_on(3)
+            if partition_of(players.games[-1].id):
+                break
+        assert any(partition_of(game.id) for game in players.games)
         # From here on, the new copies alone serve the games that the old ones began.
         for copy in first:
             await asyncio.to_thread(copy.stop)

@@ -26,7 +26,7 @@ MEANINGS = {
     "gap_seconds": "the least between faults, on average",
     "longest_seconds": "that a fault lasts",
     "think_seconds": "before a person's move, on average",
-    "timed_kills": "of each process, one at a time, before the schedule",
+    "timed_kills": "of each process, one at a time, after the schedule",
     "finish_seconds": "for the games to end once the faults have",
 }
 
@@ -70,6 +70,8 @@ def tell(plan, report):
         print("The longest wait of any game, in seconds, after killing:")
     for name, stalls in report.stalls.items():
         print(f"  {name:20}{'  '.join(f'{stall:.2f}' for stall in stalls)}")
+    for seconds in report.redis_starts:
+        print(f"Redis answered again {seconds:.2f} s after it was killed")
     kinds = Counter(finding.kind for finding in report.findings)
     print(f"Findings: {', '.join(f'{n} {kind}' for kind, n in kinds.items()) or 'none'}")
     for finding in report.findings[:MOST_FINDINGS_SHOWN]:

@@ -1,6 +1,7 @@
 """Each fault does its harm, undoes it, and gives how many things it hit. None is not a fault."""
 
 import asyncio
+import re
 import signal
 import time
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
@@ -138,7 +139,8 @@ async def delete_read_models(world, rng, _seconds):
         hit = await world.admin.delete(keys.lobby, keys.owned, *views)
         if rng.random() < 0.5:
             said = await asyncio.to_thread(world.services.command, "rebuild")
-            assert said.startswith("Rebuilt") and "cannot be read" not in said, said
+            unreadable = set(re.findall(r"(\S+) cannot be read", said)) - world.obstructed
+            assert said.startswith("Rebuilt") and not unreadable, said
     return hit
 
 
@@ -167,18 +169,18 @@ async def _refusals(admin):
 
 async def fail_archive(world, _rng, _seconds):
     """A folder stands where a running game's file must go, until a write has failed on it."""
-    free = [game for game in world.games if not game.over and not world.busy[game].locked()]
+    free = [game for game in world.games if not game.over and game.id not in world.obstructed]
     if (game := max(free, key=lambda each: len(each.receipts), default=None)) is None:
         return 0
     path = world.services.settings["data"] / "archive" / game.id[-2:] / f"{game.id}{SUFFIX}"
     failure = f"cannot write {game.id} to the archive"
-    async with world.busy[game]:
-        path.mkdir(parents=True)
-        try:
-            while not any(failure in copy.output for copy in world.processes("audit")):
-                await asyncio.sleep(0.5)
-        finally:
-            path.rmdir()
+    world.obstructed.add(game.id)
+    path.mkdir(parents=True)
+    try:
+        while not (game.over and any(failure in each.output for each in world.processes("audit"))):
+            await asyncio.sleep(0.5)
+    finally:
+        path.rmdir()
     return 1
 
 

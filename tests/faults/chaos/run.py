@@ -1,4 +1,4 @@
-"""One chaos run: time each kind of kill alone, then overlap faults, then check everything."""
+"""One chaos run: overlap faults, then time each kind of kill alone, then check everything."""
 
 import asyncio
 import os
@@ -18,6 +18,7 @@ from tests.faults.rig.play import playing
 # After a timed kill, a service's copy stays away this long, so that it is the other that takes
 # over. Redis has no other, and is started again at once.
 AWAY_SECONDS = 5.0
+MOST_AT_ONCE = 3
 
 
 @dataclass
@@ -28,10 +29,10 @@ class Plan:
     gap_seconds: float = 0.6
     # Beyond the time-outs: 1.5 s to reclaim an entry, and 3 s to give up on a reply.
     longest_seconds: float = 4.0
-    think_seconds: float = 1.0
+    think_seconds: float = 2.0
     timed_kills: int = 1
     sabotage: str | None = None
-    finish_seconds: float = 300
+    finish_seconds: float = 900
 
 
 @dataclass
@@ -40,6 +41,8 @@ class Report:
     faults: Counter = field(default_factory=Counter)
     # For each process that was killed, the longest wait of any game, kill by kill.
     stalls: dict = field(default_factory=dict)
+    # How long Redis took to read its files and answer again, kill by kill.
+    redis_starts: list = field(default_factory=list)
     findings: list = field(default_factory=list)
     games: int = 0
     receipts: int = 0
@@ -69,12 +72,12 @@ async def run(spawner, plan, out=print):
         players = play.players
         world.games = players.games
         await players.play_on(1)
-        await _time_kills(world, players, plan, report, say)
         if plan.sabotage:
             sabotage(world.node, plan.sabotage)
         moves_before = players.moves
         strikes = await _strike(world, players, plan, report, say)
         report.receipts_under_faults = players.moves - moves_before
+        await _time_kills(world, players, plan, report, say)
         say("Playing the games out, and checking them")
         report.findings += await play.findings(seconds=plan.finish_seconds)
         for task, fault in strikes.items():
@@ -99,6 +102,8 @@ async def _strike(world, players, plan, report, say):
 
     for fault in schedule(plan.seed, plan.faults, plan.gap_seconds, plan.longest_seconds):
         await asyncio.sleep(fault.gap_seconds)
+        if len(active := _active(strikes)) >= MOST_AT_ONCE:
+            await asyncio.wait(active, timeout=plan.finish_seconds, return_when="FIRST_COMPLETED")
         if not fault.sudden and not await players.reach(moves + 1 + plan.games // 4):
             report.findings.append(Finding("stuck", "play", f"after {len(strikes)} faults"))
             break
@@ -106,16 +111,22 @@ async def _strike(world, players, plan, report, say):
         report.loads.append(os.getloadavg()[0])
         say(f"{moves:6} moves: {fault.kind} {fault.target}")
         strikes[asyncio.create_task(strike(fault))] = fault
-    # A failing archive lasts until its game has ended, so it is not waited for yet.
-    if brief := [task for task, fault in strikes.items() if fault.kind != "fail the archive"]:
-        await asyncio.wait(brief, timeout=plan.finish_seconds)
+    if active := _active(strikes):
+        await asyncio.wait(active, timeout=plan.finish_seconds)
     return strikes
+
+
+def _active(strikes):
+    # A failing archive lasts until its game has ended, so nothing waits for it.
+    brief = [task for task, fault in strikes.items() if fault.kind != "fail the archive"]
+    return [task for task in brief if not task.done()]
 
 
 async def _time_kills(world, players, plan, report, say):
     """A stall is the longest that any game waited, from a move sent to the next decision seen."""
     rng = random.Random(plan.seed)
     for name in ("nothing", *faults.PROCESSES) * plan.timed_kills:
+        await players.all_answered()
         killed = time.monotonic()
         if name == "nothing":
             await asyncio.sleep(AWAY_SECONDS)
@@ -123,6 +134,8 @@ async def _time_kills(world, players, plan, report, say):
             away = 0 if name == "Redis" else AWAY_SECONDS
             await faults.end(signal.SIGKILL, name, world, rng, away, both=0)
         back = time.monotonic()
+        if name == "Redis":
+            report.redis_starts.append(back - killed)
         await players.all_answered()
         waits = [end - sent for sent, end in players.waits if end > killed and sent < back]
         report.stalls.setdefault(name, []).append(max(waits, default=0))

@@ -19,7 +19,8 @@ class World:
     """Each set of copies has its own link to Redis, and each gateway a link from the players."""
 
     def __init__(self, spawner):
-        self.node = Node(spawner)
+        # Redis starts by replaying all since its last rewrite, and some kills should land in one.
+        self.node = Node(spawner, auto_aof_rewrite_min_size="8mb")
         self.node.ask("ZADD", PARTITIONS_KEY, PARTITIONS, "count")
         self.services = Services(spawner, self.node.url)
         self.admin = redis.asyncio.Redis(host=HOST, port=self.node.port, protocol=2)
@@ -30,6 +31,8 @@ class World:
         # Stream entries that have gone by, to be delivered again much later.
         self.overheard = []
         self.games = []
+        # The games whose way into the archive has been blocked.
+        self.obstructed = set()
 
     async def __aenter__(self):
         for _ in range(COPIES):

@@ -15,6 +15,7 @@ from tests.faults.rig.channels import HttpChannel, SocketChannel
 # The share of accepted moves that are sent again, as by a player who clicks twice.
 REPEATED = 0.03
 MOST_MOVES = 3_000
+SILENCES_BEFORE_RELOADING = 3
 # Long enough never to run out, but an outage restarts it, which is one more writer to a log.
 CLOCK = {"seconds": 3_600}
 
@@ -197,10 +198,13 @@ class Players:
 
     async def _next_turn(self, game, channel):
         """The first view since the last receipt in which a person is to move, or the end."""
+        silences = 0
         while True:
             if (seen := await channel.next_view()) is None:
+                silences += 1
                 await self._repeat(game)
-                await channel.start_afresh()
+                if silences % SILENCES_BEFORE_RELOADING == 0:
+                    await channel.start_afresh()
                 continue
             view, viewer = seen
             mine = view["decision"] and view["decision"]["seat"] in game.tokens
