@@ -9,6 +9,9 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 TO_RUN := .venv/.to-run
 TO_DEVELOP := .venv/.to-develop
 
+# The tests start hundreds of processes, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .DEFAULT_GOAL := help
 .PHONY: help run demo test lint format tools chaos bench fit-bots lock
 
@@ -53,7 +56,7 @@ fit-bots: $(TO_DEVELOP) ## fit the strong bot's weights again by self-play (long
 	$(BIN)/python -m stoneage.bots.fitting $(ARGS)
 
 # uv.lock holds addresses, so it is not committed; the export holds only names and versions.
-lock: $(TO_DEVELOP) ## lock the newest versions that pyproject.toml allows
+lock: $(BIN)/uv ## write the lock again, after a change to pyproject.toml
 	$(BIN)/uv export --quiet --all-groups --no-emit-project --no-hashes --no-header --no-annotate \
 		--output-file $(LOCK) $(ARGS)
 
@@ -61,6 +64,10 @@ $(BIN)/pip:
 	@test -n "$(PYTHON)" || { echo "Python 3.11 or later is needed: make PYTHON=/path/to/it" >&2; exit 2; }
 	@if test -x $(BIN)/python; then $(BIN)/python -m ensurepip --default-pip >/dev/null; \
 	else $(PYTHON) -m venv .venv; fi
+
+# Not by way of the lock's other packages, which may no longer fit pyproject.toml.
+$(BIN)/uv: | $(BIN)/pip
+	@$(PIP) --constraint $(LOCK) uv
 
 $(TO_RUN): pyproject.toml $(LOCK) | $(BIN)/pip
 	@echo "Installing into .venv"

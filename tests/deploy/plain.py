@@ -20,6 +20,7 @@ from tests.support.waiting import PATIENCE_SECONDS, until
 ROOT = Path(__file__).resolve().parents[2]
 HOME = "/var/lib/stoneage"
 HOST = "127.0.0.1"
+AGAINST_A_BOT = [{"name": "Ada"}, {"bot": "greedy"}]
 
 
 def get(url, **params):
@@ -32,6 +33,14 @@ def get(url, **params):
 
 def answers(url):
     return until(lambda: (found := get(url)) and found.status_code == 200, f"{url} to answer")
+
+
+def healthy(service):
+    def seen():
+        assert service.process.poll() is None, f"{service.words} ended:\n{service.output}"
+        return (found := get(f"{service.url}/healthz")) and found.status_code == 200
+
+    until(seen, f"{service.words} to be healthy")
 
 
 class Machine(ExitStack):
@@ -84,9 +93,8 @@ class Machine(ExitStack):
             self.callback(service.stop, signal.SIGKILL)
         return super().__exit__(*error)
 
-    def play_and_archive(self, api):
-        """A whole game, read back once it has moved to the shared archive."""
-        game = api.create([{"name": "Ada"}, {"bot": "greedy"}])
+    def play_and_archive(self, game):
+        """To its end, and reads it back once it has moved to the shared archive."""
         game.play(stop=lambda view: view["round"] == 2)
         game.post("/resign", 0).raise_for_status()
         counted = "stoneage_games_archived_total 1.0"
@@ -94,7 +102,6 @@ class Machine(ExitStack):
         export = game.get("/export").raise_for_status().text
         assert audit(parse_export(export)).fault is None
         assert '"signature"' in export
-        return game
 
 
 @contextmanager

@@ -15,7 +15,19 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from stoneage.embedded.binary import PINNED_VERSION
 from stoneage.store.keys import SERVICES, keys_of
-from tests.deploy.plain import HOME, HOST, ROOT, Machine, answers, free_port, get, name_server
+from tests.deploy.plain import (
+    AGAINST_A_BOT,
+    HOME,
+    HOST,
+    ROOT,
+    Machine,
+    answers,
+    free_port,
+    get,
+    healthy,
+    name_server,
+)
+from tests.platform.parties import Platform, Receiver, add_key
 from tests.support.api import PEOPLE, Api
 from tests.support.processes import environment
 from tests.support.sockets import open_socket
@@ -28,6 +40,7 @@ GATEWAYS = {"gateway": HOST, "gateway.2": "127.0.0.2"}
 GAMES_A_MINUTE = 8
 DOTENV = f"""STONEAGE_ARCHIVE_AFTER_SECONDS=0
 STONEAGE_GAMES_PER_MINUTE={GAMES_A_MINUTE}
+STONEAGE_WEBHOOKS_ALLOW_PRIVATE=true
 STONEAGE_SIGNING_KEY=for-the-audit-service-alone
 """
 ALERTS = ROOT / "deploy/prometheus/alerts.yml"
@@ -62,7 +75,7 @@ def machine(tmp_path_factory):
         here.run_redis(here.compose["redis"]["command"])
         run_proxy(here, gateway_port)
         for service in here.services.values():
-            answers(f"{service.url}/healthz")
+            healthy(service)
         answers(f"{here.url}/readyz")
         yield here
 
@@ -120,7 +133,13 @@ def test_the_health_check_passes_only_for_a_service_that_answers(machine):
 
 
 def test_a_game_is_played_through_the_proxy_and_one_move_is_followed_through_the_logs(machine):
-    game = machine.play_and_archive(Api(machine.url))
+    platform = Platform(machine.url, add_key(f"redis://{HOST}:{machine.redis_port}"))
+    with Receiver() as receiver:
+        platform.hook(receiver.url, events=["game.ended"])
+        game = platform.create(AGAINST_A_BOT)
+        machine.play_and_archive(game)
+        machine.services["webhooks"].wait_for_line('"delivered"')
+    machine.services["audit"].wait_for_line('"archived"')
     logs = {name: service.output for name, service in machine.services.items()}
     lines = [json.loads(line) for text in logs.values() for line in text.splitlines()]
     told = [line for line in lines if line.get("game") == game.id]
@@ -138,9 +157,11 @@ def test_a_game_is_played_through_the_proxy_and_one_move_is_followed_through_the
             expected = {"player": ("accepted", seq, "gateway"), "bot": ("chose", seq - 1, "bots")}
             event, at, service = expected[by]
             assert said(event, at) == {service}
-    assert said("projected", commits[-1]["seq"]) == {"projection"}
-    assert {line["service"] for line in told} >= set(SERVICES) - {"webhooks"}
-    assert not any(secret in text for text in logs.values() for secret in (game.tokens[0], "Ada"))
+    last = [said(event, commits[-1]["seq"]) for event in ("projected", "signed", "delivered")]
+    assert last == [{"projection"}, {"audit"}, {"webhooks"}]
+    assert {line["service"] for line in told} == set(SERVICES)
+    for secret in (game.tokens[0], platform.key, "Ada"):
+        assert not any(secret in text for text in logs.values())
     assert {line["level"] for line in lines} <= {"info", "warning"}
     assert not [
         line for line in lines if "appendfsync" in line["event"] or "evicts" in line["event"]
@@ -174,7 +195,7 @@ def test_play_goes_on_through_the_proxy_while_each_gateway_is_replaced(machine):
             assert game.post("/moves", *game.turn()).status_code == 200
         with open_socket(game) as socket:
             assert socket.next("update")["view"]["id"] == game.id
-        answers(f"{gateway.launch().url}/healthz")
+        healthy(gateway.launch())
 
 
 def test_every_alert_names_metrics_that_exist(machine):
@@ -221,4 +242,4 @@ def test_prometheus_is_quiet_until_something_is_wrong(machine):
     until(
         lambda: alerts() == {("StoneageDeadLetters", "scoring"), ("StoneageServiceDown", "feeding")}
     )
-    answers(f"{feeding.launch().url}/healthz")
+    healthy(feeding.launch())

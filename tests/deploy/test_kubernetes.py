@@ -12,7 +12,7 @@ import yaml
 
 from stoneage.embedded.binary import PINNED_VERSION
 from stoneage.store.keys import SERVICES
-from tests.deploy.plain import ROOT, Machine, answers, get
+from tests.deploy.plain import AGAINST_A_BOT, ROOT, Machine, get, healthy
 from tests.support.api import Api
 from tests.support.processes import stoneage
 from tests.support.tools import tool
@@ -124,9 +124,9 @@ def test_the_pods_commands_and_variables_play_a_game_and_back_it_up(built, tmp_p
             variables = variables_of(container, built) | {"STONEAGE_ARCHIVE_AFTER_SECONDS": "0"}
             machine.run_service(name, container["args"], variables, claims_of(pod, container))
         for service in machine.services.values():
-            answers(f"{service.url}/healthz")
+            healthy(service)
         url = machine.services["gateway"].url
-        machine.play_and_archive(Api(url))
+        machine.play_and_archive(Api(url).create(AGAINST_A_BOT))
         check_the_ingress(built["Ingress"]["gateway"], url)
 
         audit = pod_of(built["Deployment"]["audit"])

@@ -1,19 +1,27 @@
 """A backup is tested by restoring it and playing on."""
 
 import gzip
+import io
 import json
 import subprocess
 from types import SimpleNamespace
 
 import pytest
+import redis
+from standardwebhooks.webhooks import Webhook
 
+from stoneage.cli.errors import CommandError
+from stoneage.cli.operating.backup_file import read_header, read_lines
 from stoneage.embedded.launcher import EmbeddedRedis
 from stoneage.proof.export import parse_export
 from stoneage.proof.verdict import audit
 from stoneage.store.keys import META, keys_of
+from stoneage.store.registry import PARTITIONS
 from tests.operations.chores import BOTS, archived, one_line_failure
+from tests.platform.parties import Platform, Receiver, add_key
 from tests.support.api import RemoteGame, bearer
 from tests.support.processes import STONEAGE, Server, environment, stoneage
+from tests.support.waiting import until
 
 SECRETS = {"secret": "a secret for tokens", "signing_key": "a-secret-for-signatures"}
 ODD_BYTES = bytes(range(256))
@@ -35,7 +43,7 @@ def saved(tmp_path_factory):
     server = Server(folder, env={"archive_after_seconds": 0}).start()
     try:
         assert server.command("partitions", 3).returncode == 0
-        key = server.command("keys", "add", "portal").stdout.strip()
+        key = add_key(server.redis_url)
         api, file = server.api, folder / "backup.gz"
         ended = api.create(BOTS)
         archived(server, ended)
@@ -48,7 +56,7 @@ def saved(tmp_path_factory):
         with subprocess.Popen([STONEAGE, "backup", file, "--data", server.data]) as backup:
             racing = [api.create(BOTS)]
             while backup.poll() is None:
-                racing[-1].view_when(lambda view: view["round"] > 4)
+                racing[-1].view_when(lambda view: view["round"] > 2)
                 racing.append(api.create(BOTS))
         assert backup.returncode == 0
         doomed.post("/resign", 0).raise_for_status()
@@ -62,33 +70,33 @@ def saved(tmp_path_factory):
 
 
 def plant_a_key_of_each_type(server):
-    with server.redis() as redis:
+    with server.redis() as client:
         name = keys_of(META).named
-        redis.set(name("x:string"), ODD_BYTES, ex=3600)
-        redis.hset(name("x:hash"), ODD_BYTES, ODD_BYTES)
-        redis.sadd(name("x:set"), "one", "two")
-        redis.zadd(name("x:zset"), {"near": 0.1, "far": float("inf")})
-        redis.rpush(name("x:list"), "b", "a", "b")
-        redis.xadd(name("x:stream"), {"field": ODD_BYTES}, id="7-7")
+        client.set(name("x:string"), ODD_BYTES, ex=3600)
+        client.hset(name("x:hash"), ODD_BYTES, ODD_BYTES)
+        client.sadd(name("x:set"), "one", "two")
+        client.zadd(name("x:zset"), {"near": 0.1, "far": float("inf")})
+        client.rpush(name("x:list"), "b", "a", "b")
+        client.xadd(name("x:stream"), {"field": ODD_BYTES}, id="7-7")
 
 
 def lines_of(file):
     return [json.loads(line) for line in gzip.decompress(file.read_bytes()).splitlines()]
 
 
-def saved_keys(file):
-    return {
-        line["name"]: (line["type"], bool(line["expires_ms"]), line["items"])
-        for line in lines_of(file)
-        if line["kind"] == "key" and line["name"].startswith("x:")
-    }
+@pytest.fixture(scope="module")
+def restored(saved, tmp_path_factory):
+    """Another server, running on from that backup."""
+    server = Server(tmp_path_factory.mktemp("restored"), env={"archive_after_seconds": 0})
+    done = server.command("restore", saved.file)
+    assert done.returncode == 0, done.stderr
+    yield server.start()
+    server.stop()
 
 
-def test_play_goes_on_from_a_backup_with_the_old_tokens(saved, target):
+def test_play_goes_on_from_a_backup_with_the_old_tokens(saved, restored):
     assert saved.file.stat().st_mode & 0o077 == 0
-    restored = target.command("restore", saved.file)
-    assert restored.returncode == 0, restored.stderr
-    api = target.start().api
+    api = restored.api
     ended, playing, waiting, clocked = (
         RemoteGame(api, game.created)
         for game in (saved.ended, saved.playing, saved.waiting, saved.clocked)
@@ -101,7 +109,7 @@ def test_play_goes_on_from_a_backup_with_the_old_tokens(saved, target):
     assert waiting.move(*waiting.turn()).status_code == 200
     assert api.post("/v1/games", json={"seats": BOTS}, headers=bearer(saved.key)).status_code == 201
     assert api.get("/v1/signing-keys").json() == saved.signing_keys
-    assert "3" in target.command("partitions").stdout
+    assert restored.redis().zscore(PARTITIONS, "count") == 3
 
     # The time that the server was away is not taken from the player.
     before = saved.views[clocked.id]
@@ -111,34 +119,34 @@ def test_play_goes_on_from_a_backup_with_the_old_tokens(saved, target):
 
     playing.play(stop=lambda view: view["round"] == 3)
     playing.post("/resign", 0).raise_for_status()
-    archived(target, playing)
+    archived(restored, playing)
     assert audit(parse_export(playing.get("/export").text)).fault is None
 
 
-def test_games_saved_between_two_commits_end_as_they_did_the_first_time(saved, target):
+def test_games_saved_between_two_commits_end_as_they_did_the_first_time(saved, restored):
     kinds = {line["id"]: line["kind"] for line in lines_of(saved.file) if "entries" in line}
     racing = [game for game in saved.racing if game.id in kinds]
     assert "live" in {kinds[game.id] for game in racing}
-    assert target.command("restore", saved.file).returncode == 0
-    target.start()
     for old in racing:
-        game = RemoteGame(target.api, old.created)
+        game = RemoteGame(restored.api, old.created)
         assert game.ended()["status"] == "finished"
         assert game.events() == saved.histories[game.id]
 
 
-def test_keys_of_every_type_come_back_byte_for_byte(saved, target, tmp_path):
-    assert target.command("restore", saved.file).returncode == 0
-    with EmbeddedRedis(target.data):
-        assert target.command("backup", tmp_path / "again.gz").returncode == 0
-        with target.redis() as redis:
-            name = keys_of(META).named
-            assert redis.strlen(name("x:string")) == len(ODD_BYTES)
-            assert 0 < redis.ttl(name("x:string")) <= 3600
-            assert redis.lrange(name("x:list"), 0, -1) == ["b", "a", "b"]
-            assert redis.zscore(name("x:zset"), "near") == 0.1
-    assert len(saved_keys(saved.file)) == 6
-    assert saved_keys(tmp_path / "again.gz") == saved_keys(saved.file)
+def test_keys_of_every_type_come_back_byte_for_byte(restored):
+    name = keys_of(META).named
+    with redis.from_url(restored.redis_url, protocol=2) as client:
+        assert client.get(name("x:string")) == ODD_BYTES
+        assert 0 < client.ttl(name("x:string")) <= 3600
+        assert client.hgetall(name("x:hash")) == {ODD_BYTES: ODD_BYTES}
+        assert client.smembers(name("x:set")) == {b"one", b"two"}
+        assert client.zmscore(name("x:zset"), ["near", "far"]) == [0.1, float("inf")]
+        assert client.lrange(name("x:list"), 0, -1) == [b"b", b"a", b"b"]
+        assert client.xrange(name("x:stream")) == [(b"7-7", {b"field": ODD_BYTES})]
+
+
+def test_a_restore_is_refused_beside_running_services(saved, restored):
+    assert "stop the services" in one_line_failure(restored.command("restore", saved.file))
 
 
 def test_a_game_that_the_surviving_archive_has_seen_end_is_not_played_again(saved, target):
@@ -158,11 +166,14 @@ def test_a_damaged_backup_changes_nothing(saved, target, tmp_path):
         (b"", "not a backup"),
         (b"Ada's shopping list", "not a backup"),
     ]
-    with EmbeddedRedis(target.data), target.redis() as redis:
-        for content, complaint in damaged:
-            (tmp_path / "bad").write_bytes(content)
-            assert complaint in one_line_failure(target.command("restore", tmp_path / "bad"))
-        assert redis.dbsize() == 0
+    for content, complaint in damaged:
+        file = io.BytesIO(content)
+        with pytest.raises(CommandError, match=complaint):
+            [read_header(file), *read_lines(file)]
+    (tmp_path / "bad").write_bytes(damaged[0][0])
+    with EmbeddedRedis(target.data), target.redis() as client:
+        assert "cut short" in one_line_failure(target.command("restore", tmp_path / "bad"))
+        assert client.dbsize() == 0
     assert not (target.data / "archive").exists()
 
 
@@ -174,9 +185,7 @@ def test_an_interrupted_restore_can_be_run_again_but_a_whole_one_cannot(saved, t
     blocked.unlink()
     assert target.command("restore", saved.file).returncode == 0
     assert "holds a server's data" in one_line_failure(target.command("restore", saved.file))
-    target.start()
-    assert "stop the services" in one_line_failure(target.command("restore", saved.file))
-    assert RemoteGame(target.api, saved.ended.created).export() == saved.export
+    assert list(target.data.glob(f"archive/*/{saved.ended.id}.*"))
 
 
 def test_a_backup_replaces_no_file_and_says_what_it_could_not_find(saved, tmp_path):
@@ -190,10 +199,21 @@ def test_a_backup_replaces_no_file_and_says_what_it_could_not_find(saved, tmp_pa
     assert {path.name for path in tmp_path.iterdir()} == {"live.gz", "partial.gz"}
 
 
-def test_secrets_from_the_environment_travel_through_a_pipe(start_server, target, tmp_path):
-    server = start_server(env=SECRETS)
-    game = server.api.create()
-    game.settled()
+@pytest.fixture
+def receiver():
+    with Receiver(status=500) as failing:
+        yield failing
+
+
+def test_secrets_from_the_environment_still_open_seats_and_sign_what_a_platform_is_owed(
+    start_server, target, receiver, tmp_path
+):
+    settings = SECRETS | {"webhooks_allow_private": "true"}
+    server = start_server(env=settings)
+    platform = Platform.of(server)
+    hook, game = platform.hook(receiver.url, events=["game.started"]), platform.create()
+    until(lambda: platform.failures(hook), "a delivery to fail")
+    server.stop()
     forgetful = stoneage("backup", tmp_path / "forgetful.gz", "--data", server.data)
     assert "STONEAGE_SECRET" in one_line_failure(forgetful, 1)
 
@@ -212,6 +232,10 @@ def test_secrets_from_the_environment_travel_through_a_pipe(start_server, target
         refused = piped("restore", "-", content=backup, data=target.data, **wrong)
         assert b"STONEAGE_SECRET" in one_line_failure(refused)
     assert piped("restore", "-", content=backup, data=target.data, **SECRETS).returncode == 0
-    target.env |= SECRETS
+    target.env |= settings
+    receiver.status = 204
     again = RemoteGame(target.start().api, game.created)
     assert again.move(*again.turn()).status_code == 200
+    receiver.wait_for("game.started")
+    heard = receiver.heard[-1]
+    assert Webhook(hook["secret"]).verify(heard.body, heard.headers)["data"]["game"] == game.id

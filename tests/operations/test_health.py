@@ -42,9 +42,10 @@ def hindered_placement(fleet, how):
 
 @pytest.mark.parametrize("how", ["blocks", "waits"])
 def test_a_stalled_service_fails_its_own_health_check(fleet, how):
-    with hindered_placement(fleet, how) as (_, url, _), redis.from_url(fleet.redis_url) as client:
+    with hindered_placement(fleet, how) as (_, url, log), redis.from_url(fleet.redis_url) as client:
         until(lambda: probe(url).status_code == 200)
         client.xadd(INBOX, {"game": "0-" + "a" * 24})
+        until(lambda: "a batch is in hand" in log.read_text())
         until(lambda: probe(url).json() == {"status": "stalled"})
         assert [probe(url, path).status_code for path in ("/healthz", "/readyz")] == [503, 503]
         assert probe(url, "/metrics").status_code == 200

@@ -22,8 +22,7 @@ SERVER_CODE = re.compile(
 
 
 def run(*command, cwd, **variables):
-    env = {name: text for name, text in environment().items() if not name.startswith("GIT_")}
-    env.pop("PYTHONPATH", None)
+    env = {k: text for k, text in environment().items() if not k.startswith(("GIT_", "PYTHON"))}
     done = subprocess.run(command, cwd=cwd, env=env | variables, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done
