@@ -8,7 +8,7 @@ import signal
 import socket
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
-from typing import Any
+from typing import Any, cast
 
 from stoneage.cli.connecting import Storage
 from stoneage.cli.errors import CommandError
@@ -73,14 +73,10 @@ def _service(name: str, context: Context, listener: socket.socket | None) -> Run
     def app(name: str) -> Any:
         return importlib.import_module(f"stoneage.{name}.app")
 
-    service: Runnable
     if name == "gateway":
-        service = app(name).Gateway(
-            context, listener, [app(each).SERVICE for each in RULE_SERVICES]
-        )
-    else:
-        service = app(name).create(context)
-    return service
+        declared = [app(each).SERVICE for each in RULE_SERVICES]
+        return cast(Runnable, app(name).Gateway(context, listener, declared))
+    return cast(Runnable, app(name).create(context))
 
 
 async def _reach_redis(context: Context, patient: bool) -> None:

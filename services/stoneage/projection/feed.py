@@ -31,14 +31,16 @@ class FeedProjector:
         games, held = self._context.games, self._held[partition]
         by_game: dict[str, list[Message]] = {}
         for message in messages:
-            by_game.setdefault(message.game, []).append(message)
+            earlier = held.pop(message.game, None)
+            by_game.setdefault(message.game, earlier[1] if earlier else []).append(message)
             if message.fields.get(b"has_private") == b"0":
                 games.follow(message.game, message.hash, message.commit)
-        folded = await games.load(partition, {game: run[-1].hash for game, run in by_game.items()})
+        # An entry may come again, so the last is not always the newest.
+        newest = {game: max(run, key=_seq).hash for game, run in by_game.items()}
+        folded = await games.load(partition, newest)
         ready = []
         for game in folded.values():
-            earlier = held.pop(game.id, None)
-            run = game, (earlier[1] if earlier else []) + by_game[game.id]
+            run = game, by_game[game.id]
             if game.state.status == "playing" and game.state.decision is None:
                 held[game.id] = run
             else:
