@@ -126,7 +126,9 @@ async def _time_kills(world, players, plan, report, say):
     """A stall is the longest that any game waited, from a move sent to the next decision seen."""
     rng = random.Random(plan.seed)
     for name in ("nothing", *faults.PROCESSES) * plan.timed_kills:
-        await players.all_answered()
+        if not await players.all_answered():
+            report.findings.append(Finding("stuck", "a game", f"before killing {name}"))
+            return
         killed = time.monotonic()
         if name == "nothing":
             await asyncio.sleep(AWAY_SECONDS)
@@ -136,7 +138,10 @@ async def _time_kills(world, players, plan, report, say):
         back = time.monotonic()
         if name == "Redis":
             report.redis_starts.append(back - killed)
-        await players.all_answered()
+        if not await players.all_answered():
+            report.findings.append(Finding("stuck", "a game", f"after killing {name}"))
+            return
         waits = [end - sent for sent, end in players.waits if end > killed and sent < back]
         report.stalls.setdefault(name, []).append(max(waits, default=0))
         say(f"Killed {name}: the longest wait was {max(waits, default=0):.2f} s")
+        report.loads.append(os.getloadavg()[0])

@@ -112,11 +112,13 @@ class Players:
         return self.moves >= moves
 
     async def all_answered(self, seconds=90):
-        """Returns once each move that has been sent by now has led to its next decision."""
+        """Whether each move that has been sent by now leads to its next decision in time."""
         now = time.monotonic()
-        async with asyncio.timeout(seconds):
-            while any(sent < now and not game.errors for game, sent in self._waiting.items()):
-                await asyncio.sleep(0.05)
+        while any(sent < now and not game.errors for game, sent in self._waiting.items()):
+            if time.monotonic() > now + seconds:
+                return False
+            await asyncio.sleep(0.05)
+        return True
 
     async def finish(self, seconds):
         """Starts no more games, and plays the rest as fast as they go."""

@@ -131,6 +131,7 @@ class Services:
             # Every player comes from one address.
             "games_per_minute": 100_000,
             "requests_per_minute": 1_000_000,
+            "sockets_per_address": 100_000,
             **settings,
         }
 
