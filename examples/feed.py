@@ -2,7 +2,7 @@
 
     python examples/feed.py REDIS_URL [PARTITION]
 
-For the embedded Redis the URL is unix://DATA/redis.sock, where DATA is the data folder.
+For the embedded Redis the URL is unix://DATA/redis/redis.sock, where DATA is the data folder.
 """
 
 import json

@@ -89,11 +89,12 @@ def table(ref: str, user: str) -> HTMLResponse:
 @app.post("/hook", status_code=204)
 async def hook(request: Request) -> None:
     try:
-        ended = signatures.verify(await request.body(), dict(request.headers))["data"]
+        event = signatures.verify(await request.body(), dict(request.headers))
     except WebhookVerificationError:
         raise HTTPException(400) from None
     # An event may come twice, and recording this one twice changes nothing.
-    if match := matches.get(ended["ref"]):
+    ended = event["data"]
+    if event["type"] == "game.ended" and (match := matches.get(ended["ref"])):
         places = [f"{each['rank']}. {USERS[each['ref']]}" for each in ended["ranking"]]
         match.result = f"{ended['status']} ({ended['reason']}) {', '.join(places)}".strip()
 

@@ -2,6 +2,7 @@
 
 import random
 import signal
+import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -121,16 +122,17 @@ def test_a_platform_runs_its_games(host, platform, receiver):
         until(lambda: {each.id for each in client.games()} == made, "two pages of games")
 
 
-def test_a_refusal_and_a_server_that_stays_away_are_errors_with_a_code(start_server):
-    server = start_server()
-    with Client(server.url) as client:
+def test_a_refusal_and_a_server_that_stays_away_are_errors_with_a_code(host):
+    with Client(host.url) as client:
         game = client.create([{"name": "Ada"}, {}])
         with pytest.raises(ValueError, match="needs `join`"):
             client.seat(game.id, 1, game.seats[1].token)
         with pytest.raises(ApiError, match="not_started: The game has not started") as refused:
             client.seat(game.id, 0, game.seats[0].token).resign()
         assert refused.value.status == 409
-    server.stop()
-    with Client(server.url, patience=0.3) as client, pytest.raises(ApiError) as away:
-        client.view(game.id)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
+        with Client(url, patience=0.3) as client, pytest.raises(ApiError) as away:
+            client.view(game.id)
     assert (away.value.status, away.value.code) == (0, "unreachable")

@@ -5,11 +5,13 @@ import subprocess
 import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import httpx
 import pytest
 from playwright.sync_api import expect
 
+from stoneage.embedded.launcher import EmbeddedRedis
 from stoneage.store.keys import partition_of
 from tests.browser.conftest import browser, new_screen  # noqa: F401
 from tests.faults.rig.engines import free_port
@@ -52,6 +54,10 @@ def test_a_bot_takes_twenty_lines_and_the_feed_reader_sees_its_result(host, run)
     bot = run(sys.executable, "examples/bot.py", host.url)
     game, status, scores = until(lambda: re.fullmatch(r"(\S+) (\w+) (.+)\n", bot())).groups()
     assert status == "finished"
+    documented = re.search(r'feed.py "(.*)"', WALK_THROUGH)[1]
+    with TemporaryDirectory(dir="/tmp") as short:
+        data = Path(short).resolve() / "stoneage-data"
+        assert documented.replace("$PWD", str(data.parent)) == EmbeddedRedis(data).url
     reader = run(sys.executable, "examples/feed.py", host.redis_url, str(partition_of(game)))
     until(lambda: f"{game} {scores}\n" in reader(), "the result to be read from the feed")
 
@@ -113,4 +119,5 @@ def test_the_portal_embeds_the_table_behind_a_proxy_and_records_the_result(
     loaded = docs.page.evaluate("performance.getEntriesByType('resource').map(each => each.name)")
     assert f"{public}/docs.css" in loaded
     assert all(address.startswith(public) for address in loaded)
+    assert Api(public).get("/metrics").status_code == 404
     assert Api(public).get("/openapi.json").json()["servers"] == [{"url": "/stoneage"}]

@@ -17,7 +17,7 @@ _BOUNDS = {
     "minItems": "at least {}",
     "maxItems": "at most {}",
 }
-_BEARERS = {"": "no bearer", "token": "a token", "key": "an API key"}
+_BEARERS = {"": "none", "token": "a token", "key": "an API key"}
 
 
 def page(routes: Json, channels: Json) -> str:
@@ -48,7 +48,7 @@ def page(routes: Json, channels: Json) -> str:
 
 
 def _route(method: str, path: str, operation: Json, known: Collection[str]) -> str:
-    bearers = " or ".join(_BEARERS["".join(each)] for each in operation["security"])
+    bearers = ", or ".join(_BEARERS["".join(each)] for each in operation["security"])
     rows = [
         (f"<code>{escape(each['name'])}</code> in the {each['in']}", _type(each["schema"]), words)
         for each in operation.get("parameters", ())
@@ -63,7 +63,7 @@ def _route(method: str, path: str, operation: Json, known: Collection[str]) -> s
     return (
         f'<details id="{operation["operationId"]}"><summary><b class="{method}">{method.upper()}'
         f"</b> <code>{escape(path)}</code> <span>{_words(operation['description'], ())}</span>"
-        f"</summary><p>Takes {bearers}.</p>{_table(rows)}{_table(answers)}</details>"
+        f"</summary><p>Bearer: {bearers}.</p>{_table(rows)}{_table(answers)}</details>"
     )
 
 
