@@ -113,6 +113,7 @@ def test_a_public_game_is_listed_joined_returned_to_and_aborted(new_screen, serv
     host.page.get_by_label("Time for each decision").select_option("3600")
     host.page.get_by_label("Extra time").select_option("900")
     name_and_press(host, "Ada", "Create the game")
+    expect(host("sa-waiting-room")).to_contain_text("These links work on this computer only.")
     listing = f'[data-game="{host.game_id}"]'
 
     guest = new_screen(server.url)

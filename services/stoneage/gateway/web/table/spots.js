@@ -36,14 +36,13 @@ export function spotButton(sitting, spot, selector, content) {
       key: spot,
       type: "button",
       title: text,
-      "aria-label": text,
       "data-spot": spot,
       "data-state": refusal === undefined ? null : refusal ? "closed" : "open",
       "data-chosen": refusal === null && turn.draft.spot === spot,
       onclick: () => press(sitting, spot),
     },
-    content,
-    crowd(sitting, spot),
+    h("span.unseen", {}, text),
+    h("span.drawing", { "aria-hidden": true }, content, crowd(sitting, spot)),
   );
 }
 

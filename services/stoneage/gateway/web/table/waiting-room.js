@@ -12,6 +12,8 @@ import { invitationInAddress, ownName, takeSeat } from "../play/seating.js";
 import { t } from "../words/words.js";
 import { leaveButton } from "./surround.js";
 
+const LOOPBACK = /^\w+:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/;
+
 /** A game with open seats: invitations to pass on, or one to accept. @extends {Component<Sitting>} */
 class WaitingRoom extends Component {
   /** @type {Problem | null} */
@@ -36,6 +38,7 @@ class WaitingRoom extends Component {
         {},
         view.players.map((player) => this.#seat(player)),
       ),
+      me && !embedded && LOOPBACK.test(shareLink("")) && h("p.quiet", {}, t.lobby.thisComputerOnly),
       me && h("div.buttons", {}, leaveButton(sitting)),
     );
   }

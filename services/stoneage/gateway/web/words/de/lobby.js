@@ -58,6 +58,7 @@ export const lobby = {
   startsWhenFull: "Das Spiel beginnt, sobald alle Plätze besetzt sind.",
   rematchHow: "Die anderen kommen dazu, indem auch sie Revanche wählen.",
   seedChosen: "Wer es eröffnet hat, wählte den Seed und kann die Würfel kennen.",
+  thisComputerOnly: "Diese Links gelten nur an diesem Rechner. Fürs Netzwerk: stoneage up --lan",
   tooLate: "Alle Plätze sind besetzt; du schaust zu.",
   players: (count) => `${count} Spieler`,
   player: (number) => `Spieler ${number}`,

@@ -28,11 +28,11 @@ export const rules = {
       "abgerundet durch den Wert des Guts. Jedes Werkzeug zählt ganz und einmal je Runde; zu " +
       "einem Wurf dürfen beliebig viele kommen. Benutzte Werkzeuge werden um 90° gedreht.",
     "Der Werkzeugmacher gibt drei Werkzeuge mit Wert 1; danach steigt jedes Mal ein " +
-      "niedrigstes um 1. Ein unbenutztes steigt zuerst, ein benutztes bleibt benutzt †. Die " +
+      "niedrigstes um 1. Ein unbenutztes steigt zuerst, ein benutztes bleibt benutzt.† Die " +
       "Hütte bringt eine Person, die schon in dieser Runde isst. Das Feld bringt einen Schritt " +
       "auf der Nahrungsleiste, der schon in dieser Runde zählt.",
     "Bei 10 Personen, bei 10 auf der Nahrungsleiste und bei den Werkzeugen 4-4-4 ist Schluss." +
-      " Danach bringt der Ort nichts mehr, darf aber zum Blockieren besetzt werden †.",
+      " Danach bringt der Ort nichts mehr, darf aber zum Blockieren besetzt werden.†",
   ],
   buildings: [
     "Gebäude",
@@ -45,12 +45,12 @@ export const rules = {
     "Zivilisationskarten",
     "Die vier Karten kosten 1 bis 4 beliebige Rohstoffe, nie Nahrung; auch auf sie darf man " +
       "verzichten. Die obere Hälfte wirkt sofort, die untere zählt am Ende. Gekaufte Karten " +
-      "liegen für alle offen †.",
+      "liegen für alle offen.†",
     "Gabenwürfel wählt zuerst, wer gekauft hat, dann geht es reihum: 1 Holz, 2 Ziegel, 3 " +
       "Stein, 4 Gold, 5 ein Werkzeug, 6 ein Schritt auf der Nahrungsleiste. Werkzeuge ändern " +
       "sie nicht. Die Karte für zwei beliebige Rohstoffe löst du beim Sammeln oder Ernähren " +
-      "ein; uneingelöst zählt sie am Ende als zwei Rohstoffe †. Die Zusatzkarte bringt bei " +
-      "leerem Stapel nichts †.",
+      "ein; uneingelöst zählt sie am Ende als zwei Rohstoffe.† Die Zusatzkarte bringt bei " +
+      "leerem Stapel nichts.†",
   ],
   feed: [
     "3. Ernähren",
@@ -58,7 +58,7 @@ export const rules = {
       "Nahrung. Reicht sie nicht, gibst du alle Nahrung ab und zahlst entweder den ganzen Rest " +
       "in Rohstoffen, eins zu eins, oder verlierst 10 Punkte. Hungern darf auch, wer zahlen " +
       "könnte, und Punkte können unter null fallen. Die Stämme essen nacheinander, vom " +
-      "Startspieler an †.",
+      "Startspieler an.†",
     "Dann rücken die Karten zum günstigen Ende und werden aufgefüllt, die Werkzeuge sind " +
       "wieder bereit, und der nächste Platz wird Startspieler.",
   ],
@@ -66,13 +66,13 @@ export const rules = {
     "Das Ende",
     "Ist ein Gebäudestapel leer, wird die Runde samt Ernährung zu Ende gespielt, und das " +
       "Spiel endet. Es endet auch, wenn der Kartenstapel die Auslage nicht mehr füllen kann, " +
-      "und nach Runde 200 †.",
+      "und nach Runde 200.†",
     "Zu deinen Punkten kommen: die Zahl deiner verschiedenen Kultursymbole im Quadrat, und " +
       "die doppelten ebenso als zweiter Satz; Bauern × Nahrungsleiste; Werkzeugmacher × Summe " +
       "der Werkzeuge, ohne Einmalwerkzeuge; Hüttenbauer × Gebäude; Schamanen × Personen; und 1 " +
       "Punkt je übrigem Rohstoff.",
     "Bei Gleichstand gewinnt die höchste Summe aus Nahrungsleiste, Werkzeugen und Personen. " +
-      "Ist auch sie gleich, wird der Sieg geteilt †.",
+      "Ist auch sie gleich, wird der Sieg geteilt.†",
   ],
   clocks: [
     "Uhren und Gehen",

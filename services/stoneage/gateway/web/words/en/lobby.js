@@ -53,6 +53,7 @@ export const lobby = {
   startsWhenFull: "The game starts once every seat is taken.",
   rematchHow: "The others come by choosing Rematch too.",
   seedChosen: "Its creator chose the seed, and can know the dice.",
+  thisComputerOnly: "These links work on this computer only. For your network: stoneage up --lan",
   tooLate: "Every seat has been taken, so you are watching.",
   /** @type {Counted} */
   players: (count) => `${count} players`,

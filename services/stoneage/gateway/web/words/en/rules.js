@@ -25,10 +25,10 @@ export const rules = {
       "good's value, rounding down. Each tool is added whole and once a round, as many to one " +
       "roll as you like. A used tool turns on its side.",
     "The toolmaker gives three tools of value 1; after that, each gain raises a lowest tool " +
-      "by 1. An unused one is raised first, and a used one stays used †. The hut gives a " +
+      "by 1. An unused one is raised first, and a used one stays used.† The hut gives a " +
       "person, who eats this round. The field gives 1 agriculture, which yields this round.",
     "People stop at 10, agriculture at 10, and tools at 4-4-4. Beyond that you gain nothing, " +
-      "but may still take the spot to block it †.",
+      "but may still take the spot to block it.†",
   ],
   buildings: [
     "Buildings",
@@ -40,32 +40,31 @@ export const rules = {
     "Civilisation cards",
     "The four cards cost 1 to 4 resources in any mix, never food, and may be declined too. A " +
       "card's top half acts at once; its bottom half scores at the end. Bought cards are shown " +
-      "to all †.",
+      "to all.†",
     "Gift dice are picked by the buyer first, then in seat order: 1 wood, 2 brick, 3 stone, 4" +
       " gold, 5 a tool, 6 agriculture. Tools cannot change them. The card for any two resources" +
-      " is cashed while you gather or feed; uncashed, it counts as two resources at the end †. " +
-      "The extra card gives nothing if the deck is empty †.",
+      " is cashed while you gather or feed; uncashed, it counts as two resources at the end.† " +
+      "The extra card gives nothing if the deck is empty.†",
   ],
   feed: [
     "3. Feed",
     "Take 1 food for each agriculture, then pay 1 food for each person. If you are short, " +
       "give up all your food, and then either pay the whole rest in resources, one for one, or " +
       "lose 10 points. You may starve even if you could pay, and scores may go below zero. " +
-      "Tribes feed one after another, from the first player †.",
+      "Tribes feed one after another, from the first player.†",
     "Then the cards slide toward the cheap end and are refilled, tools become ready, and the " +
       "next seat is first player.",
   ],
   end: [
     "The end",
     "When a stack of buildings is empty, the round is played out, feeding included, and the " +
-      "game ends. It also ends when the deck cannot fill the row of cards, and after round 200 " +
-      "†.",
+      "game ends. It also ends when the deck cannot fill the row of cards, and after round 200.†",
     "Add to your points: the number of your different culture symbols, squared, and your " +
       "duplicates likewise as a second set; farmers × agriculture; toolmakers × the sum of your" +
       " tools, without one-use tools; builders × buildings; shamans × people; and 1 point for " +
       "each resource left.",
     "A tie goes to the highest sum of agriculture, tools and people. If that ties too, the " +
-      "win is shared †.",
+      "win is shared.†",
   ],
   clocks: [
     "Clocks and leaving",
