@@ -63,8 +63,8 @@ async def names_in(redis: Redis, partition: int) -> AsyncIterator[str]:
 async def read_keys(redis: Redis, partition: int, names: Iterable[str]) -> AsyncIterator[SavedKey]:
     """Those of them that a backup holds as they are, and that hold anything."""
     for group in _groups(set(filter(is_saved_as_it_is, names))):
-        script = ("EVAL", _READ, len(group), *[_key(partition, name) for name in group])
-        found = await redis.call(partition, *script, blocks=READ_SECONDS)
+        keys = [_key(partition, name) for name in group]
+        found = await redis.call(partition, "EVAL", _READ, len(keys), *keys, blocks=READ_SECONDS)
         for name, (kind, left_ms, *value) in zip(group, found, strict=True):
             if value and (items := _items(kind, value[0])):
                 yield SavedKey(
