@@ -7,7 +7,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from stoneage.store.keys import keys_of
-from tests.support.api import PEOPLE, SEED, Api, RemoteGame, problem
+from tests.support.api import PEOPLE, SEED, Api, RemoteGame, bearer, problem
 from tests.support.sockets import open_socket
 from tests.support.waiting import until
 
@@ -96,3 +96,24 @@ def test_near_its_memory_limit_redis_takes_no_new_game_and_running_ones_finish(s
     assert refused(until(create)) == (503, "server_full")
     game.post("/resign", 0)
     assert game.ended()["status"] == "finished"
+
+
+def test_a_day_and_the_archive_have_limits_of_their_own(start_server):
+    api = start_server(env={"games_per_day": 1, "requests_per_minute": 2}).api
+    running = api.create()
+    assert refused(api.post("/v1/games", json={"seats": PEOPLE})) == (429, "too_many_games")
+    assert [api.get(f"/v1/games/0-{'a' * 24}").status_code for _ in range(3)] == [404, 404, 429]
+    assert running.get().status_code == api.head("/healthz").status_code == 200
+
+
+def test_a_join_that_could_be_guessed_is_repeated_only_from_its_own_address(start_server):
+    api = start_server(env={"trusted_proxies": "127.0.0.1"}).api
+    game = api.create([{"name": "Ada"}, {}])
+
+    def join(address):
+        headers = {"X-Forwarded-For": address, **bearer(game.tokens[1])}
+        return api.post(f"{game.path}/join", json={"name": "Ben"}, headers=headers)
+
+    first = join("203.0.113.1").raise_for_status().json()
+    assert problem(join("203.0.113.2")) == (409, "invitation_spent")
+    assert join("203.0.113.1").json() == first

@@ -125,3 +125,11 @@ def test_server_sent_events_resume_from_the_last_id_and_end_with_the_game(server
     ]
     headers["Last-Event-ID"] = str(commits[-1]["seq"])
     assert server.api.get(f"{game.path}/events", headers=headers).status_code == 204
+
+
+def test_an_event_stream_from_beyond_the_head_ends_with_its_game(server):
+    game = server.api.create()
+    headers = {"Accept": "text/event-stream"}
+    with server.api.stream("GET", f"{game.path}/events?after=50", headers=headers) as response:
+        game.post("/abort", 0)
+        assert "data:" not in response.read().decode()

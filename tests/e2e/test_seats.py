@@ -151,6 +151,12 @@ def test_a_rematch_seats_everyone_who_asks_at_one_new_table(server):
     view = again.settled()
     assert [player["bot"] for player in view["players"]] == [None, None, "random"]
     assert view["clock"]["seconds"] == 600
+    again.post("/abort", 0)
+    assert problem(game.post("/rematch", 0)) == (409, "no_rematch")
+
+
+def test_a_public_game_always_has_a_clock(server):
+    assert server.api.create(public=True).view()["clock"]["seconds"] == 86_400
 
 
 def test_a_hint_is_a_legal_move_with_a_reason_and_only_against_bots_alone(server):

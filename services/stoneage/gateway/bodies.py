@@ -85,7 +85,9 @@ class NewGame(Body):
         default=None, pattern=SEED_PATTERN, description="Marks the game as not provably fair."
     )
     clock: Clock | None = None
-    public: StrictBool = Field(default=False, description="Lists open seats for anyone to take.")
+    public: StrictBool = Field(
+        default=False, description="Lists open seats for anyone. The clock is a day unless given."
+    )
     ref: Ref | None = Field(default=None, description="Your id for the game. Needs an API key.")
 
 

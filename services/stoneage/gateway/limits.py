@@ -16,7 +16,9 @@ from stoneage.store.errors import RedisAwayError
 from stoneage.store.keys import META, keys_of
 from stoneage.store.redis import Command, pairs
 
-MINUTE_MS = 60_000
+PERIOD_MS = {"minute": 60_000, "day": 86_400_000}
+# Reading more commits than this is a costly request.
+FEW_COMMITS = 100
 RECOUNT_SECONDS = 300
 FULL_RETRY_SECONDS = 30
 SOCKETS_RETRY_SECONDS = 5
@@ -42,18 +44,22 @@ class Limits:
     async def new_game(self, address: str, key: str | None = None) -> None:
         most = self._settings.key_games_per_minute if key else self._settings.games_per_minute
         await self.count(Trouble.TOO_MANY_GAMES, key or address, most)
+        if key is None:
+            # A game can hold memory for weeks, so the minute's allowance is not for every minute.
+            await self.count(Trouble.TOO_MANY_GAMES, address, self._settings.games_per_day, "day")
 
     async def costly_request(self, address: str, key: str | None = None) -> None:
         """One that reads a whole log, or puts a service to work."""
         most = self._settings.key_requests_per_minute if key else self._settings.requests_per_minute
         await self.count(Trouble.TOO_MANY_REQUESTS, key or address, most)
 
-    async def count(self, trouble: Trouble, who: str, per_minute: int) -> None:
-        key = keys_of(META).named(f"rate:{trouble.name.lower()}:{who}")
-        commands: list[Command] = [("INCR", key), ("PEXPIRE", key, MINUTE_MS, "NX"), ("PTTL", key)]
+    async def count(self, trouble: Trouble, who: str, most: int, period: str = "minute") -> None:
+        key = keys_of(META).named(f"rate:{trouble.name.lower()}:{period}:{who}")
+        expiry = ("PEXPIRE", key, PERIOD_MS[period], "NX")
+        commands: list[Command] = [("INCR", key), expiry, ("PTTL", key)]
         count, _, left_ms = await self._context.redis.pipeline(META, commands)
-        if count > per_minute:
-            detail = f"{trouble.value[1]} The limit is {per_minute} a minute."
+        if count > most:
+            detail = f"{trouble.value[1]} The limit is {most} a {period}."
             raise Problem(trouble, detail, max(1, math.ceil(left_ms / 1000)))
 
     async def room_for_a_game(self, partition: int) -> None:

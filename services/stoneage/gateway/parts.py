@@ -31,6 +31,14 @@ class Parts:
             raise Problem(Trouble.NO_SUCH_GAME)
         return record
 
+    async def record_for(self, game: str, address: str, key: str | None = None) -> Record:
+        """For a client's request: whatever is not in Redis costs a read of the archive."""
+        if is_game_id(game):
+            if record := await self.context.logs.live_record(game):
+                return record
+            await self.limits.costly_request(address, key)
+        return await self.record(game)
+
     async def granted(self, game: str, asked: Awaitable[Reply | None]) -> Reply:
         """A service's answer, once any commit in it is safe; else the problem with it."""
         reply = await asked

@@ -82,7 +82,7 @@ def _implied(path: str, operation: Json, bearers: list[str]) -> list[Trouble]:
     troubles = []
     if path.startswith("/v1/games/"):
         troubles += [Trouble.BAD_TOKEN, Trouble.BAD_KEY, Trouble.NOT_YOUR_GAME]
-        troubles += [Trouble.NO_SUCH_GAME]
+        troubles += [Trouble.NO_SUCH_GAME, Trouble.TOO_MANY_REQUESTS]
     if "{id}" in path:
         troubles.append(Trouble.NOT_FOUND)
     if "key" in bearers:

@@ -12,7 +12,7 @@ from starlette.websockets import WebSocket
 
 from stoneage.gateway import tokens
 from stoneage.gateway.bodies import MAX_SEQ, Hello, Moving
-from stoneage.gateway.limits import address_of
+from stoneage.gateway.limits import FEW_COMMITS, address_of
 from stoneage.gateway.live.watcher import Watcher
 from stoneage.gateway.live.wire import Wire, text_frame
 from stoneage.gateway.mover import TRIES_WINDOW_SECONDS
@@ -40,6 +40,7 @@ class Socket:
         self._scope = scope
         self._receive = receive
         self._send = send
+        self._address = address_of(scope)
         self._wire = Wire.of(scope)
         self._accepted = False
         self._idle_window, self._idle_messages = 0, 0
@@ -48,7 +49,7 @@ class Socket:
         with suppress(_Gone, OSError):
             await self._receive()
             try:
-                async with self._parts.limits.socket(address_of(self._scope)):
+                async with self._parts.limits.socket(self._address):
                     await self._send({"type": "websocket.accept"})
                     self._accepted = True
                     await self._follow()
@@ -59,7 +60,9 @@ class Socket:
 
     async def _follow(self) -> None:
         hello, context = await self._hello(), self._parts.context
-        record = await self._parts.record(self._game)
+        record = await self._parts.record_for(self._game, self._address)
+        if record.seq - (hello.after or 0) > FEW_COMMITS:
+            await self._parts.limits.costly_request(self._address)
         held = None
         if hello.token is not None:
             held = tokens.read(await context.secret(), self._game, record, hello.token)

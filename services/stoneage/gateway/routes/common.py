@@ -89,13 +89,14 @@ class Visit(NamedTuple):
 
 async def _visit(request: Request, game: Annotated[str, Path(alias="id")]) -> Visit:
     parts, bearer = parts_of(request), _bearer(request)
-    record, held, key = await parts.record(game), None, None
-    if bearer is not None and bearer.startswith(api_keys.PREFIX):
-        if (key := await _key(request)) != record.owner:
-            raise Problem(Trouble.NOT_YOUR_GAME)
-    elif bearer is not None:
+    address, held = address_of(request.scope), None
+    key = await _key(request) if bearer and bearer.startswith(api_keys.PREFIX) else None
+    record = await parts.record_for(game, address, key)
+    if key is not None and key != record.owner:
+        raise Problem(Trouble.NOT_YOUR_GAME)
+    if key is None and bearer is not None:
         held = tokens.read(await parts.context.secret(), game, record, bearer)
-    return Visit(parts, address_of(request.scope), game, record, held, key)
+    return Visit(parts, address, game, record, held, key)
 
 
 Anyone = Annotated[Visit, Depends(_visit)]

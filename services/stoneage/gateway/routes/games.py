@@ -19,7 +19,7 @@ from stoneage.gateway.routes.described import described
 from stoneage.gateway.tokens import Pass
 from stoneage.history.commit import Commit
 from stoneage.history.times import format_time
-from stoneage.rules.events import GameCreated, SeatPlan
+from stoneage.rules.events import Clock, GameCreated, SeatPlan
 from stoneage.runtime.asking import Reply, expiry_ms
 from stoneage.store import requests
 from stoneage.store.keys import GAME_ID_BYTES, game_id, keys_of, partition_of
@@ -28,6 +28,8 @@ from stoneage.store.redis import Command
 from stoneage.store.views import by_viewer
 
 MAX_LOBBY_GAMES = 50
+# Among strangers there is always a clock, or whoever is losing could just walk away.
+PUBLIC_CLOCK = Clock(seconds=24 * 3600)
 
 IdempotencyKey = Annotated[
     str | None,
@@ -76,7 +78,7 @@ async def create_game(
             seats=tuple(plans),
             record=_record(body, key),
             seed=body.seed,
-            clock=body.clock,
+            clock=body.clock or (PUBLIC_CLOCK if body.public else None),
             public=body.public,
             expires_ms=expiry_ms(),
         )
@@ -94,7 +96,9 @@ async def create_game(
 
 @router.post(
     "/v1/games/{id}/rematch",
-    openapi_extra=described("Rematch", Trouble.NO_REMATCH, *_OF_A_NEW_GAME, by=["token"]),
+    openapi_extra=described(
+        "Rematch", Trouble.NO_REMATCH, Trouble.TOO_MANY_REQUESTS, *_OF_A_NEW_GAME, by=["token"]
+    ),
 )
 async def rematch(visit: Seated) -> Response:
     """Gives every player who asks the same new game, and the invitation to their own seat."""
@@ -103,7 +107,11 @@ async def rematch(visit: Seated) -> Response:
         raise Problem(Trouble.NO_REMATCH)
     derived = hmac.digest(secret, f"rematch {visit.game}".encode(), "sha256")
     game = game_id(partition_of(visit.game), derived)
-    if await parts.context.logs.record(game) is None:
+    await visit.count_as_costly()
+    existing = await parts.context.logs.record(game)
+    if existing is not None and existing.over:
+        raise Problem(Trouble.NO_REMATCH, "The rematch of this game is over already.")
+    if existing is None:
         (first,) = await parts.context.logs.entries(visit.game, 0, 1)
         created = Commit.model_validate_json(first.commit).events[0]
         assert isinstance(created, GameCreated)

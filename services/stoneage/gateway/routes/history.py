@@ -10,6 +10,7 @@ from starlette.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from stoneage.gateway.bodies import MAX_SEQ
+from stoneage.gateway.limits import FEW_COMMITS
 from stoneage.gateway.live.rooms import Room
 from stoneage.gateway.problems import Problem, Trouble
 from stoneage.gateway.routes.common import Anyone, Visit, json_response, new_router
@@ -22,8 +23,6 @@ from stoneage.store.export import export
 from stoneage.views.luck import luck
 
 MAX_COMMITS = 5_000
-# Reading more commits than this counts toward the limit on costly requests.
-FEW_COMMITS = 100
 KEEP_ALIVE_SECONDS = 15.0
 SIGNATURE_SECONDS = 3.0
 
@@ -136,7 +135,10 @@ class _EventStream(Response):
                 for entry in entries:
                     seq += 1
                     yield b"id: %d\ndata: %b\n\n" % (seq, entry.commit)
-                if entries and b'"type":"SeedRevealed"' in entries[-1].commit:
+                record = await parts.record(self._visit.game)
+                if record.over and seq >= record.seq:
                     return
+                if seq < record.seq:
+                    continue
                 if not await wait_for(change, KEEP_ALIVE_SECONDS):
                     yield b": waiting\n\n"

@@ -12,6 +12,9 @@ from stoneage.rules import causes
 from stoneage.rules.refusals import Refusal
 from stoneage.runtime.asking import Reply, expiry_ms
 from stoneage.store import requests
+from stoneage.store.keys import keys_of, partition_of
+
+WEAK_JOIN_REPEAT_SECONDS = 3600
 
 _OF_A_SEAT = described(
     "Receipt",
@@ -41,6 +44,7 @@ async def join(visit: Anyone, body: Joining) -> Response:
     # is not the key's own, which whoever holds an invitation could otherwise use up.
     owner = invitation and visit.record.owner
     await parts.limits.costly_request(visit.address, owner and f"{owner}:{visit.address}")
+    await _guard_weak_nonce(visit, body)
     joining = requests.Join(
         seat=invitation.seat if invitation else None,
         reissues=invitation.reissues if invitation else 0,
@@ -88,6 +92,22 @@ async def abort(visit: Anyone) -> Response:
     if visit.key is not None:
         return await act(visit, causes.Abort(by="platform"))
     return await act(visit, causes.Abort(by="player", seat=visit.player.seat))
+
+
+async def _guard_weak_nonce(visit: Visit, body: Joining) -> None:
+    """The creator holds the invitation too, and could guess this join and repeat it.
+
+    So it is repeated only from an address that asked while the seat was open.
+    """
+    if visit.held is None or len(body.nonce) >= requests.MIN_PROVING_NONCE:
+        return
+    seat, partition = visit.held.seat, partition_of(visit.game)
+    key = keys_of(partition).named(f"joining:{visit.game}:{seat}:{visit.address}")
+    redis = visit.parts.context.redis
+    if visit.record.names[seat] is None and not visit.record.over:
+        await redis.call(partition, "SET", key, 1, "EX", WEAK_JOIN_REPEAT_SECONDS)
+    elif visit.record.names[seat] is not None and not await redis.call(partition, "EXISTS", key):
+        raise Problem(Refusal.INVITATION_SPENT)
 
 
 async def act(visit: Visit, action: causes.Action) -> Response:

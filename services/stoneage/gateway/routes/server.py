@@ -18,6 +18,7 @@ NEEDED_TO_PLAY = ("table", "placement", "resolution", "feeding", "scoring", "pro
 router = new_router("server")
 
 
+@router.head("/healthz", include_in_schema=False)
 @router.get("/healthz", openapi_extra=described("Health"))
 async def healthz(request: Request) -> Response:
     """200 while this process makes progress, whatever Redis and the other services do."""
@@ -27,6 +28,7 @@ async def healthz(request: Request) -> Response:
     return json_response({"status": "ok"})
 
 
+@router.head("/readyz", include_in_schema=False)
 @router.get("/readyz", openapi_extra=described("Health"))
 async def readyz(request: Request) -> Response:
     """200 when a game can be played."""
