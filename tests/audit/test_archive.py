@@ -1,8 +1,11 @@
+import gzip
 import os
+import re
 
 import pytest
 
-from stoneage.store.archive import Archive, ArchiveError, pack
+from stoneage.history.commit import Entry
+from stoneage.store.archive import Archive, ArchiveError, pack, unpack
 from stoneage.store.export import StoredGame
 from stoneage.store.record import Record
 from tests.audit.samples import plain
@@ -132,3 +135,20 @@ def test_an_archive_that_refuses_us_is_not_taken_for_an_empty_one(s3, start_serv
     assert server.api.get(f"/v1/games/0-{'a' * 24}").status_code == 503
     erased = server.command("erase-name", "Ada")
     assert (erased.returncode != 0, "cannot list the archive" in erased.stderr) == (True, True)
+
+
+def test_the_archive_leaves_out_the_hashes_that_follow_and_keeps_a_damaged_log_as_it_is():
+    game = a_stored_game()
+    assert gzip.decompress(pack(game)).count(b'"hash"') == 2
+    for damage in (b"not JSON", game.entries[3].commit, game.entries[9].commit.replace(b"1", b"2")):
+        damaged = game._replace(entries=[*game.entries[:9], Entry(damage), *game.entries[10:]])
+        assert unpack(game.id, pack(damaged)) == damaged
+
+
+def test_a_change_to_an_abridged_commit_is_caught(stoneage, saved):
+    text = gzip.decompress(pack(a_stored_game()))
+    assert stoneage("verify", saved(text, "sound.jsonl")).status == 0
+    lines = text.split(b"\n")
+    lines[5] = re.sub(rb'"at":"[^"]*"', re.search(rb'"at":"[^"]*"', lines[4])[0], lines[5])
+    assert lines != text.split(b"\n")
+    assert stoneage("verify", saved(b"\n".join(lines), "changed.jsonl")).status == 1

@@ -59,6 +59,14 @@ def hash_of(fields: Mapping[str, Any]) -> str:
 
 def seal(fields: Mapping[str, Any]) -> tuple[str, bytes]:
     """A new commit's hash, and its JSON with that hash as the last key. Serialises only once."""
-    body = canonical(fields)
+    return sealed(canonical(fields))
+
+
+def sealed(body: bytes) -> tuple[str, bytes]:
     digest = hashlib.sha256(body).hexdigest()
     return digest, b'%b,"hash":"%b"}' % (body[:-1], digest.encode())
+
+
+def hash_in(commit: bytes) -> str:
+    """A stored commit ends with its hash, which can be had without parsing."""
+    return commit[-66:-2].decode(errors="replace")

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from stoneage.files.objects import Item, objects
 from stoneage.files.text import UnreadableError
+from stoneage.history.abridging import unabridge_parsed
 from stoneage.history.commit import FORMAT
 from stoneage.rules.state import RULES_VERSION
 
@@ -28,6 +29,8 @@ def parse_export(text: str) -> Export:
             signatures.append(item)
         elif "names" in fields:
             names = _names(fields["names"], line)
+        elif "stored" in fields:
+            unabridge_parsed(commit.fields for commit in commits)  # A file of the archive.
     if not commits:
         raise UnreadableError("it is not an export: no line is a commit", 1)
     _check_kind(commits[0])

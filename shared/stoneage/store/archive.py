@@ -1,6 +1,6 @@
 """Ended games, one gzipped file each, in a folder or wherever fsspec reaches.
 
-A file is the game's export and one last line with what only the server needs, so
+A file is the game's export, abridged, and one last line with what only the server needs, so
 `stoneage verify` reads it as it is. These calls block: run them in a thread.
 """
 
@@ -15,6 +15,7 @@ from typing import Any
 
 import orjson
 
+from stoneage.history.abridging import abridged, unabridged
 from stoneage.history.commit import Entry
 from stoneage.store.export import StoredGame, export
 from stoneage.store.keys import is_game_id
@@ -36,7 +37,8 @@ def pack(game: StoredGame) -> bytes:
         if entry.private
     }
     stored = {"format": FORMAT, "record": game.record.fields, "private": private}
-    text = export(game) + orjson.dumps({"stored": stored}) + b"\n"
+    short = [Entry(line) for line in abridged([entry.commit for entry in game.entries])]
+    text = export(game._replace(entries=short)) + orjson.dumps({"stored": stored}) + b"\n"
     return gzip.compress(text, compresslevel=6, mtime=0)
 
 
@@ -48,7 +50,7 @@ def unpack(game: str, packed: bytes) -> StoredGame:
     record, private = Record(stored["record"]), stored["private"]
     entries = [
         Entry(line, private.get(str(seq), "").encode())
-        for seq, line in enumerate(lines[: record.seq], 1)
+        for seq, line in enumerate(unabridged(lines[: record.seq]), 1)
     ]
     return StoredGame(game, record, entries)
 

@@ -4,11 +4,11 @@ import asyncio
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
 
-from stoneage.history.commit import Commit, Entry
+from stoneage.history.commit import Commit, Entry, hash_in
 from stoneage.history.game import Game, apply, read
 from stoneage.store.inbox import Message
 from stoneage.store.keys import keys_of
-from stoneage.store.logs import entries_of, hash_in
+from stoneage.store.logs import entries_of
 from stoneage.store.redis import Redis
 
 # A reader may be a hand-over or two behind the writer, so a few states of each game are kept.

@@ -21,11 +21,6 @@ def entries_of(reply: Sequence[Any]) -> list[Entry]:
     return [Entry(*fields[1::2]) for _, fields in reply]
 
 
-def hash_in(commit: bytes) -> str:
-    """A stored commit ends with its hash, which can be had without parsing."""
-    return commit[-66:-2].decode()
-
-
 class Logs:
     def __init__(self, redis: Redis, archive: Archive) -> None:
         self._redis = redis

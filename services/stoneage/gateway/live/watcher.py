@@ -9,11 +9,11 @@ from stoneage.gateway.live.rooms import Room, update_frame
 from stoneage.gateway.live.wire import Wire
 from stoneage.gateway.problems import Problem, Trouble
 from stoneage.gateway.tokens import Pass, seat_of
+from stoneage.history.commit import hash_in
 from stoneage.runtime.context import Context
 from stoneage.runtime.outage import RETRY_SECONDS
 from stoneage.store.archive import ArchiveError
 from stoneage.store.errors import RedisAwayError
-from stoneage.store.logs import hash_in
 from stoneage.store.views import News
 
 # Keeps a frame under the megabyte at which many clients give up.
