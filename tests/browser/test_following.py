@@ -2,6 +2,9 @@
 
 import json
 import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
@@ -70,21 +73,35 @@ def test_the_countdown_keeps_the_servers_time(new_screen, server):
     expect(screen(".tribe .bank")).to_have_text("+5:00")
 
 
+@contextmanager
+def always_returning(game, seat):
+    """Keeps one seat from being given up too, which would end the game."""
+    done = threading.Event()
+
+    def keep_returning():
+        while not done.wait(0.3):
+            game.post("/return", seat)
+
+    with ThreadPoolExecutor() as pool:
+        returning = pool.submit(keep_returning)
+        try:
+            yield
+        finally:
+            done.set()
+            returning.result()
+
+
 def test_missed_moves_bring_a_stand_in_until_the_player_returns(new_screen, server):
-    game = server.api.create(clock={"seconds": 1, "bank_seconds": 0}, seed=SEED)
+    game = server.api.create([{"name": "Ada"}, {}], clock={"seconds": 1})
     screen = new_screen(address(server, game, 0))
-
-    def present(seat):
-        """Keeps the other seat from being given up too, which would end the game."""
-        game.post("/return", seat)
-        return True
-
-    game.view_when(lambda view: present(1) and view["players"][0]["stand_in"])
-    expect(screen(".notice.away")).to_contain_text("a bot has taken your seat")
-    expect(screen(".tribe.seat-0 .tag")).to_have_text("stand-in")
-    screen.press("I am back")
-    expect(screen(".log")).to_contain_text("Ada is back.")
-    expect(screen(".log")).to_contain_text("so a bot makes the move.")
+    screen(".seats").wait_for()
+    game.join(1)
+    with always_returning(game, 1):
+        expect(screen(".notice.away")).to_contain_text("a bot has taken your seat")
+        expect(screen(".tribe.seat-0 .tag")).to_have_text("stand-in")
+        screen.press("I am back")
+        expect(screen(".log")).to_contain_text("Ada is back.")
+        expect(screen(".log")).to_contain_text("so a bot makes the move.")
 
 
 def test_stepping_scrubbing_and_playing_through_a_game(new_screen, server, ended):

@@ -44,6 +44,10 @@ def test_a_game_against_bots_by_clicks_then_its_audit_and_a_rematch(new_screen, 
     assert verified.returncode == 0, verified.stdout + verified.stderr
 
     screen.press("Close")
+    screen.press(screen(".dock").get_by_role("button", name="Replay"))
+    expect(screen(".tribe h2").first).to_have_text("Open seat")
+    expect(screen(".dock")).to_be_in_viewport(ratio=1)
+    screen.press("Back to the game")
     screen.press("Rematch")
     expect(screen(".round")).to_have_text("Round 1")
     assert screen.game_id != game_id

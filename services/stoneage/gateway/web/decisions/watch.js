@@ -22,7 +22,7 @@ export function watchPanel(sitting) {
   return {
     title: decision
       ? t.turn.doing[decision.kind](nameOf(view.players[decision.seat]))
-      : t.game.phases[view.phase],
+      : interlude(sitting),
     note: lastWords(sitting),
     buttons: pacer.stepsBehind > 0 && button([t.turn.skip, icon("end")], () => pacer.skip()),
   };
@@ -32,4 +32,11 @@ export function watchPanel(sitting) {
 export function lastWords({ chronicle, view }) {
   const told = chronicle.stepAt(view.seq).flatMap((commit) => sentences(commit, view.players));
   return told.map((sentence) => sentence.text).join(" ");
+}
+
+/** A title for a step after which nobody is asked. @param {Sitting} sitting */
+function interlude({ chronicle, view }) {
+  const last = chronicle.commits[view.seq - 1].events.at(-1)?.type;
+  if (last === "RoundEnded") return t.turn.roundOver;
+  return last === "ResolutionEnded" ? t.turn.mealtime : t.game.phases[view.phase];
 }

@@ -48,6 +48,12 @@ export class Connection {
     this.#after(PATIENCE_MS, () => this.#drop());
   }
 
+  /** Not at once, so that a server that keeps contradicting itself is not flooded. */
+  reopen() {
+    this.#close();
+    this.#after(backoff(1), () => this.open());
+  }
+
   /** @param {any} message */
   #receive(message) {
     this.#after(QUIET_MS, () => this.#probe());

@@ -162,7 +162,7 @@ export class Sitting {
     this.chronicle.clear();
     this.pacer.view = null;
     this.turn.reset();
-    this.#connection.open();
+    this.#connection.reopen();
     this.changed();
   }
 

@@ -4,6 +4,8 @@ import { decimal, goods, list, people, points } from "./game.js";
 /** @type {typeof import("../en/turn.js").turn} */
 export const turn = {
   dock: "Der Zug",
+  mealtime: "Die Stämme setzen sich zum Essen",
+  roundOver: "Die Runde ist vorbei",
   skip: "Überspringen",
   hint: "Tipp",
   advice: { buy: "Kaufen", decline: "Verzichten", feed: "Zahlen", starve: "Hungern" },

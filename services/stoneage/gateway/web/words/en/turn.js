@@ -4,6 +4,8 @@ import { decimal, list, people, points } from "./game.js";
 
 export const turn = {
   dock: "The move",
+  mealtime: "The tribes sit down to eat",
+  roundOver: "The round is over",
   skip: "Skip ahead",
   hint: "Hint",
   /** @type {Names} */
