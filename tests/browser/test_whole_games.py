@@ -45,7 +45,7 @@ def test_a_game_against_bots_by_clicks_then_its_audit_and_a_rematch(new_screen, 
 
     screen.press("Close")
     screen.press(screen(".dock").get_by_role("button", name="Replay"))
-    expect(screen(".tribe h2").first).to_have_text("Open seat")
+    expect(screen("main")).to_have_attribute("data-status", "waiting")
     expect(screen(".dock")).to_be_in_viewport(ratio=1)
     screen.press("Back to the game")
     screen.press("Rematch")

@@ -56,18 +56,15 @@ export class Plan {
     /** @param {number[]} spans */
     const choices = (spans) => spans.map((n) => [String(n), n ? t.game.span(n) : t.lobby.none]);
     /** @param {boolean} on */
-    const publish = (on) => {
-      this.#public = on;
-      if (on) this.#seconds ||= PUBLIC_SECONDS;
-      this.#changed();
-    };
+    const publish = (on) => this.#set(() => (this.#public = on));
+    const clocks = CLOCK_SECONDS.filter((seconds) => seconds > 0 || !this.options.public);
     return [
       chips(t.lobby.tableSize, sizes),
       this.#others.slice(0, this.#size - 1).map((other, index) => this.#seat(other, index + 1)),
       h(
         "div.row",
         {},
-        select(t.lobby.clock, String(this.#seconds), choices(CLOCK_SECONDS), (value) =>
+        select(t.lobby.clock, String(this.#seconds), choices(clocks), (value) =>
           this.#set(() => (this.#seconds = Number(value))),
         ),
         this.#seconds > 0 &&
@@ -106,6 +103,7 @@ export class Plan {
   /** @param {() => unknown} change */
   #set(change) {
     change();
+    if (this.options.public) this.#seconds ||= PUBLIC_SECONDS;
     this.#changed();
   }
 }
