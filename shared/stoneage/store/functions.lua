@@ -149,8 +149,13 @@ register('project', function(keys, args)
     local first = 5 + acks + 7 * item
     local game, seq, hash, views, news, created_ms, open = unpack(args, first, first + 6)
     local head = redis.call('HMGET', key, 'hash', 'owner')
-    if head[1] == hash or
-        (tonumber(redis.call('HGET', view, 'seq') or 0) < tonumber(seq) and in_log(log, seq, hash)) then
+    local shown = head[1] ~= hash and redis.call('HGET', view, 'seq')
+    if head[1] == hash or (tonumber(shown or 0) < tonumber(seq) and in_log(log, seq, hash)) then
+      -- The view that was lost may have shown the head, and then no entry is left to mend this one.
+      -- The inbox is not declared: if it has moved, the call stops here and is made again.
+      if head[1] ~= hash and not shown then
+        redis.call('XADD', prefix .. 'inbox:projection', '*', 'game', game)
+      end
       redis.call('HSET', view, 'seq', seq, 'hash', hash, 'views', views)
       redis.call('SPUBLISH', prefix .. 'news:' .. game, news .. views)
       if open == '1' then redis.call('ZADD', keys[2], created_ms, game) end

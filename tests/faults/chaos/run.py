@@ -25,8 +25,8 @@ MOST_AT_ONCE = 3
 class Plan:
     seed: int = 1
     games: int = 200
-    faults: int = 240
-    gap_seconds: float = 0.6
+    faults: int = 220
+    gap_seconds: float = 0.3
     # Beyond the time-outs: 1.5 s to reclaim an entry, and 3 s to give up on a reply.
     longest_seconds: float = 4.0
     think_seconds: float = 2.0

@@ -20,7 +20,14 @@ from tests.faults.rig.players import fingerprint
 
 # A field of each entry that a fault made up, so that its dead letter is expected.
 GARBAGE = "garbage"
-EXPECTED_ERRORS = ("dead letter", "could not archive")
+# The last three are uvicorn's, for requests that still wait on Redis when a gateway is stopped.
+EXPECTED_ERRORS = (
+    '"event":"dead letter"',
+    '"event":"could not archive"',
+    "timeout graceful shutdown exceeded",
+    '"service":"uvicorn.error","error":"CancelledError',
+    "assert not self.eof_sent",
+)
 
 
 class Finding(NamedTuple):
@@ -145,7 +152,8 @@ def check_processes(copies):
         errors = Counter()
         for text in copy.output.splitlines():
             line = orjson.loads(text) if text.startswith("{") and text.endswith("}") else {}
-            if line.get("level") in ("error", "critical") and line["event"] not in EXPECTED_ERRORS:
+            expected = any(sign in text for sign in EXPECTED_ERRORS)
+            if line.get("level") in ("error", "critical") and not expected:
                 errors[f"{line['event']}: {line.get('error')}"] += 1
             elif text.startswith("Traceback"):
                 errors[text] += 1
