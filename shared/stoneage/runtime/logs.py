@@ -1,5 +1,6 @@
 """Log lines: JSON on standard error, or text for a person at a terminal."""
 
+import asyncio
 import logging
 import sys
 import traceback
@@ -54,6 +55,8 @@ class _Forward(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         error = record.exc_info[1] if record.exc_info else None
+        if isinstance(error, asyncio.CancelledError):
+            return  # A request that a stopping server gave up on; uvicorn has counted them.
         level = min(record.levelno // 10 * 10, logging.CRITICAL)
         logger(record.name).log(
             level, record.getMessage().strip(), **(fault(error) if error else {})

@@ -134,6 +134,8 @@ class Socket:
             raise Problem(Trouble.TOO_MANY_REQUESTS)
 
     async def _refuse(self, problem: Problem) -> None:
+        if self._wire.transport.is_closing():
+            return  # The server is stopping, and has answered for us.
         if not self._accepted:
             socket = WebSocket(self._scope, self._receive, self._send)
             await socket.send_denial_response(problem.response())
