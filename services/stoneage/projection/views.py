@@ -28,7 +28,7 @@ async def store(
 ) -> None:
     """Stores and announces the views, and acknowledges the entries of `stream` that led to them."""
     keys = keys_of(partition)
-    touched = [stream or keys.feed, keys.lobby, keys.owned]
+    touched = [stream or keys.feed, keys.lobby, keys.owned, keys.inbox("projection")]
     args: list[Word] = [keys.prefix, MAX_GAMES_LISTED_FOR_A_KEY, len(handled)]
     args += (int(stream != keys.feed), *handled)
     for game, commits, relist in updates:

@@ -139,22 +139,21 @@ end, { 'allow-oom' })
 
 -- Stores and announces views. One replaces another only if it shows the log's head, or is newer and
 -- shows a commit of this very log, so copies may race and a failover cannot leave a false view.
--- keys: the stream that was read, lobby, owned, then each view's game, log and view
+-- keys: the stream that was read, lobby, owned, the projection's inbox, then each view's game, log and view
 -- args: prefix, the most games listed for an owner, how many ids to acknowledge, whether to delete
 --       them too, those ids, then 7 for each view
 register('project', function(keys, args)
   local prefix, most_owned, acks = args[1], tonumber(args[2]), tonumber(args[3])
   for item = 0, (#args - 4 - acks) / 7 - 1 do
-    local key, log, view = unpack(keys, 4 + 3 * item, 6 + 3 * item)
+    local key, log, view = unpack(keys, 5 + 3 * item, 7 + 3 * item)
     local first = 5 + acks + 7 * item
     local game, seq, hash, views, news, created_ms, open = unpack(args, first, first + 6)
     local head = redis.call('HMGET', key, 'hash', 'owner')
     local shown = head[1] ~= hash and redis.call('HGET', view, 'seq')
     if head[1] == hash or (tonumber(shown or 0) < tonumber(seq) and in_log(log, seq, hash)) then
       -- The view that was lost may have shown the head, and then no entry is left to mend this one.
-      -- The inbox is not declared: if it has moved, the call stops here and is made again.
       if head[1] ~= hash and not shown then
-        redis.call('XADD', prefix .. 'inbox:projection', '*', 'game', game)
+        redis.call('XADD', keys[4], '*', 'game', game)
       end
       redis.call('HSET', view, 'seq', seq, 'hash', hash, 'views', views)
       redis.call('SPUBLISH', prefix .. 'news:' .. game, news .. views)
