@@ -29,7 +29,7 @@ def in_order(function: Callable[[T], R], tasks: Iterable[T], jobs: int) -> Gener
         return
     others = set(multiprocessing.active_children())
     pending: deque[Future[R]] = deque()
-    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _serve_parent) as pool:
+    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), serve_parent) as pool:
         try:
             for task in tasks:
                 pending.append(pool.submit(function, task))
@@ -44,7 +44,7 @@ def in_order(function: Callable[[T], R], tasks: Iterable[T], jobs: int) -> Gener
             raise
 
 
-def _serve_parent() -> None:
+def serve_parent() -> None:
     """Leaves Ctrl-C to the parent, and ends with it however it ends."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
