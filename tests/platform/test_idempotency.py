@@ -52,5 +52,7 @@ def test_twins_at_two_gateways_make_one_game_and_a_failed_try_can_be_repeated(fl
             answers = list(pool.map(create, gateways * 4, [name] * 8))
         assert {(each.status_code, each.content) for each in answers} == {(201, answers[0].content)}
     last = gateways[0].create()
-    last.view()
-    assert len(gateways[1].get("/v1/games").json()["games"]) == 3
+    # A view can be asked for out of turn, so it does not show that the feed has been read.
+    until(lambda: len(gateways[1].get("/v1/games").json()["games"]) >= 3, "the list to catch up")
+    listed = gateways[1].get("/v1/games").json()["games"]
+    assert (len(listed), listed[0]["id"]) == (3, last.id)

@@ -1,6 +1,7 @@
 """Every point that is won or lost, the end of a round, and the end of the game."""
 
 from collections import Counter
+from functools import lru_cache
 
 from stoneage.rules.buildings import BUILDINGS
 from stoneage.rules.cards import CARDS
@@ -46,22 +47,29 @@ def ending(state: State) -> EndReason | None:
 
 def final_points(tribe: Tribe) -> dict[PointsReason, int]:
     """What the end of the game would add, from the cards that can be seen."""
-    symbols: Counter[str] = Counter()
-    figures = {"farmers": 0, "toolmakers": 0, "builders": 0, "shamans": 0}
-    for card in (CARDS[held] for held in tribe.cards + tribe.face_down if held is not None):
-        if card.culture:
-            symbols[card.culture] += 1
-        if card.profession:
-            figures[card.profession] += card.figures
-    duplicates = sum(count > 1 for count in symbols.values())
+    culture, figures = _bottoms(tribe.cards + tribe.face_down)
     return {
-        "culture": len(symbols) ** 2 + duplicates**2,
+        "culture": culture,
         "farmers": figures["farmers"] * tribe.agriculture,
         "toolmakers": figures["toolmakers"] * strength(tribe.tools),
         "builders": figures["builders"] * len(tribe.buildings),
         "shamans": figures["shamans"] * tribe.people,
         "resources": resources_in_reach(tribe),
     }
+
+
+@lru_cache(maxsize=4096)
+def _bottoms(cards: tuple[str | None, ...]) -> tuple[int, dict[str, int]]:
+    """The points for culture, and the figures of each profession."""
+    symbols: Counter[str] = Counter()
+    figures = {"farmers": 0, "toolmakers": 0, "builders": 0, "shamans": 0}
+    for card in (CARDS[held] for held in cards if held is not None):
+        if card.culture:
+            symbols[card.culture] += 1
+        if card.profession:
+            figures[card.profession] += card.figures
+    duplicates = sum(count > 1 for count in symbols.values())
+    return len(symbols) ** 2 + duplicates**2, figures
 
 
 def _award(claim: Claim) -> Event:

@@ -5,15 +5,15 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import RedisError
 
 from stoneage.runtime.logs import describe, fault, logger
 from stoneage.runtime.outage import RETRY_SECONDS, Outage
 from stoneage.store.errors import RedisAwayError
-from stoneage.store.redis import REPLY_SECONDS, Redis, write
+from stoneage.store.link import Link
+from stoneage.store.redis import REPLY_SECONDS, Redis
 
 PING_SECONDS = 1.5
 
@@ -31,8 +31,8 @@ class Listener:
         self._redis = redis
         self._partition = partition
         self._channels: dict[bytes, _Channel] = {}
-        self._outbox: list[tuple[str | bytes, ...]] = []
-        self._wake = asyncio.Event()
+        self._link: Link | None = None
+        self._unanswered_since: float | None = None
         self._leaving: Counter[bytes] = Counter()
         self._outage = Outage("listener")
         self._task = asyncio.create_task(self._run())
@@ -61,65 +61,52 @@ class Listener:
             await self._task
 
     def _send(self, *command: str | bytes) -> None:
-        self._outbox.append(command)
-        self._wake.set()
+        """With no link there is nothing to do: the next one subscribes to every channel."""
+        if self._link is not None:
+            self._link.send([command])
 
     async def _run(self) -> None:
         while True:
             try:
                 await self._connect_and_listen()
-            except* (RedisAwayError, RedisError, OSError) as errors:
-                self._outage.note(RedisAwayError(describe(errors.exceptions[0])))
+            except (RedisAwayError, RedisError, OSError) as error:
+                self._outage.note(RedisAwayError(describe(error)))
                 await self._redis.forget(self._partition)
-            except* Exception as errors:
+            except Exception as error:
                 # Were this loop to end, the process would be deaf for good and still look healthy.
-                logger("listener").error("the listener failed", **fault(errors.exceptions[0]))
+                logger("listener").error("the listener failed", **fault(error))
             for channel in self._channels.values():
                 channel.subscribed.clear()
-            self._outbox.clear()
             await asyncio.sleep(RETRY_SECONDS)
 
     async def _connect_and_listen(self) -> None:
         address = await self._redis.primary(self._partition)
-        connection = self._redis.topology.connection(address)
+        link = self._link = await Link.open(self._redis.topology.connection(address))
         try:
-            async with asyncio.timeout(REPLY_SECONDS):
-                await connection.connect_check_health(check_health=False)
+            link.on_reply, self._unanswered_since = self._read, None
             self._leaving.clear()
-            self._outbox = [("SSUBSCRIBE", channel) for channel in self._channels]
-            self._wake.set()
-            self._unanswered_since: float | None = None
-            async with asyncio.TaskGroup() as tasks:
-                tasks.create_task(self._read(connection))
-                tasks.create_task(self._write(connection))
-                while self._redis.known_primary(self._partition) in (address, None):
-                    await self._ping()
-                raise RedisAwayError("the primary has changed")
+            link.send([("SSUBSCRIBE", channel) for channel in self._channels])
+            while self._redis.known_primary(self._partition) in (address, None):
+                self._ping()
+                await asyncio.wait([link.ended], timeout=PING_SECONDS)
+                if link.ended.done():
+                    raise link.ended.result()
+            raise RedisAwayError("the primary has changed")
         finally:
-            await connection.disconnect(nowait=True)
+            self._link = None
+            link.close()
 
-    async def _ping(self) -> None:
+    def _ping(self) -> None:
         if self._unanswered_since is None:
             self._unanswered_since = time.monotonic()
             self._send("PING")
         elif time.monotonic() - self._unanswered_since > REPLY_SECONDS:
             raise RedisAwayError("no answer to a ping")
-        await asyncio.sleep(PING_SECONDS)
 
-    async def _write(self, connection: AbstractConnection) -> None:
-        while True:
-            await self._wake.wait()
-            self._wake.clear()
-            commands, self._outbox = self._outbox, []
-            if commands:
-                await write(connection, commands)
-
-    async def _read(self, connection: AbstractConnection) -> None:
-        while True:
-            reply = await connection.read_response()
-            self._unanswered_since = None
-            if isinstance(reply, list) and len(reply) == 3:
-                self._heard(*reply)
+    def _read(self, reply: Any) -> None:
+        self._unanswered_since = None
+        if isinstance(reply, list) and len(reply) == 3:
+            self._heard(*reply)
 
     def _heard(self, kind: bytes, name: bytes, message: bytes) -> None:
         if kind == b"sunsubscribe":

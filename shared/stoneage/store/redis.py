@@ -5,12 +5,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-import hiredis
-from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import OutOfMemoryError, RedisError, ResponseError
 
 from stoneage.store import library
 from stoneage.store.errors import RedisAwayError
+from stoneage.store.link import Link
 from stoneage.store.topology import Address, Topology
 
 Word = str | bytes | int
@@ -42,7 +41,7 @@ class Redis:
     def __init__(self, url: str) -> None:
         self.topology = Topology(url)
         self._primaries: dict[int, Address] = {}
-        self._idle: defaultdict[Address, list[AbstractConnection]] = defaultdict(list)
+        self._idle: defaultdict[Address, list[Link]] = defaultdict(list)
         # For each node, so that calls to one that hangs hold up no other's.
         self._calls: defaultdict[Address | None, asyncio.Semaphore] = defaultdict(
             lambda: asyncio.Semaphore(MAX_CALLS_AT_ONCE)
@@ -77,7 +76,7 @@ class Redis:
         """Looks the primary up again next time, and trusts no old connection to it."""
         if (address := self._primaries.pop(partition, None)) is not None:
             self.topology.doubt()
-            await _close(self._idle.pop(address, []))
+            _close(self._idle.pop(address, []))
 
     async def follow_sentinel(self) -> None:
         """A primary that Sentinel has replaced gives no sign of it for ten seconds or more."""
@@ -86,11 +85,11 @@ class Redis:
             for partition, address in list(self._primaries.items()):
                 if address != named:
                     self._primaries[partition] = named
-                    await _close(self._idle.pop(address, []))
+                    _close(self._idle.pop(address, []))
 
     async def close(self) -> None:
         while self._idle:
-            await _close(self._idle.popitem()[1])
+            _close(self._idle.popitem()[1])
 
     async def _pipeline(
         self, partition: int, commands: Sequence[Command], blocks: float
@@ -116,25 +115,15 @@ class Redis:
     ) -> list[Any]:
         address = self._primaries.get(partition) or await self.primary(partition)
         idle = self._idle[address]
-        connection = idle.pop() if idle else self.topology.connection(address)
-        try:
-            async with asyncio.timeout(REPLY_SECONDS + blocks):
-                await write(connection, commands)
-                replies = [await connection.read_response() for _ in commands]
-        except BaseException:
-            # Replies may still be on their way, and would be read as another command's.
-            await connection.disconnect(nowait=True)
-            raise
+        while idle and idle[-1].ended.done():
+            idle.pop()
+        link = idle.pop() if idle else await Link.open(self.topology.connection(address))
+        replies = await link.ask(commands, REPLY_SECONDS + blocks)
         if len(idle) < MAX_IDLE_CONNECTIONS and self._idle.get(address) is idle:
-            idle.append(connection)
+            idle.append(link)
         else:
-            await connection.disconnect(nowait=True)
+            link.close()
         return replies
-
-
-async def write(connection: AbstractConnection, commands: Sequence[Any]) -> None:
-    packed = [hiredis.pack_command(command) for command in commands]
-    await connection.send_packed_command(packed, check_health=False)
 
 
 def pairs(flat: Sequence[Any]) -> dict[Any, Any]:
@@ -147,6 +136,6 @@ def _is_our_fault(reply: str) -> bool:
     return ours and not any(sign in reply for sign in _NOT_OUR_FAULT)
 
 
-async def _close(connections: list[AbstractConnection]) -> None:
-    while connections:
-        await connections.pop().disconnect(nowait=True)
+def _close(links: list[Link]) -> None:
+    while links:
+        links.pop().close()

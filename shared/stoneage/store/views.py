@@ -13,9 +13,9 @@ from stoneage.views.view import seats_with_secrets, view_of
 
 def render(game: Game) -> bytes:
     """The spectators' view, then a line for each seat that sees more: its digit and its view."""
-    lines = [orjson.dumps(view_of(game))]
+    lines = [orjson.dumps(view_of(game, to_dump=True))]
     for seat in seats_with_secrets(game.state):
-        lines.append(b"%d%b" % (seat, orjson.dumps(view_of(game, seat))))
+        lines.append(b"%d%b" % (seat, orjson.dumps(view_of(game, seat, to_dump=True))))
     return b"\n".join(lines)
 
 

@@ -1,7 +1,9 @@
 """The view of a game. Its parts are cached and shared, so a caller must not change it."""
 
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal
+
+import orjson
 
 from stoneage.history.game import Game
 from stoneage.history.times import format_time
@@ -24,8 +26,11 @@ _PHASE: dict[Stage, str] = {
 }
 
 
-def view_of(game: Game, viewer: Viewer = None) -> Json:
-    """Names, platform ids and the clock's `now` are null: they are joined in from outside."""
+def view_of(game: Game, viewer: Viewer = None, *, to_dump: bool = False) -> Json:
+    """Names, platform ids and the clock's `now` are null: they are joined in from outside.
+
+    A view that is only `to_dump` with orjson has its players as JSON that was made earlier.
+    """
     created = game.created
     return {
         "id": game.id,
@@ -36,26 +41,25 @@ def view_of(game: Game, viewer: Viewer = None) -> Json:
         "seed_chosen": created and created.seed_chosen,
         "public": created and created.public,
         "clock": _clock(game),
-        **board_of(game.state, viewer),
+        **board_of(game.state, viewer, to_dump=to_dump),
     }
 
 
-def board_of(state: State, viewer: Viewer = None) -> Json:
+def board_of(state: State, viewer: Viewer = None, *, to_dump: bool = False) -> Json:
     """The part of the view that follows from the rules' state alone."""
     tribes = [
         tribe if not tribe.face_down or state.over or viewer in (seat, "all") else _covered(tribe)
         for seat, tribe in enumerate(state.tribes)
     ]
     finished, early = state.status == "finished", state.round <= 1
+    player = _dumped_player if to_dump else _player
     return {
         "status": state.status,
         "round": state.round or int(bool(state.stacks)),
         "phase": "scoring" if finished else _PHASE[state.stage],
         "first_player": state.first_player,
         "players": [
-            _player(
-                seat, tribe, state.seats[seat], finished, early and table.may_abort(state, seat)
-            )
+            player(seat, tribe, state.seats[seat], finished, early and table.may_abort(state, seat))
             for seat, tribe in enumerate(tribes)
         ],
         "spots": state.spots,
@@ -81,7 +85,13 @@ def _covered(tribe: Tribe) -> Tribe:
     return tribe._replace(face_down=(None,) * len(tribe.face_down))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16_384)
+def _dumped_player(*facts: Any) -> orjson.Fragment:
+    # orjson's buffer is several times the size of the text, so the cache keeps a copy.
+    return orjson.Fragment(bytes(memoryview(orjson.dumps(_player.__wrapped__(*facts)))))
+
+
+@lru_cache(maxsize=1024)
 def _player(index: int, tribe: Tribe, seat: Seat, finished: bool, may_abort: bool) -> Json:
     final = scoring.final_points(tribe)
     return {

@@ -13,7 +13,7 @@ _FORGET = """
   local real = redis
   local forget = args[2] == 'placement' and calls % 10 == 0 and calls <= 50
   local redis = { call = function(command, ...)
-    if forget and (command == 'XADD' or command == 'HSET') then return 0 end
+    if forget and (command == 'XADD' or command == 'HSET' or command == 'ZADD') then return 0 end
     return real.call(command, ...)
   end }
 """
