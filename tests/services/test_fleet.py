@@ -4,14 +4,16 @@ import importlib
 import json
 
 import pytest
+import redis
 
 from stoneage.history import writing
 from stoneage.rules.causes import Answer
 from stoneage.rules.events import SeatPlan
-from stoneage.store.keys import RULE_SERVICES, SERVICES
+from stoneage.store.keys import RULE_SERVICES, SERVICES, keys_of
 from tests.support.api import SEED, problem
 from tests.support.processes import Fleet
 from tests.support.redis_server import real_redis
+from tests.support.sockets import open_socket
 from tests.support.waiting import until
 
 
@@ -98,6 +100,20 @@ def test_a_move_for_a_stopped_service_is_queued_and_acts_once(apart):
     apart.start("placement")
     assert game.move(seat, body).json()["seq"] == 3
     assert len(game.commits()) == 3
+
+
+def test_a_socket_sees_the_end_of_a_game_that_is_archived_before_it_is_projected(apart):
+    game = apart.api.create()
+    with open_socket(game) as socket:
+        socket.view_when(lambda view: view["decision"])
+        apart.services["projection"].stop()
+        game.post("/resign", 0)
+        # The table sweeps only while a projection runs, so remind the audit service by hand.
+        with redis.Redis.from_url(apart.redis_url) as store:
+            until(lambda: store.hget(keys_of(0).game(game.id), "signature"))
+            store.xadd(keys_of(0).inbox("audit"), {"game": game.id})
+        assert socket.view_when(lambda view: view["result"])["result"]["winners"] == [1]
+    apart.start("projection")
 
 
 def test_views_come_from_the_projection_and_moves_do_not_need_it(apart):

@@ -214,6 +214,8 @@ end, { 'allow-oom' })
 register('retire', function(keys, args)
   local head = redis.call('HMGET', keys[1], 'hash', 'revision')
   if head[1] ~= args[2] or (head[2] or '0') ~= args[3] then return 0 end
+  -- Told of a change, every socket would read the archive; most have seen the end already.
+  if redis.call('HGET', keys[3], 'hash') ~= head[1] then redis.call('SPUBLISH', args[4], '') end
   -- The record is emptied, not deleted: while its slot moves, a deleted key cannot be written again.
   for _, field in ipairs(redis.call('HKEYS', keys[1])) do
     if field ~= 'hash' then redis.call('HDEL', keys[1], field) end
@@ -224,7 +226,6 @@ register('retire', function(keys, args)
   redis.call('ZREM', keys[4], args[1])
   redis.call('SREM', keys[5], args[1])
   redis.call('ZREM', keys[6], args[1])
-  redis.call('SPUBLISH', args[4], '')
   return 1
 end, { 'allow-oom' })
 
