@@ -1,5 +1,7 @@
 """What changes as games grow many, long, and old."""
 
+import resource
+import sys
 from collections.abc import Iterator
 
 from bench.host import host
@@ -16,6 +18,10 @@ EDGE_MOVES = 100
 
 def growth(_runs: int) -> Iterator[tuple[str, Figures]]:
     for games in (200, 2_000, 10_000):
+        files, most = 4 * games + 1_000, resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        if most != resource.RLIM_INFINITY and most < files:
+            print(f"Left out: {games} games, which need `ulimit -n {files}`", file=sys.stderr)
+            continue
         yield f"{games} running games", _open_loop(games, games * 1000 // MOVES_A_SECOND)
     with host() as server:
         # One move is left, so that no game's audit falls among the late moves.

@@ -13,6 +13,7 @@ from stoneage.rules.events import SeatPlan
 from stoneage.views.view import view_of
 
 GAMES = 50
+PLAYED_MS = 1_767_268_800_000
 
 
 class Recording(NamedTuple):
@@ -34,13 +35,13 @@ def save(folder: Path) -> Path:
 
 def _record(number: int) -> Recording:
     seed = hashlib.sha256(f"bench {number}".encode()).hexdigest()
-    steps, moves = [writing.create(f"bench-{number}", [SeatPlan()] * 4, seed, 0)], []
+    steps, moves = [writing.create(f"bench-{number}", [SeatPlan()] * 4, seed, PLAYED_MS)], []
     while not (game := steps[-1].game).state.over:
-        step: Any = writing.follow(game, 0)
+        step: Any = writing.follow(game, PLAYED_MS)
         if (decision := game.state.decision) is not None:
             move = choose("greedy", view_of(game, decision.seat))
             moves.append((decision.seat, move))
             answer = Answer(by="player", seat=decision.seat, decision=decision.id, move=move)
-            step = writing.answer(game, answer, 0)
+            step = writing.answer(game, answer, PLAYED_MS)
         steps.append(step)
     return Recording(seed, moves, steps)
