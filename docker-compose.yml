@@ -83,6 +83,7 @@ services:
     command: >-
       redis-server --appendonly yes --appendfsync always --protected-mode no
       --maxmemory ${REDIS_MEMORY:-1gb} --maxmemory-policy noeviction
+      --stream-node-max-bytes 16384
     volumes: ["redis:/data"]
     healthcheck: {test: [CMD, redis-cli, -e, ping], interval: 2s, start_period: 5m}
     restart: unless-stopped

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 import pytest
 
-pytest.register_assert_rewrite("tests.support")
+pytest.register_assert_rewrite("tests.support", "tests.platform.parties")
 
 from tests.support.processes import Fleet, Server  # noqa: E402
 from tests.support.redis_server import real_redis  # noqa: E402

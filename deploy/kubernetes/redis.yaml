@@ -22,7 +22,7 @@ spec:
           command: [redis-server]
           args:
             [--requirepass, $(REDIS_PASSWORD), --appendonly, "yes", --appendfsync, always,
-             --maxmemory, 1gb, --maxmemory-policy, noeviction]
+             --maxmemory, 1gb, --maxmemory-policy, noeviction, --stream-node-max-bytes, "16384"]
           env:
             - name: REDIS_PASSWORD
               valueFrom: {secretKeyRef: {name: secrets, key: REDIS_PASSWORD}}

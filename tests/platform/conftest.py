@@ -4,10 +4,8 @@ from contextlib import ExitStack
 
 import pytest
 
-pytest.register_assert_rewrite("tests.platform.parties")
-
-from tests.platform.parties import Platform, Receiver  # noqa: E402
-from tests.support.processes import Server  # noqa: E402
+from tests.platform.parties import Platform, Receiver
+from tests.support.processes import Server
 
 
 @pytest.fixture(scope="session")

@@ -17,6 +17,7 @@ from stoneage.rules.goods import GOODS
 from stoneage.rules.moves import parse_move
 from stoneage.rules.refusals import Refusal
 from stoneage.rules.spots import SPOTS
+from stoneage.store.views import by_viewer, render
 from stoneage.views.reading import state_of
 from stoneage.views.view import view_of
 from tests.support.games import random_game
@@ -155,6 +156,13 @@ def test_no_commit_or_view_shows_a_secret_before_the_end(table):
             assert secrets.seed not in text
             assert secrets.nonces[-1] not in text
         assert set(re.findall(r"C\d\d", step.entry.commit.decode())) <= shown
+
+
+def test_the_stored_view_gives_each_viewer_their_own(table):
+    for step in table.steps:
+        stored = by_viewer(render(step.game))
+        for viewer in (None, *range(step.game.state.players)):
+            assert stored.get(viewer, stored[None]) == orjson.dumps(view_of(step.game, viewer))
 
 
 def test_a_face_down_card_changes_nothing_in_anothers_view():

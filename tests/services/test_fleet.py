@@ -119,7 +119,12 @@ def test_a_socket_sees_the_end_of_a_game_that_is_archived_before_it_is_projected
 def test_views_come_from_the_projection_and_moves_do_not_need_it(apart):
     game = apart.api.create()
     seat, body = game.turn()
-    apart.services["projection"].stop()
+    with open_socket(game, seat) as socket:
+        socket.next("update")
+        apart.services["projection"].stop()
+        socket.send(body)
+        # No update follows, so the answer has none to wait for.
+        assert socket.next("accepted", "refused", "update")["seq"] == 3
     assert game.move(seat, body).json()["seq"] == 3
     assert game.view()["seq"] == 2
     apart.start("projection")

@@ -60,7 +60,7 @@ async def _first_fault(stored: StoredGame) -> Fault | None:
     commits = []
     for seq, entry in enumerate(stored.entries, 1):
         try:
-            commits.append(Item(seq, {**orjson.loads(entry.commit)}))
+            commits.append(Item(seq, {**orjson.loads(entry.commit)}, entry.commit))
         except (orjson.JSONDecodeError, TypeError):
             return Fault("shape", "it is not a JSON object", seq=seq)
     rerun = Rerun(commits)

@@ -140,10 +140,11 @@ class Bots(Service):
                 answer = {"decision": decision.id, **found}
             except Exception as error:
                 self.log.error("a hint failed", game=game.id, seq=game.seq, **fault(error))
-                message = message._replace(reply_to=None)
-        if reply_to := message.reply_to:
-            channel = keys_of(partition).replies(reply_to.copy)
-            await self._context.redis.call(partition, "SPUBLISH", channel, reply_to.line(answer))
+                message = message._replace(reply_to=b"")
+        if message.reply_to:
+            copy, line = message.answer(answer)
+            channel = keys_of(partition).replies(copy.decode())
+            await self._context.redis.call(partition, "SPUBLISH", channel, line)
         await self._submit(partition, [], [message])
 
     def _later(self, partition: int, message: Message, work: Coroutine[None, None, None]) -> None:

@@ -11,20 +11,23 @@ MAX_BATCH = 200
 
 
 class Batcher(Generic[Item, Result]):
-    """One call is under way for each partition; what arrives meanwhile goes in the next."""
+    """One call is under way for each partition; what arrives meanwhile goes in the next.
 
-    def __init__(self, send: Callable[[int, list[Item]], Awaitable[Sequence[Result]]]) -> None:
+    `send` gives None for an item whose result is to come from elsewhere.
+    """
+
+    def __init__(
+        self, send: Callable[[int, list[Item]], Awaitable[Sequence[Result | None]]]
+    ) -> None:
         self._send = send
         self._queues: dict[int, list[tuple[Item, asyncio.Future[Result]]]] = {}
         self._tasks: dict[int, asyncio.Task[None]] = {}
 
-    def add(self, partition: int, item: Item) -> "asyncio.Future[Result]":
-        future: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+    def add(self, partition: int, item: Item, future: "asyncio.Future[Result]") -> None:
         if partition not in self._queues:
             self._queues[partition] = []
             self._tasks[partition] = asyncio.create_task(self._drain(partition))
         self._queues[partition].append((item, future))
-        return future
 
     async def _drain(self, partition: int) -> None:
         queue = self._queues[partition]
@@ -39,7 +42,7 @@ class Batcher(Generic[Item, Result]):
                             future.set_exception(error)
                 else:
                     for (_, future), result in zip(batch, results, strict=True):
-                        if not future.done():
+                        if result is not None and not future.done():
                             future.set_result(result)
         finally:
             del self._queues[partition]

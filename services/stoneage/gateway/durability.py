@@ -1,5 +1,6 @@
 """Making sure that a commit would survive a crash or a failover, before anyone is told so."""
 
+import asyncio
 from typing import NamedTuple
 
 from stoneage.gateway.batcher import Batcher
@@ -40,7 +41,9 @@ class Durability:
             self._once_replicated.add(partition)
         if partition not in self._once_replicated and not node.must_wait_for_disk:
             return True
-        if await self._batcher.add(partition, receipt):
+        confirmed: asyncio.Future[bool] = asyncio.Future()
+        self._batcher.add(partition, receipt, confirmed)
+        if await confirmed:
             return True
         archived = await self._context.logs.archived(receipt.game)
         return archived is not None and any(

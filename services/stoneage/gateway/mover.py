@@ -13,7 +13,7 @@ from stoneage.history.commit import canonical
 from stoneage.rules.causes import Answer
 from stoneage.rules.refusals import Refusal
 from stoneage.runtime import metrics
-from stoneage.runtime.asking import Asker
+from stoneage.runtime.asking import Asker, Reply
 from stoneage.runtime.context import Context
 from stoneage.runtime.logs import logger
 from stoneage.store.keys import partition_of
@@ -28,7 +28,7 @@ class Mover:
         self._context = context
         self._asker = asker
         self._durability = durability
-        self._batcher = Batcher(self._submit)
+        self._batcher = Batcher[Submission, Reply | None](self._submit)
         self._log = logger("gateway")
         self._accepted = metrics.MOVES.labels("gateway")
 
@@ -36,11 +36,19 @@ class Mover:
         """The receipt once the move is safe; None if its outcome is not known yet."""
         started = time.perf_counter()
         answer = Answer(by="player", seat=held.seat, decision=moving.decision, move=moving.move)
-        try:
-            receipt = await self._outcome(game, answer, held.reissues)
-        except Problem as problem:
-            metrics.REFUSALS.labels("gateway", problem.kind.name.lower()).inc()
-            raise
+        partition = partition_of(game)
+        await self._asker.channel(partition).subscribed()
+        reply_to, answered = self._asker.expect(ANSWER_SECONDS)
+        self._batcher.add(partition, Submission(game, answer, held.reissues, reply_to), answered)
+        reply = await answered or {}
+        if "seq" in reply:
+            receipt: Receipt | None = Receipt(game, reply["seq"], reply["hash"])
+        else:
+            try:
+                receipt = await self._without_receipt(game, answer, reply)
+            except Problem as problem:
+                metrics.REFUSALS.labels("gateway", problem.kind.name.lower()).inc()
+                raise
         if receipt is None or not await self._durability.holds(receipt):
             return None
         self._accepted.inc()
@@ -49,21 +57,14 @@ class Mover:
             self._log.info("accepted", game=game, seq=receipt.seq, decision=answer.decision)
         return receipt
 
-    async def _outcome(self, game: str, answer: Answer, reissues: int) -> Receipt | None:
-        partition = partition_of(game)
-        await self._asker.ready(partition)
-        with self._asker.expecting(ANSWER_SECONDS) as (reply_to, answered):
-            move = Submission(game, answer, reissues, " ".join(reply_to))
-            routing = await self._batcher.add(partition, move)
-            reply = await answered if routing == b"queued" else None
+    async def _without_receipt(self, game: str, answer: Answer, reply: Reply) -> Receipt | None:
+        routing: Routing = reply.get("routing", b"queued")
         if routing == b"revoked":
             raise Problem(Trouble.BAD_TOKEN)
         if routing == b"limited":
             wait = TRIES_WINDOW_SECONDS - int(time.time()) % TRIES_WINDOW_SECONDS
             raise Problem(Trouble.TOO_MANY_MOVES, retry_after=wait)
-        if reply is not None and "seq" in reply:
-            return Receipt(game, reply["seq"], reply["hash"])
-        refusal = Refusal[reply["refusal"]] if reply else None
+        refusal = Refusal[reply["refusal"]] if "refusal" in reply else None
         if refusal is not None and refusal is not Refusal.DECISION_NOT_OPEN:
             raise Problem(refusal)
         # The decision is closed, or the answer went missing: the log knows.
@@ -81,8 +82,9 @@ class Mover:
             raise Problem(Trouble.ALREADY_ANSWERED)
         return Receipt(game, commit["seq"], commit["hash"])
 
-    async def _submit(self, partition: int, moves: list[Submission]) -> list[Routing]:
+    async def _submit(self, partition: int, moves: list[Submission]) -> list[Reply | None]:
+        """A move that is queued will be answered by its service."""
         window = int(time.time()) // TRIES_WINDOW_SECONDS
         command = submission(partition, moves, window, self._context.settings.move_tries)
         routings: list[Routing] = await self._context.redis.call(partition, *command)
-        return routings
+        return [None if each == b"queued" else {"routing": each} for each in routings]

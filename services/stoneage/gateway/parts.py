@@ -5,6 +5,7 @@ from collections.abc import Awaitable
 from stoneage.gateway.durability import Durability, Receipt
 from stoneage.gateway.limits import Limits
 from stoneage.gateway.live.rooms import Rooms
+from stoneage.gateway.live.wire import Holds
 from stoneage.gateway.mover import Mover
 from stoneage.gateway.problems import Problem, Trouble
 from stoneage.rules.refusals import Refusal
@@ -23,6 +24,7 @@ class Parts:
         self.durability = Durability(context)
         self.mover = Mover(context, self.asker, self.durability)
         self.rooms = Rooms(self.listeners)
+        self.holds = Holds()
         self.limits = Limits(context)
 
     async def record(self, game: str) -> Record:
@@ -37,7 +39,9 @@ class Parts:
             if record := await self.context.logs.live_record(game):
                 return record
             await self.limits.costly_request(address, key)
-        return await self.record(game)
+            if archived := await self.context.logs.archived(game):
+                return archived.record
+        raise Problem(Trouble.NO_SUCH_GAME)
 
     async def granted(self, game: str, asked: Awaitable[Reply | None]) -> Reply:
         """A service's answer, once any commit in it is safe; else the problem with it."""

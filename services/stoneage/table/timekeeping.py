@@ -27,7 +27,7 @@ async def sweep(context: Context) -> None:
         return
     for partition in context.partitions:
         keys, now = keys_of(partition), now_ms()
-        touched = [keys.due, keys.clocks, keys.named("pulse"), keys.inbox("table")]
+        touched = [keys.due, keys.clocks, keys.pulse, keys.inbox("table")]
         args = (now, OUTAGE_MS, now + RECHECK_MS, GAMES_A_SWEEP)
         await context.redis.fcall(partition, "sweep", touched, args)
 

@@ -113,6 +113,8 @@ class EmbeddedRedis:
                 # With a limit, the gateway refuses new games before the machine runs out.
                 "maxmemory": str(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2),
                 "maxmemory-policy": "noeviction",
+                # Logs are most of the memory, and waste less of it in larger nodes.
+                "stream-node-max-bytes": "16384",
                 "loglevel": "warning",
             }
             flags = [word for name, value in options.items() for word in (f"--{name}", value)]

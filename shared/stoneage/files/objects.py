@@ -23,10 +23,11 @@ _TOO_DEEP = f"it is nested deeper than the limit of {MAX_DEPTH} levels"
 
 
 class Item(NamedTuple):
-    """An object, and the line on which it starts."""
+    """An object, the line on which it starts, and its text where that is at hand."""
 
     line: int
     fields: dict[str, Any]
+    text: bytes = b""
 
 
 def objects(text: str) -> list[Item]:

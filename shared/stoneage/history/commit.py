@@ -70,3 +70,9 @@ def sealed(body: bytes) -> tuple[str, bytes]:
 def hash_in(commit: bytes) -> str:
     """A stored commit ends with its hash, which can be had without parsing."""
     return commit[-66:-2].decode(errors="replace")
+
+
+def prev_in(commit: bytes) -> bytes:
+    """The hash that a stored commit follows, without parsing; empty for the first."""
+    _, found, rest = commit.rpartition(b'"prev":"')
+    return rest[:64] if found else b""

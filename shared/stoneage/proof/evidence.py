@@ -55,7 +55,7 @@ def _entries(text: str, wanted: str) -> list[tuple[int, str]]:
 
 
 def _served_keys(text: str) -> Iterator[tuple[int, str]]:
-    for line, fields in objects(text):
+    for line, fields, _ in objects(text):
         keys = fields.get("keys")
         if not isinstance(keys, list) or not keys:
             raise UnreadableError("it lists no `keys`", line)

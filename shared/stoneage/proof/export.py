@@ -19,7 +19,7 @@ class Export(NamedTuple):
 def parse_export(text: str) -> Export:
     commits, signatures, names = [], [], None
     for item in objects(text):
-        line, fields = item
+        line, fields, _ = item
         # A commit that has lost its `seq` is a fault, not a line to pass over.
         if "seq" in fields or "events" in fields:
             commits.append(item)

@@ -41,16 +41,16 @@ class Rerun:
         self.fault: Fault | None = None
 
     def __iter__(self) -> Iterator[Step]:
-        for line, found in self._commits:
+        for line, found, text in self._commits:
             try:
-                step = self._checked(found)
+                step = self._checked(found, text)
             except FaultError as error:
                 self.fault = error.fault._replace(seq=self.game.seq + 1, line=line)
                 return
             self.game = step.game
             yield step
 
-    def _checked(self, found: Fields) -> Step:
+    def _checked(self, found: Fields, text: bytes) -> Step:
         _same("seq", self.game.seq + 1, found, "a commit is missing, repeated or out of order")
         _same("prev", self.game.hash, found, "it does not follow the commit before it")
         try:
@@ -59,6 +59,8 @@ class Rerun:
             raise FaultError("shape", first_mistake(error)) from error
         if step.game.state.over and self._seed_fault is not None:
             raise self._seed_fault
+        if step.entry.commit == text:
+            return step
         digest = hash_of(found)
         if digest != step.game.hash:
             raise self._difference(orjson.loads(step.entry.commit), found)

@@ -1,5 +1,7 @@
 """Rolling: gathering with tools, and the item dice that go round the table."""
 
+from functools import cache
+
 from stoneage.rules import gains
 from stoneage.rules.chance import Chance
 from stoneage.rules.decisions import ask
@@ -73,6 +75,7 @@ def tool_choices(tribe: Tribe) -> list[tuple[tuple[int, ...], tuple[int, ...]]]:
     return [(tools, one_use) for one_use in subsets(tribe.one_use_tools) for tools in lasting]
 
 
+@cache
 def _gathered(seat: int, good: Good, total: int) -> Event:
     return GoodsGathered(seat=seat, good=good, amount=yield_of(good, total), total=total)
 

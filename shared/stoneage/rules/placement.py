@@ -17,6 +17,8 @@ RESOURCE_SPOT_ROOM = 7
 TRIBES_AT_A_RESOURCE = {2: 1, 3: 2, 4: 4}
 VILLAGE_SPOTS_IN_USE = {2: 2, 3: 2, 4: 3}
 
+_ROOMIEST = sorted(SPOTS, key=lambda spot: spot not in GATHERED_AT)
+
 
 def owed(state: State, chance: Chance) -> list[Event]:
     if state.stage == "opening":
@@ -35,7 +37,7 @@ def decide(state: State, seat: int, move: Move) -> list[Event] | Refusal:
     if isinstance(allowed, Refusal):
         return allowed
     if move.people in allowed:
-        return [PeoplePlaced(seat=seat, spot=move.spot, people=move.people)]
+        return [_placed(seat, move.spot, move.people)]
     if move.people < allowed.start or move.spot == "hut":
         return Refusal.WRONG_NUMBER_OF_PEOPLE
     return Refusal.NOT_ENOUGH_PEOPLE if move.people > idle else Refusal.SPOT_FULL
@@ -85,7 +87,7 @@ def room(state: State, seat: int, spot: Spot, idle: int) -> range | Refusal:
 
 def _can_place(state: State, seat: int) -> bool:
     idle = state.idle_people(seat)
-    return idle > 0 and any(isinstance(room(state, seat, spot, idle), range) for spot in SPOTS)
+    return idle > 0 and any(isinstance(room(state, seat, spot, idle), range) for spot in _ROOMIEST)
 
 
 def _open_round(state: State, chance: Chance) -> list[Event]:
@@ -96,6 +98,11 @@ def _open_round(state: State, chance: Chance) -> list[Event]:
     if drawn:
         events.append(DisplayFilled(display=(*kept, *drawn)))
     return events
+
+
+@cache
+def _placed(seat: int, spot: Spot, people: int) -> Event:
+    return PeoplePlaced(seat=seat, spot=spot, people=people)
 
 
 @cache

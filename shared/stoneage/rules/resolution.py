@@ -1,5 +1,7 @@
 """Phase 2: each player in turn takes their people back, in the order they choose."""
 
+from functools import cache
+
 from stoneage.rules import choice, dice, gains, purchases
 from stoneage.rules.chance import Chance
 from stoneage.rules.decisions import ask
@@ -71,4 +73,9 @@ def _resolve(state: State, seat: int, spot: Spot, chance: Chance) -> list[Event]
             gained = gains.person(state, seat)
         case _:
             gained = dice.roll(state, seat, people, GATHERED_AT[spot], chance)
-    return [SpotResolved(seat=seat, spot=spot, people=people), *gained]
+    return [_resolved(seat, spot, people), *gained]
+
+
+@cache
+def _resolved(seat: int, spot: Spot, people: int) -> Event:
+    return SpotResolved(seat=seat, spot=spot, people=people)

@@ -2,8 +2,7 @@
 
 import asyncio
 import itertools
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
 from typing import Any
 
 import orjson
@@ -11,15 +10,17 @@ import orjson
 from stoneage.rules.causes import Action
 from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context, now_ms
-from stoneage.runtime.listener import Listeners
+from stoneage.runtime.listener import Channel, Listeners
 from stoneage.store import inbox, requests
 from stoneage.store.keys import keys_of, partition_of
-from stoneage.store.requests import ReplyTo
 
 ANSWER_SECONDS = 5.0
 BETWEEN_DECISIONS_SECONDS = 0.02
+# One timer ends all waits that are over, since a timer for each is a cost on every move.
+GIVE_UP_EVERY_SECONDS = 0.25
 
 Reply = dict[str, Any]
+Expected = asyncio.Future[Reply | None]
 
 
 def expiry_ms() -> int:
@@ -32,17 +33,16 @@ class Asker:
         self._context = context
         self._listeners = listeners
         self._numbers = itertools.count()
-        self._waiting: dict[bytes, asyncio.Future[Reply | None]] = {}
-        self._channels: dict[int, str] = {}
+        self._waiting: dict[bytes, tuple[Expected, float]] = {}
+        self._timer: asyncio.TimerHandle | None = None
+        self._channels: dict[int, Channel] = {}
 
     async def ask(self, service: str, game: str, request: requests.Request) -> Reply | None:
         """The answer, or None if none came in time."""
-        await self.ready(partition_of(game))
-        with self.expecting(ANSWER_SECONDS) as (reply_to, answer):
-            await inbox.send(
-                self._context.redis, service, game, request.model_dump_json(), reply_to
-            )
-            return await answer
+        await self.channel(partition_of(game)).subscribed()
+        reply_to, answer = self.expect(ANSWER_SECONDS)
+        await inbox.send(self._context.redis, service, game, request.model_dump_json(), reply_to)
+        return await answer
 
     async def act(self, game: str, action: Action) -> Reply | None:
         """Asks the table, and again for as long as the game is between two decisions."""
@@ -54,30 +54,37 @@ class Asker:
             await asyncio.sleep(BETWEEN_DECISIONS_SECONDS)
         return None
 
-    async def ready(self, partition: int) -> None:
-        listener = self._listeners.of(partition)
-        if partition not in self._channels:
-            self._channels[partition] = keys_of(partition).replies(self._context.copy)
-            listener.listen(self._channels[partition], self._heard)
-        await listener.subscribed(self._channels[partition])
+    def channel(self, partition: int) -> Channel:
+        """Where answers come. Ask nothing until it is subscribed to."""
+        if (channel := self._channels.get(partition)) is None:
+            name = keys_of(partition).replies(self._context.copy)
+            channel = self._listeners.of(partition).listen(name, self._heard)
+            self._channels[partition] = channel
+        return channel
 
-    @contextmanager
-    def expecting(self, seconds: float) -> Iterator[tuple[ReplyTo, "asyncio.Future[Reply | None]"]]:
-        loop, number = asyncio.get_running_loop(), b"%d" % next(self._numbers)
-        future = self._waiting[number] = loop.create_future()
-        timer = loop.call_later(seconds, self._settle, number, None)
-        try:
-            yield ReplyTo(self._context.copy, number.decode()), future
-        finally:
-            timer.cancel()
-            del self._waiting[number]
+    def expect(self, seconds: float) -> tuple[str, Expected]:
+        """What to send as a question's `reply`, and its answer: None if none comes in time."""
+        loop, number = asyncio.get_running_loop(), next(self._numbers)
+        answer = loop.create_future()
+        self._waiting[b"%d" % number] = answer, time.monotonic() + seconds
+        if self._timer is None:
+            self._timer = loop.call_later(GIVE_UP_EVERY_SECONDS, self._give_up)
+        return f"{self._context.copy} {number}", answer
 
     def _heard(self, lines: bytes) -> None:
         for line in lines.splitlines():
             number, _, reply = line.partition(b" ")
-            self._settle(number, orjson.loads(reply))
+            answer, _deadline = self._waiting.pop(number, (None, 0))
+            if answer is not None and not answer.done():
+                answer.set_result(orjson.loads(reply))
 
-    def _settle(self, number: bytes, reply: Reply | None) -> None:
-        future = self._waiting.get(number)
-        if future is not None and not future.done():
-            future.set_result(reply)
+    def _give_up(self) -> None:
+        now, self._timer = time.monotonic(), None
+        for number, (answer, deadline) in list(self._waiting.items()):
+            if deadline < now and not answer.done():
+                answer.set_result(None)
+            if answer.done():
+                del self._waiting[number]
+        if self._waiting:
+            loop = asyncio.get_running_loop()
+            self._timer = loop.call_later(GIVE_UP_EVERY_SECONDS, self._give_up)

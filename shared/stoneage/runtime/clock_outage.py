@@ -31,10 +31,10 @@ async def spare_banks(
         clock = game.state.clock
         if not (clock and clock.bank_seconds and overtime_ms(game.state, game.timer, now)):
             continue
-        pulse = ("HMGET", keys_of(partition).named("pulse"), "at", "resumed")
+        pulse = ("HMGET", keys_of(partition).pulse, "at", "resumed")
         swept, resumed = [int(each or 0) for each in await context.redis.call(partition, *pulse)]
         still_away = now - min(swept, message.sent_ms) > OUTAGE_MS
-        if message.reply_to is None or not ran_through_outage(game, now if still_away else resumed):
+        if not message.reply_to or not ran_through_outage(game, now if still_away else resumed):
             continue
         step = writing.act(game, Restart(), now)
         assert not isinstance(step, Refusal), step

@@ -21,39 +21,39 @@ PING_SECONDS = 1.5
 Receiver = Callable[[bytes], None]
 
 
-class _Channel(NamedTuple):
+class Channel(NamedTuple):
     receive: Receiver
-    subscribed: asyncio.Event
+    live: asyncio.Event
+
+    async def subscribed(self) -> None:
+        if not self.live.is_set():
+            try:
+                async with asyncio.timeout(REPLY_SECONDS):
+                    await self.live.wait()
+            except TimeoutError:
+                raise RedisAwayError("cannot subscribe") from None
 
 
 class Listener:
     def __init__(self, redis: Redis, partition: int) -> None:
         self._redis = redis
         self._partition = partition
-        self._channels: dict[bytes, _Channel] = {}
+        self._channels: dict[bytes, Channel] = {}
         self._link: Link | None = None
         self._unanswered_since: float | None = None
         self._leaving: Counter[bytes] = Counter()
         self._outage = Outage("listener")
         self._task = asyncio.create_task(self._run())
 
-    def listen(self, channel: str, receive: Receiver) -> None:
-        self._channels[channel.encode()] = _Channel(receive, asyncio.Event())
-        self._send("SSUBSCRIBE", channel)
+    def listen(self, name: str, receive: Receiver) -> Channel:
+        channel = self._channels[name.encode()] = Channel(receive, asyncio.Event())
+        self._send("SSUBSCRIBE", name)
+        return channel
 
-    async def subscribed(self, channel: str) -> None:
-        event = self._channels[channel.encode()].subscribed
-        if not event.is_set():
-            try:
-                async with asyncio.timeout(REPLY_SECONDS):
-                    await event.wait()
-            except TimeoutError:
-                raise RedisAwayError("cannot subscribe") from None
-
-    def leave(self, channel: str) -> None:
-        del self._channels[channel.encode()]
-        self._leaving[channel.encode()] += 1
-        self._send("SUNSUBSCRIBE", channel)
+    def leave(self, name: str) -> None:
+        del self._channels[name.encode()]
+        self._leaving[name.encode()] += 1
+        self._send("SUNSUBSCRIBE", name)
 
     async def close(self) -> None:
         self._task.cancel()
@@ -76,7 +76,7 @@ class Listener:
                 # Were this loop to end, the process would be deaf for good and still look healthy.
                 logger("listener").error("the listener failed", **fault(error))
             for channel in self._channels.values():
-                channel.subscribed.clear()
+                channel.live.clear()
             await asyncio.sleep(RETRY_SECONDS)
 
     async def _connect_and_listen(self) -> None:
@@ -115,7 +115,7 @@ class Listener:
             self._leaving -= Counter([name])
         elif (channel := self._channels.get(name)) is not None:
             if kind == b"ssubscribe":
-                channel.subscribed.set()
+                channel.live.set()
                 message = b""
             try:
                 channel.receive(message)

@@ -8,13 +8,14 @@ from contextlib import asynccontextmanager, suppress
 from stoneage.runtime.context import Context, now_ms
 from stoneage.runtime.logs import logger
 from stoneage.runtime.outage import Outage
-from stoneage.runtime.service import Runnable
+from stoneage.runtime.service import Chore, Runnable
 from stoneage.store import registry
 from stoneage.store.errors import RedisAwayError
 from stoneage.store.node import OLDEST_REDIS
 
 HEARTBEAT_SECONDS = 1.0
 ASK_SENTINEL_SECONDS = 1.0
+TIDY_CACHE_SECONDS = 15.0
 
 
 class UnusableRedisError(Exception):
@@ -38,9 +39,13 @@ async def running(context: Context, services: Sequence[Runnable]) -> AsyncIterat
         await service.start()
     await heartbeat.beat()
     _calm_the_collector()
-    tasks = [asyncio.create_task(heartbeat.keep_beating())]
+    chores = [
+        heartbeat.keep_beating(),
+        _repeat("cache", TIDY_CACHE_SECONDS, context.games.drop_archived),
+    ]
     if context.redis.topology.under_sentinel:
-        tasks.append(asyncio.create_task(_follow_sentinel(context)))
+        chores.append(_repeat("sentinel", ASK_SENTINEL_SECONDS, context.redis.follow_sentinel))
+    tasks = [asyncio.create_task(chore) for chore in chores]
     try:
         yield
     finally:
@@ -81,12 +86,12 @@ class _Heartbeat:
             self._outage.note(error)
 
 
-async def _follow_sentinel(context: Context) -> None:
-    outage = Outage("sentinel")
+async def _repeat(name: str, seconds: float, chore: Chore) -> None:
+    outage = Outage(name)
     while True:
-        await asyncio.sleep(ASK_SENTINEL_SECONDS)
+        await asyncio.sleep(seconds)
         try:
-            await context.redis.follow_sentinel()
+            await chore()
         except RedisAwayError as error:
             outage.note(error)
 

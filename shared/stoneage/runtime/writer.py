@@ -103,20 +103,23 @@ class Writer:
 
     def _note(self, writes: Sequence[Write]) -> None:
         commits = moves = 0
-        for message, seen, (step, reply, *_) in writes:
+        log_moves = self._context.settings.log_moves
+        for message, seen, outcome in writes:
+            step, reply = outcome.step, outcome.reply
             if step is not None:
                 self._context.games.keep(step.game)
                 commits += 1
                 moves += bool(message.request) and self._service != "table"
-                if self._context.settings.log_moves or seen.seq == 0 or step.game.state.over:
+                if log_moves or seen.seq == 0 or step.game.state.over:
                     self._log_commit(seen, step)
             elif reply and "refusal" in reply:
                 code = reply["refusal"].lower()
                 metrics.REFUSALS.labels(self._service, code).inc()
-                if self._context.settings.log_moves:
+                if log_moves:
                     self._log.info("refused", game=seen.id, seq=seen.seq, code=code)
         self._commits.inc(commits)
-        self._moves.inc(moves)
+        if moves:
+            self._moves.inc(moves)
 
     def _log_commit(self, seen: Game, step: Step) -> None:
         game = step.game

@@ -41,15 +41,13 @@ async def append(redis: Redis, partition: int, service: str, writes: Sequence[Wr
     touched = [*map(keys.inbox, INBOXES), keys.feed, keys.due, keys.clocks]
     args: list[Word] = [keys.prefix, service]
     for message, seen, outcome in writes:
-        step, reply_to = outcome.step, message.reply_to
+        step, reply, notify, request, due_ms, changes = outcome
         game = step.game if step else seen
         decision = game.state.decision
-        answered = reply_to is not None and outcome.reply is not None
         touched += (keys.log(game.id), keys.game(game.id))
         args += (
             message.id,
-            reply_to.copy if reply_to and answered else "",
-            reply_to.line(outcome.reply) if reply_to and outcome.reply is not None else "",
+            *message.answer(reply),
             game.id,
             (seen.hash or "") if outcome.writes else "*",
             game.hash or "",
@@ -57,10 +55,10 @@ async def append(redis: Redis, partition: int, service: str, writes: Sequence[Wr
             *(step.entry if step else ("", "")),
             holder(game.state) or "",
             decision.id if decision else "",
-            " ".join(outcome.notify),
-            outcome.request,
-            "" if outcome.due_ms is None else outcome.due_ms,
-            orjson.dumps(outcome.changes) if outcome.changes else "",
+            " ".join(notify),
+            request,
+            "" if due_ms is None else due_ms,
+            orjson.dumps(changes) if changes else "",
         )
     done: list[int] = await redis.fcall(partition, "append", touched, args)
     return done

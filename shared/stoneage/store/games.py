@@ -7,13 +7,14 @@ from collections.abc import Mapping, Sequence
 from stoneage.history.commit import Commit, Entry, hash_in
 from stoneage.history.game import Game, apply, read
 from stoneage.store.inbox import Message
-from stoneage.store.keys import keys_of
+from stoneage.store.keys import keys_of, partition_of
 from stoneage.store.logs import entries_of
 from stoneage.store.redis import Redis
 
 # A reader may be a hand-over or two behind the writer, so a few states of each game are kept.
 STATES_KEPT = 4
 LOGS_A_READ = 32
+GAMES_A_CHECK = 500
 
 
 class Games:
@@ -41,6 +42,19 @@ class Games:
 
     def drop(self, game: str) -> None:
         self._states.pop(game, None)
+
+    async def drop_archived(self) -> None:
+        """Most services never hear of a game's end, so they look for the games that have left."""
+        cached: dict[int, list[str]] = {}
+        for game in self._states:
+            cached.setdefault(partition_of(game), []).append(game)
+        for partition, games in cached.items():
+            for start in range(0, len(games), GAMES_A_CHECK):
+                some = games[start : start + GAMES_A_CHECK]
+                dues = await self._redis.call(partition, "ZMSCORE", keys_of(partition).due, *some)
+                for game, due in zip(some, dues, strict=True):
+                    if due is None:
+                        self.drop(game)
 
     def follow(self, game: str, digest: str | None, commit: bytes) -> None:
         """Folds a commit that has no private field, if the state before it is at hand."""

@@ -1,11 +1,13 @@
 """An entry of an inbox or of the feed, and putting one in or taking one out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
+
+import orjson
 
 from stoneage.store.keys import is_game_id, keys_of, partition_of
 from stoneage.store.redis import Command, Redis
-from stoneage.store.requests import ReplyTo
 
 
 class Message(NamedTuple):
@@ -17,12 +19,20 @@ class Message(NamedTuple):
     hash: str | None
     commit: bytes
     request: bytes
-    reply_to: ReplyTo | None
+    # The process that waits for an answer, a space, and which of its questions this is.
+    reply_to: bytes
     fields: dict[bytes, bytes]
 
     @property
     def sent_ms(self) -> int:
         return int(self.id.partition(b"-")[0])
+
+    def answer(self, reply: Mapping[str, object] | None) -> tuple[bytes, bytes]:
+        """The process to tell, if any, and the line that tells it."""
+        if reply is None or not self.reply_to:
+            return b"", b""
+        copy, _, number = self.reply_to.partition(b" ")
+        return copy, b"%b %b" % (number, orjson.dumps(reply))
 
     def __repr__(self) -> str:
         return f"Message({self.id!r}, {self.game!r})"  # A request may hold a seed.
@@ -30,28 +40,36 @@ class Message(NamedTuple):
 
 def unsent(game: str) -> Message:
     """Stands for the input of a write that no entry asked for."""
-    return Message(b"0-1", game, None, b"", b"", None, {})
+    return Message(b"0-1", game, None, b"", b"", b"", {})
 
 
 def message_of(partition: int, entry_id: bytes, fields: dict[bytes, bytes]) -> Message:
     """Raises ValueError for an entry that names no game of this partition."""
-    game = fields.get(b"game", b"").decode()
+    field = fields.get
+    return Message(
+        entry_id,
+        _game_in(partition, field(b"game", b"")),
+        field(b"hash", b"").decode() or None,
+        field(b"commit", b""),
+        field(b"request", b""),
+        field(b"reply", b""),
+        fields,
+    )
+
+
+@lru_cache(maxsize=4096)
+def _game_in(partition: int, named: bytes) -> str:
+    game = named.decode()
     if not is_game_id(game) or partition_of(game) != partition:
         raise ValueError("the entry names no game of this partition")
-    reply_to = None
-    if reply := fields.get(b"reply"):
-        copy, _, number = reply.decode().partition(" ")
-        reply_to = ReplyTo(copy, number)
-    digest = fields.get(b"hash", b"").decode() or None
-    commit, request = fields.get(b"commit", b""), fields.get(b"request", b"")
-    return Message(entry_id, game, digest, commit, request, reply_to, fields)
+    return game
 
 
 async def send(
-    redis: Redis, service: str, game: str, request: str = "", reply_to: ReplyTo | None = None
+    redis: Redis, service: str, game: str, request: str = "", reply_to: str = ""
 ) -> None:
     partition = partition_of(game)
-    fields = ("game", game, "request", request, "reply", " ".join(reply_to or ()))
+    fields = ("game", game, "request", request, "reply", reply_to)
     await redis.call(partition, "XADD", keys_of(partition).inbox(service), "*", *fields)
 
 

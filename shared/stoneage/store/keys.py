@@ -78,6 +78,11 @@ class Keys(NamedTuple):
         return f"{self.prefix}clocks"
 
     @property
+    def pulse(self) -> str:
+        """When the table last swept, and when the last outage ended."""
+        return f"{self.prefix}pulse"
+
+    @property
     def lobby(self) -> str:
         return f"{self.prefix}lobby"
 

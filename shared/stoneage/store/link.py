@@ -14,6 +14,8 @@ from redis.exceptions import ConnectionError as RedisConnectionError
 from redis.exceptions import InvalidResponse, RedisError
 
 CONNECT_SECONDS = 3.0
+# The shortest wait for a reply that is kept to exactly.
+WATCH_SECONDS = 3.0
 
 
 class Link(asyncio.Protocol):
@@ -27,6 +29,8 @@ class Link(asyncio.Protocol):
         self._replies: list[Any] = []
         self._expected = 0
         self._answered: asyncio.Future[list[Any]] | None = None
+        self._deadline = 0.0
+        self._alarm: asyncio.TimerHandle | None = None
         # A subscriber's: takes each reply, and may raise to end the link.
         self.on_reply: Callable[[Any], None] = self._collect
         self.ended: asyncio.Future[Exception] = self._loop.create_future()
@@ -56,7 +60,9 @@ class Link(asyncio.Protocol):
         self._replies, self._expected = [], len(commands)
         answered: asyncio.Future[list[Any]] = self._loop.create_future()
         self._answered = answered
-        timer = self._loop.call_later(seconds, self._time_out)
+        self._deadline = self._loop.time() + seconds
+        if self._alarm is None:
+            self._alarm = self._loop.call_later(WATCH_SECONDS, self._watch)
         try:
             self.send(commands)
             return await answered
@@ -65,7 +71,6 @@ class Link(asyncio.Protocol):
             self.close()
             raise
         finally:
-            timer.cancel()
             self._answered, self._replies = None, []
 
     def close(self, cause: Exception | None = None) -> None:
@@ -95,5 +100,11 @@ class Link(asyncio.Protocol):
         if len(self._replies) == self._expected and answered is not None and not answered.done():
             answered.set_result(self._replies)
 
-    def _time_out(self) -> None:
-        self.close(TimeoutError())
+    def _watch(self) -> None:
+        """One alarm serves many calls, since a timer for each is a cost on every move."""
+        self._alarm = None
+        if self._answered is not None and not self._answered.done():
+            if (left := self._deadline - self._loop.time()) > 0:
+                self._alarm = self._loop.call_later(min(left, WATCH_SECONDS), self._watch)
+            else:
+                self.close(TimeoutError())

@@ -1,8 +1,7 @@
 """What one service asks of another through its inbox, and the answer."""
 
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Literal
 
-import orjson
 from pydantic import Field, TypeAdapter
 
 from stoneage.rules.causes import TaggedCause
@@ -71,13 +70,3 @@ class Hint(Value):
 
 Request = Create | Join | Act | Check | TimeUp | Hint
 REQUEST: TypeAdapter[Request] = TypeAdapter(Annotated[Request, Field(discriminator="type")])
-
-
-class ReplyTo(NamedTuple):
-    """The process that waits for an answer, and which of its questions this is."""
-
-    copy: str
-    number: str
-
-    def line(self, answer: dict[str, Any]) -> bytes:
-        return b"%b %b" % (self.number.encode(), orjson.dumps(answer))

@@ -6,22 +6,38 @@ from typing import NamedTuple, Self
 
 import orjson
 
+from stoneage.history.commit import prev_in
 from stoneage.history.game import Game
 from stoneage.store.record import Record
-from stoneage.views.view import seats_with_secrets, view_of
+from stoneage.views.dumping import dumped
 
 
 def render(game: Game) -> bytes:
-    """The spectators' view, then a line for each seat that sees more: its digit and its view."""
-    lines = [orjson.dumps(view_of(game, to_dump=True))]
-    for seat in seats_with_secrets(game.state):
-        lines.append(b"%d%b" % (seat, orjson.dumps(view_of(game, seat, to_dump=True))))
+    """The spectators' view, then a line for each part that a seat sees otherwise.
+
+    Such a line has the seat, where the part starts and ends, and what that seat sees there.
+    """
+    public, secrets = dumped(game)
+    lines = [public]
+    for seat, hidden, shown in secrets:
+        start = public.index(hidden)
+        lines.append(b"%d %d %d %b" % (seat, start, start + len(hidden), shown))
     return b"\n".join(lines)
 
 
 def by_viewer(rendered: bytes) -> dict[int | None, bytes]:
-    public, *private = rendered.split(b"\n")
-    return {None: public, **{line[0] - ord("0"): line[1:] for line in private}}
+    public, *parts = rendered.split(b"\n")
+    views: dict[int | None, bytes] = {None: public}
+    # From the end, so that no change moves the place of the next.
+    for part in reversed(parts):
+        seat = int(part[:1])
+        if part[1:2] == b"{":  # A stored line may also be a seat's whole view.
+            views[seat] = part[1:]
+        else:
+            _, start, end, shown = part.split(b" ", 3)
+            view = views.get(seat, public)
+            views[seat] = view[: int(start)] + shown + view[int(end) :]
+    return views
 
 
 class Names:
@@ -52,11 +68,11 @@ class Names:
 
 
 class News(NamedTuple):
-    """A new view, and the commits that lead to it from the commit `since`."""
+    """A new view, and the commits that lead to it from the one whose hash is `follows`."""
 
     seq: int
     hash: str
-    since: int
+    follows: str
     # The commits' JSON, joined by commas.
     commits: bytes
     views: bytes
@@ -64,11 +80,11 @@ class News(NamedTuple):
     @staticmethod
     def heading(game: Game, commits: Sequence[bytes]) -> bytes:
         """All of an announcement that comes before its views."""
-        facts = (game.seq, (game.hash or "").encode(), game.seq - len(commits))
-        return b"%d %b %d\n%b\n" % (*facts, b",".join(commits))
+        digest, follows = (game.hash or "").encode(), prev_in(commits[0]) if commits else b""
+        return b"%d %b %b\n%b\n" % (game.seq, digest, follows, b",".join(commits))
 
     @classmethod
     def parse(cls, announcement: bytes) -> Self:
         facts, commits, views = announcement.split(b"\n", 2)
-        seq, digest, since = facts.split()
-        return cls(int(seq), digest.decode(), int(since), commits, views)
+        seq, digest, follows = facts.decode().split(" ")
+        return cls(int(seq), digest, follows, commits, views)

@@ -3,14 +3,13 @@
 Where there is a list of options, the first is the proposal.
 """
 
-from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any
 
 from stoneage.rules import choice, dice, placement, purchases, resolution
 from stoneage.rules.buildings import BUILDINGS
 from stoneage.rules.cards import CARDS
-from stoneage.rules.goods import RESOURCES, Amounts, Good, Goods, mixes, worth
+from stoneage.rules.goods import RESOURCES, Good, Goods, mixes, worth
 from stoneage.rules.refusals import Refusal
 from stoneage.rules.scoring import STARVATION_POINTS
 from stoneage.rules.spots import CARD_SPOTS, GATHERED_AT, SPOTS, Spot
@@ -19,8 +18,6 @@ from stoneage.views.odds import expected_yield
 
 Json = dict[str, Any]
 
-# No price takes more than this of one resource, so richer tribes share a cache entry.
-_ENOUGH = max(building.most for building in BUILDINGS.values())
 _CLOSED = {refusal: {"refusal": refusal.code} for refusal in Refusal}
 _TAKES = list(mixes(choice.SUPPLY, choice.CHOICE_RESOURCES))[::-1]
 
@@ -77,10 +74,9 @@ def _resolve(state: State, seat: int) -> Json:
             spots[spot]["yield"] = round(expected_yield(good, people), 1)
         elif purchases.for_sale(spot):
             price = purchases.price_at(state, spot)
-            key = price if isinstance(price, int) else price.id
-            payments = spots[spot]["payments"] = _payments(key, _capped(tribe.goods))
+            payments = spots[spot]["payments"] = _payments(price, tribe.goods)
             spots[spot]["may_afford_later"] = not payments and bool(
-                _payments(key, _capped(_best_case(state, seat, mine, spot)))
+                _payments(price, _best_case(state, seat, mine, spot))
             )
     details = {"spots": spots, "takes": _TAKES if tribe.choice_card else []}
     if len(mine) == 1 and not tribe.choice_card and not spots[mine[0]].get("payments"):
@@ -112,22 +108,22 @@ def _best_case(state: State, seat: int, mine: list[Spot], wanted: Spot) -> Goods
     return goods.plus(dict.fromkeys(RESOURCES, of_any_kind))
 
 
-def _capped(goods: Goods) -> Goods:
-    return Goods(0, *[amount if amount < _ENOUGH else _ENOUGH for amount in goods[1:]])
+def _payments(price: purchases.Price, goods: Goods) -> list[Json]:
+    """The cheapest way to pay a number of resources first; the best-scoring way for a building."""
+    key, most = (price, price) if isinstance(price, int) else (price.id, price.most)
+    # More of one resource than the price takes changes nothing, so tribes share cache entries.
+    return _ways_to_pay(key, *[held if held < most else most for held in goods[1:]])
 
 
-@lru_cache(maxsize=2048)
-def _payments(key: int | str, goods: Goods) -> list[Json]:
-    """The cheapest way to pay for a card first; the best-scoring way for a building."""
+@lru_cache(maxsize=4096)
+def _ways_to_pay(key: int | str, *resources: int) -> list[Json]:
+    goods = Goods(0, *resources)
     if isinstance(key, int):
-        return _cheapest_first(purchases.payments(key, goods))
+        ways = sorted(purchases.payments(key, goods), key=worth)
+        return [{"pay": pay, "points": 0} for pay in ways]
     building = BUILDINGS[key]
     ways = sorted(purchases.payments(building, goods), key=worth, reverse=True)
     return [{"pay": pay, "points": building.points_for(pay)} for pay in ways]
-
-
-def _cheapest_first(ways: Iterable[Amounts]) -> list[Json]:
-    return [{"pay": pay, "points": 0} for pay in sorted(ways, key=worth)]
 
 
 def _dice(tribe: Tribe, roll: Roll) -> Json:
@@ -165,6 +161,6 @@ def _feed(tribe: Tribe, short: int) -> Json:
     return {
         "short": short,
         "penalty": -STARVATION_POINTS,
-        "payments": _cheapest_first(mixes(tribe.goods, short)),
+        "payments": _payments(short, tribe.goods),
         "takes": _TAKES if tribe.choice_card else [],
     }

@@ -1,9 +1,8 @@
 """The view of a game. Its parts are cached and shared, so a caller must not change it."""
 
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any, Literal
-
-import orjson
+from typing import Literal
 
 from stoneage.history.game import Game
 from stoneage.history.times import format_time
@@ -16,6 +15,7 @@ from stoneage.views.offers import Json, offer
 
 # A seat, a spectator (None), or one from whom nothing is hidden.
 Viewer = int | Literal["all"] | None
+Cards = tuple[str | None, ...]
 
 _PHASE: dict[Stage, str] = {
     "opening": "placement",
@@ -26,11 +26,13 @@ _PHASE: dict[Stage, str] = {
 }
 
 
-def view_of(game: Game, viewer: Viewer = None, *, to_dump: bool = False) -> Json:
-    """Names, platform ids and the clock's `now` are null: they are joined in from outside.
+def view_of(game: Game, viewer: Viewer = None) -> Json:
+    """Names, platform ids and the clock's `now` are null: they are joined in from outside."""
+    return facts_of(game) | board_of(game.state, viewer)
 
-    A view that is only `to_dump` with orjson has its players as JSON that was made earlier.
-    """
+
+def facts_of(game: Game) -> Json:
+    """The part of the view that the rules' state does not hold."""
     created = game.created
     return {
         "id": game.id,
@@ -41,32 +43,29 @@ def view_of(game: Game, viewer: Viewer = None, *, to_dump: bool = False) -> Json
         "seed_chosen": created and created.seed_chosen,
         "public": created and created.public,
         "clock": _clock(game),
-        **board_of(game.state, viewer, to_dump=to_dump),
     }
 
 
-def board_of(state: State, viewer: Viewer = None, *, to_dump: bool = False) -> Json:
+def board_of(state: State, viewer: Viewer = None) -> Json:
     """The part of the view that follows from the rules' state alone."""
-    tribes = [
-        tribe if not tribe.face_down or state.over or viewer in (seat, "all") else _covered(tribe)
-        for seat, tribe in enumerate(state.tribes)
-    ]
-    finished, early = state.status == "finished", state.round <= 1
-    player = _dumped_player if to_dump else _player
+    tribes = tribes_seen(state, viewer)
+    players = [_player(*player_facts(state, seat, tribe)) for seat, tribe in enumerate(tribes)]
+    return laid_out(state, players, unseen(state.display, cards_seen(tribes)))
+
+
+def laid_out(state: State, players: object, unseen_cards: object) -> Json:
+    """The board around the two parts that depend on who is looking."""
     return {
         "status": state.status,
         "round": state.round or int(bool(state.stacks)),
-        "phase": "scoring" if finished else _PHASE[state.stage],
+        "phase": "scoring" if state.status == "finished" else _PHASE[state.stage],
         "first_player": state.first_player,
-        "players": [
-            player(seat, tribe, state.seats[seat], finished, early and table.may_abort(state, seat))
-            for seat, tribe in enumerate(tribes)
-        ],
+        "players": players,
         "spots": state.spots,
         "display": state.display,
         "deck": state.deck,
         "stacks": [{"top": top, "left": left} for top, left in state.stacks],
-        "unseen": _unseen(state.display, *[tribe.cards + tribe.face_down for tribe in tribes]),
+        "unseen": unseen_cards,
         "last_round": _last_round(state) if state.status == "playing" else None,
         "decision": state.decision and offer(state, state.decision),
         "result": _result(state),
@@ -76,23 +75,32 @@ def board_of(state: State, viewer: Viewer = None, *, to_dump: bool = False) -> J
 
 def seats_with_secrets(state: State) -> list[int]:
     """The seats whose view differs from a spectator's."""
-    if state.over:
-        return []
-    return [seat for seat, tribe in enumerate(state.tribes) if tribe.face_down]
+    seats = [seat for seat, tribe in enumerate(state.tribes) if tribe.face_down]
+    return [] if seats and state.over else seats
 
 
-def _covered(tribe: Tribe) -> Tribe:
-    return tribe._replace(face_down=(None,) * len(tribe.face_down))
+def tribes_seen(state: State, viewer: Viewer) -> list[Tribe]:
+    tribes = list(state.tribes)
+    for seat in seats_with_secrets(state):
+        if viewer not in (seat, "all"):
+            tribes[seat] = tribes[seat]._replace(face_down=(None,) * len(tribes[seat].face_down))
+    return tribes
 
 
-@lru_cache(maxsize=16_384)
-def _dumped_player(*facts: Any) -> orjson.Fragment:
-    # orjson's buffer is several times the size of the text, so the cache keeps a copy.
-    return orjson.Fragment(bytes(memoryview(orjson.dumps(_player.__wrapped__(*facts)))))
+def cards_seen(tribes: Sequence[Tribe]) -> Cards:
+    cards: Cards = ()
+    for tribe in tribes:
+        cards += tribe.cards + tribe.face_down
+    return cards
 
 
-@lru_cache(maxsize=1024)
-def _player(index: int, tribe: Tribe, seat: Seat, finished: bool, may_abort: bool) -> Json:
+def player_facts(state: State, seat: int, tribe: Tribe) -> tuple[int, Tribe, Seat, bool, bool]:
+    """All that `player` depends on, so that it can be cached."""
+    may_abort = state.round <= 1 and table.may_abort(state, seat)
+    return seat, tribe, state.seats[seat], state.status == "finished", may_abort
+
+
+def player(index: int, tribe: Tribe, seat: Seat, finished: bool, may_abort: bool) -> Json:
     final = scoring.final_points(tribe)
     return {
         "seat": index,
@@ -119,9 +127,11 @@ def _player(index: int, tribe: Tribe, seat: Seat, finished: bool, may_abort: boo
     }
 
 
-@lru_cache(maxsize=2048)
-def _unseen(*shown: tuple[str | None, ...]) -> list[str]:
-    seen = {card for cards in shown for card in cards}
+_player = lru_cache(maxsize=1024)(player)
+
+
+def unseen(display: Cards, held: Cards) -> list[str]:
+    seen = {*display, *held}
     return [card for card in CARDS if card not in seen]
 
 

@@ -103,7 +103,7 @@ def _writes(game: StoredGame) -> Iterator[Command]:
     if "clock" in game.record.fields:
         yield ("SADD", keys.clocks, game.id)
         # The table takes a pulse this old for an outage, and starts open clocks afresh.
-        yield ("HSET", keys.named("pulse"), "at", 0)
+        yield ("HSET", keys.pulse, "at", 0)
 
 
 async def _all_or_none(redis: Redis, partition: int, writes: Sequence[Command]) -> None:

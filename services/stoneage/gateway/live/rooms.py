@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from typing import Protocol
 
 from stoneage.gateway.live.wire import text_frame
-from stoneage.runtime.listener import Listeners
+from stoneage.runtime.listener import Listener, Listeners
 from stoneage.store.keys import keys_of, partition_of
 from stoneage.store.record import Record
 from stoneage.store.views import Names, News, by_viewer
@@ -25,7 +25,8 @@ def update_frame(view: bytes, commits: bytes, more: bytes = b"") -> bytes:
 
 
 class Room:
-    def __init__(self) -> None:
+    def __init__(self, listener: Listener, channel: str) -> None:
+        self.channel = listener.listen(channel, self.hear)
         self.followers: set[Follower] = set()
         self.visitors = 0
         self._names: Names | None = None
@@ -72,19 +73,18 @@ class Rooms:
     @asynccontextmanager
     async def visit(self, game: str) -> AsyncIterator[Room]:
         partition = partition_of(game)
-        listener, channel = self._listeners.of(partition), keys_of(partition).news(game)
+        listener, name = self._listeners.of(partition), keys_of(partition).news(game)
         if (room := self._rooms.get(game)) is None:
-            room = self._rooms[game] = Room()
-            listener.listen(channel, room.hear)
+            room = self._rooms[game] = Room(listener, name)
         room.visitors += 1
         try:
-            await listener.subscribed(channel)
+            await room.channel.subscribed()
             yield room
         finally:
             room.visitors -= 1
             if not room.visitors:
                 del self._rooms[game]
-                listener.leave(channel)
+                listener.leave(name)
 
     def close(self) -> None:
         """Lets long polls and event streams end, so that the server can stop."""

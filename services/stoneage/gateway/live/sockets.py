@@ -16,7 +16,7 @@ from stoneage.gateway.limits import FEW_COMMITS, address_of
 from stoneage.gateway.live.watcher import Watcher
 from stoneage.gateway.live.wire import Wire, text_frame
 from stoneage.gateway.mover import TRIES_WINDOW_SECONDS
-from stoneage.gateway.parsing import parse
+from stoneage.gateway.parsing import MAX_BODY_BYTES, parse
 from stoneage.gateway.parts import Parts
 from stoneage.gateway.problems import Problem, Trouble, malformed
 from stoneage.gateway.tokens import Pass
@@ -31,6 +31,14 @@ MAX_IDLE_MESSAGES = 1_000
 
 class _Gone(Exception):
     pass
+
+
+def _plain_move(text: str | bytes) -> Moving | None:
+    """Nearly every message is one, and is read in one step. Any other takes the long way."""
+    try:
+        return Moving.model_validate_json(text) if len(text) <= MAX_BODY_BYTES else None
+    except ValidationError:
+        return None
 
 
 class Socket:
@@ -70,7 +78,7 @@ class Socket:
             after = min(hello.after or 0, record.seq)
             watcher = Watcher(context, self._game, room, held, after, self._wire)
             room.followers.add(watcher)
-            tasks = (watcher.task, asyncio.create_task(self._listen(held)))
+            tasks = (watcher.task, asyncio.create_task(self._listen(held, watcher)))
             try:
                 await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             finally:
@@ -90,18 +98,23 @@ class Socket:
         except ValidationError as error:
             raise malformed(error.errors()) from None
 
-    async def _listen(self, held: Pass | None) -> None:
+    async def _listen(self, held: Pass | None, watcher: Watcher) -> None:
         # One at a time: a client that sends faster than this is slowed by TCP.
         while True:
             answer = await self._answer(await self._next(), held)
-            if answer["type"] != "accepted":
+            frame, accepted = text_frame(orjson.dumps(answer)), answer["type"] == "accepted"
+            if not accepted:
                 self._count_idle_message()
-            self._wire.push(text_frame(orjson.dumps(answer)))
+            if accepted and answer["seq"] > watcher.seq:
+                self._parts.holds.hold(self._wire, frame)  # It goes out with the move's update.
+            else:
+                self._wire.push(frame)
 
     async def _answer(self, text: str | bytes, held: Pass | None) -> dict[str, Any]:
-        decision = None
+        moving = _plain_move(text)
+        decision = moving and moving.decision
         try:
-            data = parse(text)
+            data = None if moving else parse(text)
             if isinstance(data, dict):
                 if data.get("type") == "ping":
                     return {"type": "pong"}
@@ -109,7 +122,8 @@ class Socket:
                     decision = data["decision"]
             if held is None or held.kind != "seat":
                 raise Problem(Trouble.BAD_TOKEN, "Only a socket that sent a seat's token may move.")
-            receipt = await self._parts.mover.play(self._game, held, Moving.model_validate(data))
+            moving = moving or Moving.model_validate(data)
+            receipt = await self._parts.mover.play(self._game, held, moving)
         except (Problem, ValidationError) as error:
             problem = error if isinstance(error, Problem) else malformed(error.errors())
             return {"type": "refused", "decision": decision, "problem": problem.document()}
@@ -136,6 +150,7 @@ class Socket:
     async def _refuse(self, problem: Problem) -> None:
         if self._wire.transport.is_closing():
             return  # The server is stopping, and has answered for us.
+        self._wire.push()
         if not self._accepted:
             socket = WebSocket(self._scope, self._receive, self._send)
             await socket.send_denial_response(problem.response())

@@ -31,9 +31,11 @@ class Watcher:
         self._seat = seat_of(held)
         self._wire = wire
         # The last commit that the client has. Its hash is unknown until one has been sent.
-        self._seq = after
+        self.seq = after
         self._hash: str | None = None
-        self._shown: tuple[str, list[str | None]] | None = None
+        # The hash of the last view that was sent, and the names in it.
+        self._shown: str | None = None
+        self._names: list[str | None] = []
         self._behind = True
         self._reading = False
         self._wake = asyncio.Event()
@@ -42,11 +44,11 @@ class Watcher:
     def offer(self, news: News, frames: dict[int | None, bytes]) -> None:
         if self._behind or self._reading or self._hash is None or self._shown is None:
             self.fall_behind()
-        elif news.since == self._seq and self._hash.encode() in news.commits:
-            self._seq, self._hash = news.seq, news.hash
-            self._shown = news.hash, self._shown[1]
+        elif news.follows == self._hash:
+            self.seq = news.seq
+            self._hash = self._shown = news.hash
             self._wire.push(frames.get(self._seat) or frames[None])
-        elif news.hash != self._shown[0]:
+        elif news.hash != self._shown:
             self.fall_behind()
 
     def fall_behind(self) -> None:
@@ -78,7 +80,7 @@ class Watcher:
         if self._held is not None and not self._held.current(snapshot.record):
             raise Problem(Trouble.BAD_TOKEN)
         names, showing = self._room.learn(snapshot.record), (snapshot.hash, snapshot.record.names)
-        if showing == self._shown:
+        if showing == (self._shown, self._names):
             return
         commits = await self._commits_up_to(snapshot.seq)
         view = names.join(snapshot.view(self._seat))
@@ -87,15 +89,15 @@ class Watcher:
             some = b",".join(commits[start : start + MAX_COMMITS_A_FRAME])
             await self._wire.drained()
             self._wire.push(update_frame(view, some, more))
-        self._shown = showing
-        if snapshot.seq >= self._seq:
-            self._seq, self._hash = snapshot.seq, snapshot.hash
+        self._shown, self._names = showing
+        if snapshot.seq >= self.seq:
+            self.seq, self._hash = snapshot.seq, snapshot.hash
 
     async def _commits_up_to(self, seq: int) -> list[bytes]:
         logs = self._context.logs
         if self._hash is None:
-            return [entry.commit for entry in await logs.entries(self._game, self._seq, seq)]
-        entries = await logs.entries(self._game, self._seq - 1, max(seq, self._seq))
+            return [entry.commit for entry in await logs.entries(self._game, self.seq, seq)]
+        entries = await logs.entries(self._game, self.seq - 1, max(seq, self.seq))
         if not entries or hash_in(entries[0].commit) != self._hash:
             raise Problem(Trouble.HISTORY_CHANGED)
         return [entry.commit for entry in entries[1:]]

@@ -1,34 +1,53 @@
 """uvicorn's WebSocket, with a way to send a frame that was serialised once for a whole room."""
 
+import asyncio
+import struct
+
 from starlette.types import Scope
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets.frames import Frame, Opcode
 from websockets.http11 import Request
 
 # A client this far behind has stopped reading.
 MAX_UNSENT_BYTES = 1_048_576
+MAX_HOLD_SECONDS = 0.05
 
 _EXTENSION = "stoneage.wire"
+_WHOLE_TEXT = 0x81
 
 
 def text_frame(text: bytes) -> bytes:
-    return Frame(Opcode.TEXT, text).serialize(mask=False)
+    """RFC 6455, section 5.2, as a server sends it."""
+    size = len(text)
+    if size < 126:
+        return struct.pack("!BB", _WHOLE_TEXT, size) + text
+    if size < 65_536:
+        return struct.pack("!BBH", _WHOLE_TEXT, 126, size) + text
+    return struct.pack("!BBQ", _WHOLE_TEXT, 127, size) + text
 
 
 class Wire(WebSocketsSansIOProtocol):
     """Needs compression to be off: only then is a frame the same on every socket."""
+
+    held = b""
 
     @staticmethod
     def of(scope: Scope) -> "Wire":
         wire: Wire = scope["extensions"].pop(_EXTENSION)
         return wire
 
-    def push(self, frame: bytes) -> None:
+    def push(self, frame: bytes = b"") -> None:
+        """Sends whatever is held, and then `frame`."""
         transport = self.transport
-        if not self.close_sent and not transport.is_closing():
+        if self.held:
+            frame, self.held = self.held + frame, b""
+        if frame and not self.close_sent and not transport.is_closing():
             transport.write(frame)
             if transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
                 transport.abort()
+
+    def shutdown(self) -> None:
+        self.push()
+        super().shutdown()
 
     async def drained(self) -> None:
         await self.writable.wait()
@@ -46,3 +65,21 @@ class Wire(WebSocketsSansIOProtocol):
         super().send_receive_event_to_app()
         if keeping_up:
             self.read_paused = False
+
+
+class Holds:
+    """A write costs far more than its bytes, so a frame may wait for one that is sure to follow."""
+
+    def __init__(self) -> None:
+        self._wires: list[Wire] = []
+
+    def hold(self, wire: Wire, frame: bytes) -> None:
+        if not self._wires:
+            asyncio.get_running_loop().call_later(MAX_HOLD_SECONDS, self._release)
+        self._wires.append(wire)
+        wire.held += frame
+
+    def _release(self) -> None:
+        wires, self._wires = self._wires, []
+        for wire in wires:
+            wire.push()

@@ -1,0 +1,24 @@
+"""A process forgets the games that have left Redis, whether or not it saw them end."""
+
+from stoneage.store.games import Games
+from stoneage.store.keys import keys_of
+from stoneage.store.redis import Redis
+from tests.support.waiting import until
+
+
+async def test_a_cache_drops_an_archived_game_and_keeps_a_running_one(start_server):
+    server = start_server(env={"archive_after_seconds": 0})
+    ending, running = server.api.create(), server.api.create()
+    ending.settled()
+    redis = Redis(server.redis_url)
+    cache = Games(redis, 10)
+    seen = await cache.load(0, {ending.id: None, running.id: None})
+
+    ending.post("/resign", 0).raise_for_status()
+    with server.redis() as store:
+        until(lambda: not store.exists(keys_of(0).log(ending.id)))
+    assert cache.find(ending.id, seen[ending.id].hash)
+    await cache.drop_archived()
+    await redis.close()
+
+    assert [cache.find(game.id, game.hash) for game in seen.values()] == [None, seen[running.id]]
