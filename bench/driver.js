@@ -12,7 +12,7 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 let retries = 0;
 
 // A seeded generator, so that runs repeat.
-let state = 1;
+let state = plan.seed;
 const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
 
 function fail(message) {
@@ -35,7 +35,7 @@ class Game {
     if (answer.status !== 201) fail(await answer.text());
     const created = await answer.json();
     const ready = game.allSeatsSee(1);
-    game.sockets = created.seats.map((seat) => game.connect(created.id, seat, index));
+    game.sockets = created.seats.map((seat) => game.connect(created.id, seat));
     await ready;
     return game;
   }
@@ -43,11 +43,9 @@ class Game {
   played = 0;
   seen = [0, 0, 0, 0];
 
-  connect(id, { seat, token }, index) {
-    // One loopback address has too few ports for 40,000 sockets.
-    const localAddress = plan.games > 4000 ? `127.0.0.${2 + (index % 8)}` : undefined;
+  connect(id, { seat, token }) {
     const address = `${plan.url.replace("http", "ws")}/v1/games/${id}/ws`;
-    const socket = new WebSocket(address, { localAddress });
+    const socket = new WebSocket(address);
     socket.on("open", () => socket.send(JSON.stringify({ token })));
     socket.on("message", (data) => this.hear(seat, JSON.parse(data)));
     socket.on("error", (error) => fail(error.message));
@@ -147,9 +145,7 @@ async function runStage(games, stage) {
     await Promise.all(games.map((game) => loop(game, stage, end, latencies)));
   }
   const seconds = (performance.now() - start) / 1000;
-  latencies.sort((a, b) => a - b);
-  const [p50, p99] = [0.5, 0.99].map((p) => latencies[Math.floor(p * (latencies.length - 1))]);
-  await report({ moves: latencies.length, seconds, p50, p99, retries });
+  await report({ latencies, seconds, retries });
 }
 
 async function main() {

@@ -4,8 +4,9 @@ import time
 from collections.abc import Iterator
 from statistics import mean, median
 
-from bench.host import host
+from bench.host import Host, host
 from bench.load import Figures, drive
+from bench.versus import GAMES, OURS
 from stoneage.store.keys import keys_of
 
 IDLE_SECONDS = 20
@@ -13,7 +14,7 @@ IDLE_SECONDS = 20
 
 def footprint(runs: int) -> Iterator[tuple[str, Figures]]:
     yield "size", _sizes()
-    for name, flags in (("up", ()), ("up --split", ("--split",))):
+    for name, flags in OURS.items():
         starts = []
         for run in range(runs):
             began = time.perf_counter()
@@ -31,18 +32,15 @@ def footprint(runs: int) -> Iterator[tuple[str, Figures]]:
 
 
 def _sizes() -> Figures:
-    keys = keys_of(0)
     with host() as server:
-        stages = [{"leave": 2, "moves": 1}, {"archived": True}]
-        for number, _ in enumerate(drive(server, 50, stages)):
-            if number == 0:
-                running = [
-                    sum(
-                        server.redis.memory_usage(key(game), samples=0) or 0
-                        for key in (keys.log, keys.game, keys.view)
-                    )
-                    for game in server.redis.zrange(keys.due, 0, -1)
-                ]
+        for _ in drive(server, GAMES, [{"leave": 2, "moves": 1}]):
+            running = [
+                _freed_by_deleting(server, game)
+                for game in server.redis.zrange(keys_of(0).due, 0, -1)
+                if server.redis.hget(keys_of(0).game(game), "holder")
+            ]
+    with host() as server:
+        list(drive(server, GAMES, [{"archived": True}]))
         archived = [file.stat().st_size for file in server.folder.rglob("*.jsonl.gz")]
     return {
         "running_kb": mean(running) / 1000,
@@ -50,3 +48,12 @@ def _sizes() -> Figures:
         "archived_kb": mean(archived) / 1000,
         "archived_most_kb": max(archived) / 1000,
     }
+
+
+def _freed_by_deleting(server: Host, game: str) -> int:
+    """MEMORY USAGE would leave out what the allocator rounds up, which is some percent."""
+    keys = keys_of(0)
+    steps = server.redis.pipeline().info("memory")
+    steps.delete(keys.log(game), keys.game(game), keys.view(game)).info("memory")
+    before, _, after = steps.execute()
+    return int(before["used_memory"] - after["used_memory"])

@@ -1,15 +1,16 @@
 """A real server under measurement: every process of it, Redis included."""
 
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 import psutil
 
 from stoneage.store.keys import keys_of
-from tests.support.processes import Server
+from tests.support.processes import Fleet, Server
 from tests.support.waiting import until
 
 # All load comes from one address. Nothing else differs from the defaults.
@@ -21,35 +22,53 @@ ONE_ADDRESS = {
 
 
 class Host:
-    def __init__(self, folder: Path, server: Any) -> None:
+    def __init__(self, folder: Path, server: Any, gateways: Sequence[Any]) -> None:
         self.folder = folder
         self.server = server
         self.redis = server.redis()
+        self.urls = [each.url for each in (server, *gateways)]
+        self._pids = [each.process.pid for each in (server, *gateways)]
 
     def processes(self) -> list[psutil.Process]:
-        parent = psutil.Process(self.server.process.pid)
-        return [parent, *parent.children(recursive=True)]
+        parents = map(psutil.Process, self._pids)
+        return [each for parent in parents for each in (parent, *parent.children(recursive=True))]
 
     def cpu_seconds(self) -> float:
         """With children that have ended, such as Redis's rewrites of its append-only file."""
         return sum(sum(process.cpu_times()[:4]) for process in self.processes())
 
+    def commits(self) -> int:
+        return int(self.redis.xinfo_stream(keys_of(0).feed)["entries-added"])
+
     def memory_mb(self) -> dict[str, float]:
-        python = [each for each in self.processes() if each.name() not in ("sh", "redis-server")]
         return {
             "redis_mb": self.redis.info("memory")["used_memory"] / 1e6,
-            "python_mb": sum(process.memory_info().rss for process in python) / 1e6,
+            "python_mb": sum(self.python_mb().values()),
         }
 
-    def await_archive(self, running: int = 0) -> None:
-        until(lambda: self.redis.zcard(keys_of(0).due) <= running, "the archive", seconds=600)
+    def python_mb(self) -> dict[str, float]:
+        """Resident memory, by the service that a process runs."""
+        sizes: Counter[str] = Counter()
+        for process in self.processes():
+            if process.name() not in ("sh", "redis-server"):
+                words = process.cmdline()
+                name = words[words.index("run") + 1] if "run" in words else "up"
+                sizes[f"{name}_mb"] += process.memory_info().rss
+        return {name: size / 1e6 for name, size in sizes.items()}
+
+    def await_archive(self) -> None:
+        until(lambda: not self.redis.zcard(keys_of(0).due), "the archive", seconds=600)
 
 
 @contextmanager
-def host(*flags: str, **settings: object) -> Iterator[Host]:
-    with tempfile.TemporaryDirectory(prefix="stoneage-bench-") as folder:
-        server = Server(Path(folder), flags, {**ONE_ADDRESS, **settings})
-        try:
-            yield Host(Path(folder), server.start())
-        finally:
-            server.stop()
+def host(*flags: str, gateways: int = 1, **settings: object) -> Iterator[Host]:
+    """`stoneage up`, and any more gateways as processes beside it."""
+    with tempfile.TemporaryDirectory(prefix="stoneage-bench-") as name, ExitStack() as stack:
+        folder, settings = Path(name), {**ONE_ADDRESS, **settings}
+        server = Server(folder, flags, settings)
+        stack.callback(server.stop)
+        server.start()
+        more = Fleet(folder, server.redis_url, {**settings, "log_moves": False})
+        stack.callback(more.stop)
+        more.start(*[f"gateway.{number}" for number in range(1, gateways)])
+        yield Host(folder, server, list(more.services.values()))

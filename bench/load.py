@@ -3,8 +3,11 @@
 import json
 import subprocess
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
+from statistics import median
+from subprocess import PIPE, Popen
 from typing import Any
 
 from bench import recordings
@@ -15,34 +18,51 @@ Figures = dict[str, Any]
 
 
 def drive(host: Host, games: int, stages: Sequence[Figures]) -> Iterator[Figures]:
-    """Yields each stage's figures while its games are still open. driver.js reads the stages."""
+    """Yields each stage's figures while its games are still open. driver.js reads the stages.
+
+    Each gateway has a driver of its own, and an equal share of the games.
+    """
     _install()
-    plan = {"url": host.server.url, "games": games, "stages": stages}
-    plan["recordings"] = str(recordings.save(host.folder))
-    command = ["node", str(HERE / "driver.js"), json.dumps(plan)]
-    with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-    ) as node:
-        assert node.stdin is not None and node.stdout is not None
+    plan: Figures = {"stages": stages, "recordings": str(recordings.save(host.folder))}
+    with ExitStack() as stack:
+        drivers = []
+        for number, url in enumerate(host.urls):
+            share = len(range(number, games, len(host.urls)))
+            own = json.dumps({**plan, "url": url, "games": share, "seed": number + 1})
+            command = ["node", str(HERE / "driver.js"), own]
+            drivers.append(stack.enter_context(Popen(command, stdin=PIPE, stdout=PIPE, text=True)))
+            stack.callback(drivers[-1].kill)
         for stage in stages:
-            if not node.stdout.readline():
-                raise RuntimeError(
-                    f"the driver failed; the server said:\n{host.server.output[-2000:]}"
-                )
-            before = host.cpu_seconds()
-            print(file=node.stdin, flush=True)
-            done = json.loads(node.stdout.readline())
+            _hear(drivers, host)
+            cpu_seconds, commits = host.cpu_seconds(), host.commits()
+            _go_on(drivers)
+            reports = _hear(drivers, host)
             if stage.get("archived"):
                 host.await_archive()
+            latencies = sorted(each for report in reports for each in report["latencies"])
+            moves = len(latencies)
             yield {
-                "cpu_ms": (host.cpu_seconds() - before) * 1000 / done["moves"],
-                "moves_a_second": done["moves"] / done["seconds"],
-                "p50_ms": done["p50"],
-                "p99_ms": done["p99"],
-                "moves": done["moves"],
-                "retries": done["retries"],
+                "cpu_ms": (host.cpu_seconds() - cpu_seconds) * 1000 / moves,
+                "moves_a_second": moves / max(report["seconds"] for report in reports),
+                "p50_ms": latencies[(moves - 1) // 2],
+                "p99_ms": latencies[(moves - 1) * 99 // 100],
+                "moves": moves,
+                "commits_a_move": (host.commits() - commits) / moves,
+                "retries": sum(report["retries"] for report in reports),
             }
-            print(file=node.stdin, flush=True)
+            _go_on(drivers)
+
+
+def _hear(drivers: Sequence[Any], host: Host) -> list[Figures]:
+    lines = [driver.stdout.readline() for driver in drivers]
+    if not all(lines):
+        raise RuntimeError(f"a driver failed; the server said:\n{host.server.output[-2000:]}")
+    return [json.loads(line) for line in lines]
+
+
+def _go_on(drivers: Sequence[Any]) -> None:
+    for driver in drivers:
+        print(file=driver.stdin, flush=True)
 
 
 def drive_peer(store: str, games: int, think_ms: int) -> Figures:
@@ -56,6 +76,10 @@ def drive_peer(store: str, games: int, think_ms: int) -> Figures:
         "p99_ms": done["p99"],
         "moves": done["moves"],
     }
+
+
+def medians(runs: Sequence[Figures]) -> Figures:
+    return {figure: median(run[figure] for run in runs) for figure in runs[0]}
 
 
 @cache

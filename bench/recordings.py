@@ -24,7 +24,7 @@ class Recording(NamedTuple):
 
 @cache
 def recordings() -> list[Recording]:
-    return [_record(number) for number in range(GAMES)]
+    return [record(number) for number in range(GAMES)]
 
 
 def save(folder: Path) -> Path:
@@ -33,7 +33,7 @@ def save(folder: Path) -> Path:
     return path
 
 
-def _record(number: int) -> Recording:
+def record(number: int) -> Recording:
     seed = hashlib.sha256(f"bench {number}".encode()).hexdigest()
     steps, moves = [writing.create(f"bench-{number}", [SeatPlan()] * 4, seed, PLAYED_MS)], []
     while not (game := steps[-1].game).state.over:

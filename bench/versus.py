@@ -1,10 +1,9 @@
 """Fifty games at once, on our server and on boardgame.io, turn about."""
 
 from collections.abc import Iterator
-from statistics import median
 
 from bench.host import host
-from bench.load import Figures, drive, drive_peer
+from bench.load import Figures, drive, drive_peer, medians
 
 GAMES = 50
 THINK_MS = 250
@@ -27,4 +26,4 @@ def versus(runs: int) -> Iterator[tuple[str, Figures]]:
                 with host(*flags) as server:
                     seen.setdefault(f"{name}, {pace}", []).extend(drive(server, GAMES, [stage]))
     for name, results in seen.items():
-        yield name, {figure: median(each[figure] for each in results) for figure in results[0]}
+        yield name, medians(results)
