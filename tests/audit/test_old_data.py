@@ -51,7 +51,9 @@ def test_a_kept_data_set_opens_plays_on_and_verifies(
     for status, game in games.items():
         game.tokens = known[status]["tokens"]
         assert holds(known[status]["view"], game.view()), status
+    stored_views = [games["running"].view(seat) for seat in (0, 1)]
     assert server.command("rebuild").returncode == 0
+    assert holds(stored_views, [games["running"].view(seat) for seat in (0, 1)])
     for status, game in games.items():
         assert holds(known[status]["view"], game.view()), status
 

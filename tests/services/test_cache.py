@@ -1,5 +1,6 @@
-"""A process forgets the games that have left Redis, whether or not it saw them end."""
+"""The games that a process keeps in memory."""
 
+from stoneage.history.game import Game
 from stoneage.store.games import Games
 from stoneage.store.keys import keys_of
 from stoneage.store.redis import Redis
@@ -22,3 +23,12 @@ async def test_a_cache_drops_an_archived_game_and_keeps_a_running_one(start_serv
     await redis.close()
 
     assert [cache.find(game.id, game.hash) for game in seen.values()] == [None, seen[running.id]]
+
+
+def test_a_proposed_state_is_found_by_its_hash_alone_and_forgotten_if_nobody_asks():
+    cache = Games(None, 10)
+    written, refused = (Game(f"game-{n}", 1, f"hash-{n}") for n in range(2))
+    with cache.proposing([written, refused]):
+        assert [cache.find(written.id, each) for each in (None, refused.hash)] == [None, None]
+        assert cache.find(written.id, written.hash) is written
+    assert [cache.find(game.id, game.hash) for game in (written, refused)] == [written, None]

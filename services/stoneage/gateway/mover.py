@@ -38,7 +38,7 @@ class Mover:
         answer = Answer(by="player", seat=held.seat, decision=moving.decision, move=moving.move)
         partition = partition_of(game)
         await self._asker.channel(partition).subscribed()
-        reply_to, answered = self._asker.expect(ANSWER_SECONDS)
+        reply_to, answered = self._asker.expect()
         self._batcher.add(partition, Submission(game, answer, held.reissues, reply_to), answered)
         reply = await answered or {}
         if "seq" in reply:
@@ -86,5 +86,9 @@ class Mover:
         """A move that is queued will be answered by its service."""
         window = int(time.time()) // TRIES_WINDOW_SECONDS
         command = submission(partition, moves, window, self._context.settings.move_tries)
-        routings: list[Routing] = await self._context.redis.call(partition, *command)
+        try:
+            routings: list[Routing] = await self._context.redis.call(partition, *command)
+        finally:
+            # Not sooner: a move must never be called queued before it is.
+            self._asker.limit([move.reply for move in moves], ANSWER_SECONDS)
         return [None if each == b"queued" else {"routing": each} for each in routings]

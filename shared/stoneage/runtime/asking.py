@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import time
+from collections.abc import Sequence
 from typing import Any
 
 import orjson
@@ -33,14 +34,15 @@ class Asker:
         self._context = context
         self._listeners = listeners
         self._numbers = itertools.count()
-        self._waiting: dict[bytes, tuple[Expected, float]] = {}
-        self._timer: asyncio.TimerHandle | None = None
+        self._waiting: dict[str, Expected] = {}
+        self._limits: list[tuple[float, Sequence[str]]] = []
         self._channels: dict[int, Channel] = {}
 
     async def ask(self, service: str, game: str, request: requests.Request) -> Reply | None:
         """The answer, or None if none came in time."""
         await self.channel(partition_of(game)).subscribed()
-        reply_to, answer = self.expect(ANSWER_SECONDS)
+        reply_to, answer = self.expect()
+        self.limit([reply_to], ANSWER_SECONDS)
         await inbox.send(self._context.redis, service, game, request.model_dump_json(), reply_to)
         return await answer
 
@@ -62,29 +64,34 @@ class Asker:
             self._channels[partition] = channel
         return channel
 
-    def expect(self, seconds: float) -> tuple[str, Expected]:
-        """What to send as a question's `reply`, and its answer: None if none comes in time."""
-        loop, number = asyncio.get_running_loop(), next(self._numbers)
-        answer = loop.create_future()
-        self._waiting[b"%d" % number] = answer, time.monotonic() + seconds
-        if self._timer is None:
-            self._timer = loop.call_later(GIVE_UP_EVERY_SECONDS, self._give_up)
-        return f"{self._context.copy} {number}", answer
+    def expect(self) -> tuple[str, Expected]:
+        """What to send as a question's `reply`, and its answer. The wait must be given a limit."""
+        reply_to = f"{self._context.copy} {next(self._numbers)}"
+        answer = self._waiting[reply_to] = asyncio.get_running_loop().create_future()
+        return reply_to, answer
+
+    def limit(self, questions: Sequence[str], seconds: float) -> None:
+        """Each that has no answer by then gets None."""
+        if not self._limits:
+            asyncio.get_running_loop().call_later(GIVE_UP_EVERY_SECONDS, self._give_up)
+        self._limits.append((time.monotonic() + seconds, questions))
 
     def _heard(self, lines: bytes) -> None:
         for line in lines.splitlines():
             number, _, reply = line.partition(b" ")
-            answer, _deadline = self._waiting.pop(number, (None, 0))
-            if answer is not None and not answer.done():
-                answer.set_result(orjson.loads(reply))
+            self._settle(f"{self._context.copy} {number.decode()}", orjson.loads(reply))
+
+    def _settle(self, reply_to: str, reply: Reply | None) -> None:
+        answer = self._waiting.pop(reply_to, None)
+        if answer is not None and not answer.done():
+            answer.set_result(reply)
 
     def _give_up(self) -> None:
-        now, self._timer = time.monotonic(), None
-        for number, (answer, deadline) in list(self._waiting.items()):
-            if deadline < now and not answer.done():
-                answer.set_result(None)
-            if answer.done():
-                del self._waiting[number]
-        if self._waiting:
-            loop = asyncio.get_running_loop()
-            self._timer = loop.call_later(GIVE_UP_EVERY_SECONDS, self._give_up)
+        now, limits, self._limits = time.monotonic(), self._limits, []
+        for deadline, questions in limits:
+            unanswered = [each for each in questions if each in self._waiting]
+            if deadline < now:
+                for reply_to in unanswered:
+                    self._settle(reply_to, None)
+            elif unanswered:
+                self.limit(unanswered, deadline - now)

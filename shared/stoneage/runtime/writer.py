@@ -79,7 +79,8 @@ class Writer:
             seen = await games.as_sent(partition, waiting)
             await self._prepare(self._context, partition, waiting, seen)
             writes, waiting = self._decide(waiting, seen)
-            done = await append(self._context.redis, partition, self._service, writes)
+            with games.proposing([each.step.game for _, _, each in writes if each.step]):
+                done = await append(self._context.redis, partition, self._service, writes)
             lost = [write.message for write, fitted in zip(writes, done, strict=True) if not fitted]
             self._note([write for write, fitted in zip(writes, done, strict=True) if fitted])
             conflicts += bool(lost)

@@ -2,7 +2,8 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from stoneage.history.commit import Commit, Entry, hash_in
 from stoneage.history.game import Game, apply, read
@@ -24,12 +25,27 @@ class Games:
         self._redis = redis
         self._size = size
         self._states: OrderedDict[str, tuple[Game, ...]] = OrderedDict()
+        # By hash: states whose commits are on their way to Redis.
+        self._proposed: dict[str | None, Game] = {}
 
     def find(self, game: str, digest: str | None) -> Game | None:
         for state in self._states.get(game, ()):
             if state.hash == digest:
                 return state
+        if (proposed := self._proposed.get(digest)) is not None and proposed.id == game:
+            self.keep(proposed)  # Hashes are asked for only once they are in the log.
+            return proposed
         return None
+
+    @contextmanager
+    def proposing(self, games: Sequence[Game]) -> Iterator[None]:
+        """Redis may tell a commit's readers before its writer, and they need not fold it again."""
+        self._proposed.update({game.hash: game for game in games})
+        try:
+            yield
+        finally:
+            for game in games:
+                self._proposed.pop(game.hash, None)
 
     def keep(self, game: Game) -> None:
         """Only for a state whose commit is in the log."""
@@ -58,7 +74,7 @@ class Games:
 
     def follow(self, game: str, digest: str | None, commit: bytes) -> None:
         """Folds a commit that has no private field, if the state before it is at hand."""
-        if game in self._states and self.find(game, digest) is None:
+        if self.find(game, digest) is None and game in self._states:
             parsed = Commit.model_validate_json(commit)
             if before := self.find(game, parsed.prev):
                 self.keep(apply(before, parsed))

@@ -14,7 +14,7 @@ from redis.exceptions import ConnectionError as RedisConnectionError
 from redis.exceptions import InvalidResponse, RedisError
 
 CONNECT_SECONDS = 3.0
-# The shortest wait for a reply that is kept to exactly.
+# A call that is given less time than this may overrun it.
 WATCH_SECONDS = 3.0
 
 

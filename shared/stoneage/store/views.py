@@ -30,13 +30,9 @@ def by_viewer(rendered: bytes) -> dict[int | None, bytes]:
     views: dict[int | None, bytes] = {None: public}
     # From the end, so that no change moves the place of the next.
     for part in reversed(parts):
-        seat = int(part[:1])
-        if part[1:2] == b"{":  # A stored line may also be a seat's whole view.
-            views[seat] = part[1:]
-        else:
-            _, start, end, shown = part.split(b" ", 3)
-            view = views.get(seat, public)
-            views[seat] = view[: int(start)] + shown + view[int(end) :]
+        seat, start, end, shown = part.split(b" ", 3)
+        view = views.get(int(seat), public)
+        views[int(seat)] = view[: int(start)] + shown + view[int(end) :]
     return views
 
 
