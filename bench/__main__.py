@@ -6,12 +6,13 @@ from pathlib import Path
 
 from bench.chart import chart
 from bench.footprint import footprint
-from bench.growth import ageing, capacity, growth, soak
+from bench.growth import ageing, capacity, crowd, growth, soak
 from bench.replays import replays
 from bench.versus import versus
 
 BENCHMARKS = {
-    each.__name__: each for each in (versus, replays, footprint, ageing, growth, capacity, soak)
+    each.__name__: each
+    for each in (versus, replays, footprint, ageing, growth, crowd, capacity, soak)
 }
 
 

@@ -6,13 +6,15 @@ const readline = require("readline");
 const WebSocket = require("ws");
 
 const plan = JSON.parse(process.argv[2]);
-const recordings = JSON.parse(fs.readFileSync(plan.recordings));
+const recordings = JSON.parse(fs.readFileSync(plan.recordings)).filter(
+  (_, index) => index % plan.drivers === plan.number,
+);
 const orders = readline.createInterface({ input: process.stdin })[Symbol.asyncIterator]();
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 let retries = 0;
 
 // A seeded generator, so that runs repeat.
-let state = plan.seed;
+let state = plan.number + 1;
 const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
 
 function fail(message) {
@@ -26,9 +28,9 @@ async function report(line) {
 }
 
 class Game {
-  static async open(index) {
+  static async open(recording = recordings.shift()) {
     const game = new Game();
-    game.recording = recordings[index % recordings.length];
+    game.recording = recording ?? fail("there are too few recordings");
     const seats = ["A", "B", "C", "D"].map((name) => ({ name }));
     const body = JSON.stringify({ seats, seed: game.recording.seed });
     const answer = await fetch(`${plan.url}/v1/games`, { method: "POST", body });
@@ -41,6 +43,7 @@ class Game {
   }
 
   played = 0;
+  offset = 0;
   seen = [0, 0, 0, 0];
 
   connect(id, { seat, token }) {
@@ -60,7 +63,7 @@ class Game {
       if (Math.min(...this.seen) >= this.awaited) this.done();
     } else if (message.type === "retry") {
       retries++;
-      this.send(message.decision);
+      this.send();
     } else if (message.type !== "accepted") fail(JSON.stringify(message));
   }
 
@@ -69,18 +72,20 @@ class Game {
     return new Promise((resolve) => (this.done = resolve));
   }
 
-  send(decision) {
-    const [seat, move] = this.recording.moves[decision - 1];
-    this.sockets[seat].send(JSON.stringify({ decision, move }));
+  send() {
+    this.sockets[this.line[0]].send(this.line.slice(1));
   }
 
   get left() {
-    return this.recording.moves.length - this.played;
+    return this.recording.moves - this.played;
   }
 
   move() {
     const done = this.allSeatsSee(++this.played + 1);
-    this.send(this.played);
+    const end = this.recording.lines.indexOf("\n", this.offset);
+    this.line = this.recording.lines.slice(this.offset, end);
+    this.offset = end + 1;
+    this.send();
     return done;
   }
 
@@ -118,31 +123,47 @@ async function closedLoop(game, stage, end, latencies) {
 }
 
 // Moves are due on a schedule that a slow server does not slow, and are timed from when due.
-async function openLoop(game, stage, end, latencies) {
+// A game that ends is replaced.
+async function openLoop(games, index, stage, end, latencies) {
   let due = performance.now() + random() * stage.every_ms;
-  for (; due < end && game.left; due += stage.every_ms) {
+  for (; due < end; due += stage.every_ms) {
     await sleep(due - performance.now());
-    await game.move();
+    await games[index].move();
     latencies.push(performance.now() - due);
+    if (!games[index].left) {
+      games[index].close();
+      games[index] = await Game.open();
+    }
   }
 }
 
+// Opens games, and plays each up to a random move, `scatter` at most.
+function openGames(count, scatter = 0) {
+  return fiftyAtOnce(count, async () => {
+    const game = await Game.open();
+    await game.advance(Math.floor(random() * Math.min(scatter, game.left)));
+    return game;
+  });
+}
+
 async function runStage(games, stage) {
-  if (stage.scatter) await fiftyAtOnce(games.length, (n) => games[n].advance(random() * stage.scatter));
+  if (stage.more) games.push(...(await openGames(Math.ceil(stage.more / plan.drivers), stage.scatter)));
   if (stage.leave) await Promise.all(games.map((game) => game.advance(game.left - stage.leave)));
   await report({ ready: true });
   const latencies = [];
+  retries = 0;
   const start = performance.now();
   const end = start + (stage.seconds ?? 1800) * 1000;
   if (stage.whole_games) {
-    await fiftyAtOnce(stage.whole_games, async (index) => {
-      const game = await Game.open(index);
+    await fiftyAtOnce(stage.whole_games, async () => {
+      const game = await Game.open();
       await closedLoop(game, stage, end, latencies);
       game.close();
     });
+  } else if (stage.every_ms) {
+    await Promise.all(games.map((_, index) => openLoop(games, index, stage, end, latencies)));
   } else {
-    const loop = stage.every_ms ? openLoop : closedLoop;
-    await Promise.all(games.map((game) => loop(game, stage, end, latencies)));
+    await Promise.all(games.map((game) => closedLoop(game, stage, end, latencies)));
   }
   const seconds = (performance.now() - start) / 1000;
   await report({ latencies, seconds, retries });
@@ -150,10 +171,10 @@ async function runStage(games, stage) {
 
 async function main() {
   setTimeout(() => fail("the run took over an hour"), 3600_000);
-  const warmUp = await Game.open(0);
+  const warmUp = await Game.open(recordings.pop());
   await warmUp.advance(Infinity);
   warmUp.close();
-  const games = await fiftyAtOnce(plan.games, (index) => Game.open(index));
+  const games = await openGames(plan.games);
   for (const stage of plan.stages) await runStage(games, stage);
   process.exit();
 }

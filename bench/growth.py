@@ -1,31 +1,39 @@
 """What changes as games grow many, long, and old."""
 
-import math
+import time
 from collections.abc import Iterator
+from itertools import islice
 
-from bench.host import host
+from bench.host import Host, host
 from bench.load import Figures, drive, medians
 from bench.versus import GAMES, OURS
+from stoneage.runtime.process import TIDY_CACHE_SECONDS
 
 MOVES_A_SECOND = 400
 SECONDS = 20
 HUMAN_PACE_MS = 5_000
 P99_LIMIT_MS = 100
-# About one round, so that games are in every phase rather than all placing.
-SCATTER = 30
 EDGE_MOVES = 100
-# Their sockets fit within a limit of 20,000 open files a process.
-GAMES_A_GATEWAY = 4_500
+# Longer than any game: games are at every point of their lives, as on a server that has been up.
+ANYWHERE = 10_000
+# About one round.
+OPENING = 30
 
 
 def growth(runs: int) -> Iterator[tuple[str, Figures]]:
-    def at_one_rate(games: int) -> Figures:
-        return _open_loop(games, games * 1000 // MOVES_A_SECOND)
+    """Two servers, measured turn about."""
+    with host() as small, host() as large:
+        loads = [_at_one_rate(small, 200, runs), _at_one_rate(large, 2_000, runs)]
+        few, many = zip(*zip(*loads, strict=True), strict=True)
+    yield "200 running games", medians(few)
+    yield "2000 running games", medians(many)
 
-    turns = [(at_one_rate(200), at_one_rate(2_000)) for _ in range(runs)]
-    yield "200 running games", medians([few for few, _ in turns])
-    yield "2000 running games", medians([many for _, many in turns])
-    yield "10000 running games", at_one_rate(10_000)
+
+def crowd(runs: int) -> Iterator[tuple[str, Figures]]:
+    """Three gateways, so that none needs 20,000 open files; openings, so that it starts soon."""
+    with host(gateways=3) as server:
+        figures = list(_at_one_rate(server, 10_000, runs, OPENING, OPENING + 10 * runs))
+    yield "10000 running games, on three gateways", medians(figures)
 
 
 def ageing(runs: int) -> Iterator[tuple[str, Figures]]:
@@ -39,12 +47,20 @@ def ageing(runs: int) -> Iterator[tuple[str, Figures]]:
     yield f"last {EDGE_MOVES} moves", medians([late for _, late in turns])
 
 
-def capacity(_runs: int) -> Iterator[tuple[str, Figures]]:
-    for games in range(3_000, 9_001, 500):
-        figures = _open_loop(games, HUMAN_PACE_MS)
-        yield f"{games} games at a human pace", figures
-        if figures["p99_ms"] >= P99_LIMIT_MS:
-            return
+def capacity(runs: int) -> Iterator[tuple[str, Figures]]:
+    sizes = range(2_000, 4_501, 500)
+    window = {"every_ms": HUMAN_PACE_MS, "seconds": SECONDS, "scatter": ANYWHERE}
+    stages = []
+    for more in (sizes.start, *[sizes.step] * (len(sizes) - 1)):
+        stages += [window | {"more": more}, *[window] * (runs - 1)]
+    with host() as server:
+        measured = (each | server.memory_mb() for each in drive(server, 0, stages))
+        for games in sizes:
+            windows = list(islice(measured, runs))
+            figures = medians(windows) | {"worst_p99_ms": max(each["p99_ms"] for each in windows)}
+            yield f"{games} games at a human pace", figures
+            if figures["p99_ms"] >= P99_LIMIT_MS:
+                return
 
 
 def soak(_runs: int) -> Iterator[tuple[str, Figures]]:
@@ -53,13 +69,14 @@ def soak(_runs: int) -> Iterator[tuple[str, Figures]]:
         with host(*flags) as server:
             stages = [{"whole_games": step, "archived": True}] * steps
             for number, figures in enumerate(drive(server, 0, stages), 1):
+                time.sleep(TIDY_CACHE_SECONDS + 1)
                 memory = server.memory_mb() | server.python_mb()
                 yield f"{name}, after {number * step} finished games", figures | memory
 
 
-def _open_loop(games: int, every_ms: int) -> Figures:
-    stage = {"every_ms": every_ms, "seconds": SECONDS, "scatter": SCATTER}
-    gateways = math.ceil(games / GAMES_A_GATEWAY)
-    with host(gateways=gateways) as server:
-        (figures,) = [each | server.memory_mb() for each in drive(server, games, [stage])]
-    return figures | {"gateways": gateways}
+def _at_one_rate(
+    server: Host, games: int, runs: int, scatter: int = ANYWHERE, most_moves: int | None = None
+) -> Iterator[Figures]:
+    window = {"every_ms": games * 1000 // MOVES_A_SECOND, "seconds": SECONDS}
+    stages = [window | {"more": games, "scatter": scatter}, *[window] * (runs - 1)]
+    return (each | server.memory_mb() for each in drive(server, 0, stages, most_moves))

@@ -50,7 +50,7 @@ class Host:
         """Resident memory, by the service that a process runs."""
         sizes: Counter[str] = Counter()
         for process in self.processes():
-            if process.name() not in ("sh", "redis-server"):
+            if process.name() not in ("sh", "redis-server", "valkey-server"):
                 words = process.cmdline()
                 name = words[words.index("run") + 1] if "run" in words else "up"
                 sizes[f"{name}_mb"] += process.memory_info().rss

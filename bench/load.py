@@ -15,20 +15,27 @@ from bench.host import Host
 
 HERE = Path(__file__).parent
 Figures = dict[str, Any]
+# More than ever end in one stage of an open loop.
+REPLACED_IN_A_STAGE = 100
 
 
-def drive(host: Host, games: int, stages: Sequence[Figures]) -> Iterator[Figures]:
+def drive(
+    host: Host, games: int, stages: Sequence[Figures], most_moves: int | None = None
+) -> Iterator[Figures]:
     """Yields each stage's figures while its games are still open. driver.js reads the stages.
 
     Each gateway has a driver of its own, and an equal share of the games.
     """
     _install()
-    plan: Figures = {"stages": stages, "recordings": str(recordings.save(host.folder))}
+    played = games + sum(stage.get("more", 0) + stage.get("whole_games", 0) for stage in stages)
+    spare = len(host.urls) + REPLACED_IN_A_STAGE * sum("every_ms" in stage for stage in stages)
+    saved = recordings.save(host.folder, played + spare, most_moves)
+    plan = {"stages": stages, "recordings": str(saved), "drivers": len(host.urls)}
     with ExitStack() as stack:
         drivers = []
         for number, url in enumerate(host.urls):
             share = len(range(number, games, len(host.urls)))
-            own = json.dumps({**plan, "url": url, "games": share, "seed": number + 1})
+            own = json.dumps({**plan, "url": url, "games": share, "number": number})
             command = ["node", str(HERE / "driver.js"), own]
             drivers.append(stack.enter_context(Popen(command, stdin=PIPE, stdout=PIPE, text=True)))
             stack.callback(drivers[-1].kill)

@@ -5,6 +5,7 @@ import re
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -14,11 +15,12 @@ from eventsourcing.domain import Aggregate, event
 
 from bench.host import host
 from bench.load import Figures, drive
-from bench.recordings import recordings
+from bench.recordings import Recording, record
 from stoneage.history.commit import canonical
 from tests.support.processes import stoneage
 
 REBUILT_GAMES = 100
+RECORDED_GAMES = 50
 VERIFIED_COPIES = 8
 
 
@@ -51,6 +53,11 @@ def replays(runs: int) -> Iterator[tuple[str, Figures]]:
         words = ("simulate", "--bots", ",".join([level] * 4), "--games", games, "--json")
         rates = [json.loads(stoneage(*words).stdout)["games_per_second"] for _ in range(runs)]
         yield f"simulate, four {level}", {"games_a_second": median(rates)}
+
+
+@cache
+def recordings() -> list[Recording]:
+    return [record(number) for number in range(RECORDED_GAMES)]
 
 
 def _stored_in_sqlite(folder: Path) -> tuple[Any, list[Any]]:

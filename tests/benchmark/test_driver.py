@@ -4,19 +4,18 @@ import shutil
 
 import pytest
 
-from bench import recordings
 from bench.host import host
 from bench.load import drive
+from bench.recordings import record
 
 
 @pytest.mark.skipif(not shutil.which("npm"), reason="the driver needs Node")
-def test_drivers_play_recorded_games_through_two_gateways_to_the_archive(monkeypatch):
-    monkeypatch.setattr(recordings, "recordings", lambda: [recordings.record(0)])
-    length = len(recordings.record(0).moves)
+def test_drivers_play_recorded_games_through_two_gateways_to_the_archive():
+    moves = sum(len(record(number).answers) for number in range(4))
     with host(gateways=2, archive_after_seconds=0) as server:
-        opening, rest = drive(server, 3, [{"moves": 5}, {"archived": True}])
+        opening, rest = drive(server, 4, [{"moves": 5}, {"archived": True}])
         archived = list(server.folder.rglob("*.jsonl.gz"))
-    assert (opening["moves"], rest["moves"]) == (3 * 5, 3 * (length - 5))
+    assert (opening["moves"], rest["moves"]) == (4 * 5, moves - 4 * 5)
     assert rest["commits_a_move"] > 1
     # Each driver warms up with one game.
-    assert len(archived) == 3 + 2
+    assert len(archived) == 4 + 2
