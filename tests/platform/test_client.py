@@ -12,6 +12,7 @@ import pytest
 from stoneage.client import ApiError, Client
 from stoneage.proof.export import parse_export
 from stoneage.proof.verdict import audit
+from stoneage.rules.events import SeedRevealed
 from tests.platform.parties import SEATS
 from tests.support.api import SEED, Api
 from tests.support.waiting import PATIENCE_SECONDS, until
@@ -33,7 +34,7 @@ class Forgetful(BaseHTTPRequestHandler):
         self.send_response(answer.status_code)
         self.send_header("Content-Type", answer.headers["content-type"])
         self.end_headers()
-        self.wfile.write(answer.content)
+        self.wfile.write(self.server.reword(answer.content))
 
     do_GET = do_POST
 
@@ -44,7 +45,7 @@ class Forgetful(BaseHTTPRequestHandler):
 @pytest.fixture
 def forgetful(host):
     with ThreadingHTTPServer(("127.0.0.1", 0), Forgetful) as proxy:
-        proxy.api, proxy.lost = Api(host.url), set()
+        proxy.api, proxy.lost, proxy.reword = Api(host.url), set(), bytes
         threading.Thread(target=proxy.serve_forever, args=(0.02,), daemon=True).start()
         yield proxy
         proxy.shutdown()
@@ -64,6 +65,44 @@ def test_a_request_whose_answer_is_lost_acts_once(forgetful, platform, receiver)
         assert receipt.seq == moved[1]
         assert [each.id for each in client.games()] == [game.id]
         assert len(client.webhooks()) == 1
+
+
+def test_what_a_later_server_adds_is_handed_on(forgetful, platform, new_receiver):
+    def as_a_later_server(content):
+        for now, later in {
+            b'"platform"': b'"referee"',
+            b'"GameStarted"': b'"TableLaid"',
+            b'"game.started"': b'"game.laid"',
+            b'"token":"seat': b'"token":"other',
+            b'"type":': b'"added":1,"type":',
+        }.items():
+            content = content.replace(now, later)
+        return content
+
+    forgetful.reword = as_a_later_server
+    with Client(f"http://127.0.0.1:{forgetful.server_port}", platform.key) as client:
+        hook = client.add_webhook(new_receiver(status=500).url, ["game.started"])
+        game = client.create([{}, {"name": "Ben"}])
+        assert client.join(game.id, game.seats[0].token, "Ada").token.startswith("other")
+        failure, *_ = until(lambda: client.failures(hook.id), "a failure")
+        view = client.view(game.id, after=client.abort(game.id).seq - 1)
+        commits = list(client.commits(game.id))
+        (listed,) = until(lambda: list(client.games()), "the game to be listed")
+    assert hook.events == [failure.payload.type] == ["game.laid"]
+    assert failure.payload.data.game == game.id
+    assert view.abort_reason == listed.reason == commits[-1].cause.by == "referee"
+    events = {event.type: event for commit in commits for event in commit.events}
+    assert len(events["TableLaid"].display) == 4
+    assert events["GameAborted"].reason == "referee"
+    assert isinstance(events["SeedRevealed"], SeedRevealed)
+
+
+def test_printing_an_answer_shows_no_token(host, platform):
+    with Client(host.url, platform.key) as client:
+        game = client.create(SEATS)
+        reissued = client.reissue(game.id, 0)
+    assert game.seats[0].token not in f"{game} {game!r}"
+    assert reissued.token not in f"{reissued} {reissued!r}"
 
 
 def test_a_game_is_played_and_followed_through_a_killed_server(start_server):
@@ -127,6 +166,8 @@ def test_a_refusal_and_a_server_that_stays_away_are_errors_with_a_code(host):
         game = client.create([{"name": "Ada"}, {}])
         with pytest.raises(ValueError, match="needs `join`"):
             client.seat(game.id, 1, game.seats[1].token)
+        with pytest.raises(ValueError, match="not the token of seat 1"):
+            client.seat(game.id, 1, game.seats[0].token)
         with pytest.raises(ApiError, match="not_started: The game has not started") as refused:
             client.seat(game.id, 0, game.seats[0].token).resign()
         assert refused.value.status == 409

@@ -1,13 +1,13 @@
 """A server, as a player or a platform reaches it."""
 
+import re
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Self
 
+from stoneage.client.commits import Commit, Commits
 from stoneage.client.seat import Seat
 from stoneage.client.wire import ApiError, Wire
-from stoneage.history.commit import Commit
-from stoneage.rules.events import SeedRevealed
 from stoneage.schemas import answers, platforms
 from stoneage.schemas.view import View
 
@@ -51,7 +51,8 @@ class Client:
 
     def seat(self, game: str, number: int, token: str | None) -> Seat:
         """A seat whose token is at hand, from `create` or from an earlier run."""
-        if token is None or not token.startswith(f"seat{number}_"):
+        # Only what is plainly wrong: a later server's tokens may look different.
+        if not token or re.match(rf"invite\d_|seat(?!{number}_)\d_", token):
             raise ValueError(f"that is not the token of seat {number}; an invitation needs `join`")
         return Seat(self._wire, game, number, token)
 
@@ -67,10 +68,10 @@ class Client:
     def commits(self, game: str, after: int = 0) -> Iterator[Commit]:
         """Every commit after `after`, once and in order, as it comes, until the game's last."""
         while True:
-            page = self._wire.get(answers.Commits, f"games/{game}/events", None, after=after)
+            page = self._wire.get(Commits, f"games/{game}/events", None, after=after)
             for commit in page.commits:
                 yield commit
-                if isinstance(commit.events[-1], SeedRevealed):
+                if commit.events[-1].type == "SeedRevealed":
                     return
                 after = commit.seq
             view = self._wire.get(View, f"games/{game}", None, after=after)

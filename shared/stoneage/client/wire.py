@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 import httpx
 from pydantic import BaseModel
 
+from stoneage.schemas.base import MAYBE_NEWER
+
 M = TypeVar("M", bound=BaseModel)
 
 # Longer than the server holds a long poll.
@@ -82,7 +84,7 @@ class Wire:
 
 def _read(model: type[M], response: httpx.Response) -> M:
     # A later server may add fields, to moves and events too.
-    return model.model_validate_json(response.content, extra="ignore")
+    return model.model_validate_json(response.content, extra="ignore", context=MAYBE_NEWER)
 
 
 def _error_in(response: httpx.Response) -> ApiError:

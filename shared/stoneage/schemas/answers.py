@@ -25,7 +25,7 @@ class Problem(Shape):
 
 class CreatedSeat(Shape):
     seat: int
-    token: str | None = None
+    token: str | None = Field(default=None, repr=False)
     """An open seat's token is its invitation. A bot's seat has none."""
 
 
@@ -41,7 +41,7 @@ class Joined(Shape):
     """The seat, and its own token."""
 
     seat: int
-    token: str
+    token: str = Field(repr=False)
 
 
 class Rematch(Shape):
@@ -49,7 +49,7 @@ class Rematch(Shape):
 
     id: str
     seat: int
-    token: str
+    token: str = Field(repr=False)
 
 
 class Receipt(Shape):

@@ -1,8 +1,10 @@
 """What every model of an answer has in common."""
 
-from typing import Annotated, Literal
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, WrapValidator
 
 Status = Literal["waiting", "playing", "finished", "aborted"]
 Time = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
@@ -12,3 +14,27 @@ class Shape(BaseModel):
     """A later release may add fields, so those unknown are passed over."""
 
     model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
+
+
+# The context of a reader whose server may be of a later release.
+MAYBE_NEWER = object()
+
+
+def _known_or_as_sent(value: Any, known: Callable[[Any], Any], info: ValidationInfo) -> Any:
+    try:
+        return known(value)
+    except ValidationError as error:
+        causes = {each["type"] for each in error.errors()}
+        if info.context is MAYBE_NEWER and causes <= {"literal_error", "union_tag_invalid"}:
+            return _with_attributes(value)
+        raise
+
+
+def _with_attributes(value: Any) -> Any:
+    if isinstance(value, dict):
+        return SimpleNamespace(**{name: _with_attributes(inner) for name, inner in value.items()})
+    return [*map(_with_attributes, value)] if isinstance(value, list) else value
+
+
+# Marks a set of words or types that a later release may add to.
+GROWING = WrapValidator(_known_or_as_sent)

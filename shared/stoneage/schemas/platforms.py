@@ -7,7 +7,7 @@ from pydantic import Field
 from stoneage.rules.events import DecisionKind, EndReason, Score
 from stoneage.rules.table_events import AbortReason
 from stoneage.schemas.answers import Receipt
-from stoneage.schemas.base import Shape, Status, Time
+from stoneage.schemas.base import GROWING, Shape, Status, Time
 
 
 class Ranked(Score):
@@ -31,7 +31,7 @@ class ListedGame(Shape):
     created_at: Time
     seats: list[NamedSeat]
     status: Status
-    reason: EndReason | AbortReason | None
+    reason: Annotated[EndReason | AbortReason | None, GROWING]
     winners: list[int]
     ranking: list[Ranked]
     """The best first; empty unless the game is finished."""
@@ -49,7 +49,7 @@ class Reissued(Receipt):
     """The seat's new token."""
 
     seat: int
-    token: str
+    token: str = Field(repr=False)
     open: bool
     """The seat is open, so the token is an invitation."""
 
@@ -109,7 +109,7 @@ WEBHOOK_EVENTS = {"game.started": StartedEvent, "game.turn": TurnEvent, "game.en
 class Webhook(Shape):
     id: str
     url: str
-    events: list[Literal["game.started", "game.turn", "game.ended"]]
+    events: list[Annotated[Literal["game.started", "game.turn", "game.ended"], GROWING]]
     created_at: Time
     undelivered: int
     failed: int
@@ -131,7 +131,7 @@ class Webhooks(Shape):
 class Failure(Shape):
     id: str
     """Its `webhook-id`."""
-    payload: WebhookEvent
+    payload: Annotated[WebhookEvent, GROWING]
     attempts: int
     error: str
     failed_at: Time

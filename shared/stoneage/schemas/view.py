@@ -1,11 +1,11 @@
 """The view of a game."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from stoneage.rules.events import EndReason, Score
 from stoneage.rules.spots import Spot
 from stoneage.rules.table_events import AbortReason
-from stoneage.schemas.base import Shape, Status, Time
+from stoneage.schemas.base import GROWING, Shape, Status, Time
 from stoneage.schemas.offers import Decision
 
 
@@ -85,7 +85,7 @@ class Result(Shape):
     winners: list[int]
     scores: list[Score]
     """In seat order."""
-    reason: EndReason
+    reason: Annotated[EndReason, GROWING]
     rounds: list[list[int]]
     """Each seat's score after each round."""
 
@@ -120,4 +120,4 @@ class View(Shape):
     decision: Decision | None
     """Null while a service is at work, and at the end."""
     result: Result | None
-    abort_reason: AbortReason | None
+    abort_reason: Annotated[AbortReason | None, GROWING]
