@@ -28,7 +28,7 @@ def turns_in(commits):
 
 def test_a_whole_game_is_told_signed_and_typed(platform, rival, new_receiver):
     receiver, others = new_receiver(), new_receiver()
-    hook, other = platform.hook(receiver.url + "?from=stoneage"), rival.hook(others.url)
+    hook, other = platform.hook(receiver.url + ";v=1?from=stoneage"), rival.hook(others.url)
     game = platform.create(AGAINST_A_BOT, ref="match-1", seed=SEED)
     view = game.play()
     expected = turns_in(game.commits())
@@ -37,7 +37,7 @@ def test_a_whole_game_is_told_signed_and_typed(platform, rival, new_receiver):
     platform.wait_until_delivered()
 
     for heard in receiver.heard:
-        assert heard.path == "/hook?from=stoneage"
+        assert heard.path == "/hook;v=1?from=stoneage"
         event = Webhook(hook["secret"]).verify(heard.body, heard.headers)
         WEBHOOK_EVENTS[event["type"]].model_validate_json(heard.body, strict=True, extra="forbid")
         assert (event["data"]["game"], event["data"]["ref"]) == (game.id, "match-1")

@@ -44,17 +44,23 @@ class Sender:
         self, url: str, headers: Mapping[str, str], body: bytes, seconds: float
     ) -> str | None:
         """What went wrong, if anything, in words that repeat nothing that the receiver sent."""
+        parts = urlsplit(url)
+        # httpcore's own parser would drop `;parameters` from the path.
+        path = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
         own = {
-            "host": urlsplit(url).netloc,
+            "host": parts.netloc,
             "user-agent": _USER_AGENT,
             "content-type": "application/json",
         }
         status = None
         try:
+            target = httpcore.URL(
+                scheme=parts.scheme, host=parts.hostname or "", port=parts.port, target=path
+            )
             async with (
                 asyncio.timeout(seconds),
                 self._pool.stream(
-                    "POST", url, headers=[*own.items(), *headers.items()], content=body
+                    "POST", target, headers=[*own.items(), *headers.items()], content=body
                 ) as response,
             ):
                 status, read = response.status, 0
