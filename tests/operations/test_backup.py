@@ -155,6 +155,14 @@ def test_a_game_that_the_surviving_archive_has_seen_end_is_not_played_again(save
     assert RemoteGame(target.start().api, saved.doomed.created).view()["status"] == "finished"
 
 
+def test_a_damaged_file_in_the_archive_is_mended_from_the_backup(saved, target):
+    damaged = target.data / "archive" / saved.ended.id[-2:] / f"{saved.ended.id}.jsonl.gz"
+    damaged.parent.mkdir(parents=True)
+    damaged.write_bytes(b"not gzip")
+    assert target.command("restore", saved.file).returncode == 0
+    assert RemoteGame(target.start().api, saved.ended.created).export() == saved.export
+
+
 def test_a_damaged_backup_changes_nothing(saved, target, tmp_path):
     whole = saved.file.read_bytes()
     text = gzip.decompress(whole)
@@ -182,6 +190,7 @@ def test_an_interrupted_restore_can_be_run_again_but_a_whole_one_cannot(saved, t
     blocked.parent.mkdir(parents=True)
     blocked.touch()
     assert "archive" in one_line_failure(target.command("restore", saved.file))
+    assert "partly restored" in one_line_failure(target.command("up", "--port", 0))
     blocked.unlink()
     assert target.command("restore", saved.file).returncode == 0
     assert "holds a server's data" in one_line_failure(target.command("restore", saved.file))

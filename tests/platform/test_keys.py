@@ -147,6 +147,17 @@ def test_an_open_seat_is_reissued_an_invitation_and_a_bot_nothing(platform):
         assert problem(response) == (403, "no_such_seat")
 
 
+def test_a_damaged_file_in_the_archive_hides_no_other_game(host, platform):
+    damaged, sound = platform.create(), platform.create()
+    platform.post(f"{damaged.path}/abort").raise_for_status()
+    until(lambda: not host.redis().keys(f"*:log:{damaged.id}"), "the game to be archived")
+    until(lambda: len(listed(platform)["games"]) == 2, "both games to be listed")
+    (file,) = host.data.glob(f"archive/*/{damaged.id}.jsonl.gz")
+    file.write_bytes(file.read_bytes()[:-20])
+    assert [game["id"] for game in listed(platform)["games"]] == [sound.id]
+    assert f"{damaged.id} is damaged in the archive" in host.output
+
+
 def test_a_key_pages_through_its_games_archived_ones_too(host, platform):
     finished, aborted = platform.create(ref="finished"), platform.create(ref="aborted")
     waiting = platform.create([{}, {}], ref="waiting")

@@ -11,6 +11,7 @@ from stoneage.runtime.outage import Outage
 from stoneage.runtime.service import Chore, Runnable
 from stoneage.store import registry
 from stoneage.store.errors import RedisAwayError
+from stoneage.store.keys import META
 from stoneage.store.node import OLDEST_REDIS
 
 HEARTBEAT_SECONDS = 1.0
@@ -28,6 +29,8 @@ async def check_redis(context: Context) -> None:
     nodes = [await context.nodes.of(partition) for partition in context.partitions]
     if any(node.version < OLDEST_REDIS for node in nodes):
         raise UnusableRedisError("Redis 7.0 or later is needed")
+    if await context.redis.call(META, "EXISTS", registry.RESTORING):
+        raise UnusableRedisError("a backup is only partly restored: let `stoneage restore` finish")
     for warning in {warning for node in nodes for warning in node.warnings()}:
         logger("redis").warning(warning)
 

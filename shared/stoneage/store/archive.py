@@ -30,6 +30,10 @@ class ArchiveError(Exception):
     """The archive could not be read or written. A game that is merely absent is no error."""
 
 
+class DamagedError(ArchiveError):
+    """A game's file was read, and is not whole. Trying again will not help."""
+
+
 def pack(game: StoredGame) -> bytes:
     private = {
         str(seq): entry.private.decode()
@@ -46,7 +50,7 @@ def unpack(game: str, packed: bytes) -> StoredGame:
     lines = gzip.decompress(packed).splitlines()
     stored = orjson.loads(lines[-1])["stored"]
     if stored["format"] != FORMAT:
-        raise ValueError(f"archive format {stored['format']} is newer than this release")
+        raise ArchiveError(f"{game} has archive format {stored['format']}, of a newer release")
     record, private = Record(stored["record"]), stored["private"]
     entries = [
         Entry(line, private.get(str(seq), "").encode())
@@ -63,11 +67,17 @@ class Archive:
 
     def read(self, game: str) -> StoredGame | None:
         try:
-            return unpack(game, self._files.cat_file(self._path(game)))
+            packed = self._files.cat_file(self._path(game))
         except (FileNotFoundError, NotADirectoryError):
             return None
         except Exception as error:
             raise ArchiveError(f"cannot read {game} from the archive: {error!r}") from error
+        try:
+            return unpack(game, packed)
+        except ArchiveError:
+            raise
+        except Exception as error:
+            raise DamagedError(f"{game} is damaged in the archive: {error!r}") from error
 
     def write(self, game: StoredGame) -> None:
         """Returns only when the copy is durable, and has been read back whole."""

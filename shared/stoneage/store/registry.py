@@ -13,6 +13,8 @@ FORGET_MS = 60_000
 COPIES = keys_of(META).named("copies")
 PARTITIONS = keys_of(META).named("partitions")
 SECRET = keys_of(META).named("secret")
+# The id of a backup that is only partly restored.
+RESTORING = keys_of(META).named("restoring")
 
 
 class Copy(NamedTuple):

@@ -8,7 +8,6 @@ from stoneage.runtime.context import now_ms
 from stoneage.store.keys import keys_of
 from stoneage.store.redis import Command, Redis, pairs
 
-RESTORING = "restoring"
 SCAN_COUNT = 1_000
 KEYS_A_READ = 200
 READ_SECONDS = 30
@@ -17,7 +16,7 @@ READ_SECONDS = 30
 # kept unless it is listed here.
 _SAVED_AS_GAMES = {"log", "game"}
 _WRITTEN_AFRESH = {"view", "lobby", "owned", "due", "clocks", "pulse"}
-_PASSING = {"feed", "inbox", "copies", "rate", "sockets", "confirmations", RESTORING}
+_PASSING = {"feed", "inbox", "copies", "rate", "sockets", "confirmations", "restoring"}
 # A game's log says what every other inbox owes it, but not what a platform has yet to hear.
 _UNDELIVERED = "inbox:webhooks"
 

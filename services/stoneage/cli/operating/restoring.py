@@ -9,9 +9,10 @@ from typing import IO
 from stoneage.audit.erasing import write_to_archive
 from stoneage.cli.errors import FAULT_FOUND, CommandError
 from stoneage.cli.operating.backup_file import Header, SavedGame, SavedKey, read_lines
-from stoneage.cli.operating.keyspace import RESTORING, is_saved_as_it_is, names_in, writes_of
+from stoneage.cli.operating.keyspace import is_saved_as_it_is, names_in, writes_of
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store import registry
+from stoneage.store.archive import DamagedError
 from stoneage.store.export import StoredGame
 from stoneage.store.keys import META, keys_of, partition_of
 from stoneage.store.redis import Command, Redis
@@ -20,8 +21,6 @@ from stoneage.store.signing_keys import SIGNING_KEYS
 LINES_AT_ONCE = 16
 WRITE_SECONDS = 60
 
-# Holds the id of a backup that is only partly restored, which may be restored again.
-_UNDER_WAY = keys_of(META).named(RESTORING)
 # A server that was started and never used has these, and loses nothing by a restore.
 _MADE_BY_STARTING = (registry.SECRET, registry.PARTITIONS, SIGNING_KEYS)
 
@@ -43,7 +42,7 @@ async def restore(context: Context, file: IO[bytes], header: Header) -> Restored
             ended.add(line.id)
         elif line.kind == "end":
             partitions = line.partitions
-    await context.redis.call(META, "SET", _UNDER_WAY, header.id)
+    await context.redis.call(META, "SET", registry.RESTORING, header.id)
     await registry.grow_partitions(context.redis, partitions)
     context.census = await registry.census(context.redis)
 
@@ -59,13 +58,13 @@ async def restore(context: Context, file: IO[bytes], header: Header) -> Restored
 
 
 async def mark_complete(redis: Redis) -> None:
-    await redis.call(META, "DEL", _UNDER_WAY)
+    await redis.call(META, "DEL", registry.RESTORING)
 
 
 async def _check_target(context: Context, header: Header) -> None:
     if running := sorted({copy.service for copy in context.census.present(now_ms())}):
         raise CommandError(f"stop the services first; running: {', '.join(running)}")
-    if await context.redis.call(META, "GET", _UNDER_WAY) == header.id.encode():
+    if await context.redis.call(META, "GET", registry.RESTORING) == header.id.encode():
         return
     for partition in (META, *context.partitions):
         async for name in names_in(context.redis, partition):
@@ -78,8 +77,12 @@ async def _check_target(context: Context, header: Header) -> None:
 async def _restore_game(
     context: Context, saved: SavedGame, ended: set[str], restored: Restored
 ) -> None:
-    # A copy in the archive is never replaced: it may have had a name erased since.
-    in_archive = await context.logs.archived(saved.id) is not None
+    # A sound copy in the archive is never replaced: it may have had a name erased since.
+    try:
+        in_archive = await context.logs.archived(saved.id) is not None
+    except DamagedError:
+        # Even so, the file shows that a game which the backup has as running has ended.
+        in_archive = saved.kind != "archived"
     if saved.kind == "archived":
         if not in_archive:
             await write_to_archive(context, saved.stored())

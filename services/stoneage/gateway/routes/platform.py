@@ -17,7 +17,10 @@ from stoneage.history.times import format_time
 from stoneage.rules import causes
 from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context
+from stoneage.runtime.logs import logger
+from stoneage.store.archive import DamagedError
 from stoneage.store.endings import ending
+from stoneage.store.export import StoredGame
 from stoneage.store.keys import keys_of
 
 MAX_PAGE = 100
@@ -91,11 +94,11 @@ async def reissue(visit: Owning, body: Reissuing) -> Response:
 
 
 async def _summary(context: Context, place: str) -> dict[str, Any] | None:
-    """None for a game that has been removed from the archive."""
+    """None for a game that the archive has lost."""
     created_ms, game = place.split(":")
     if record := await context.logs.live_record(game):
         last = await context.logs.entries(game, record.seq - 1) if record.over else []
-    elif archived := await context.logs.archived(game):
+    elif archived := await _archived(context, game):
         record, last = archived.record, archived.entries
     else:
         return None
@@ -111,3 +114,12 @@ async def _summary(context: Context, place: str) -> dict[str, Any] | None:
         ],
         **(ended or {"status": running, "reason": None, "winners": [], "ranking": []}),
     }
+
+
+async def _archived(context: Context, game: str) -> StoredGame | None:
+    """One damaged file must not hide the games on its page, and all those after it."""
+    try:
+        return await context.logs.archived(game)
+    except DamagedError as error:
+        logger("gateway").error("left out of a list", game=game, error=str(error))
+        return None
