@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from stoneage.rules.chance import SeededChance, commitment
+from stoneage.store import requests
 from stoneage.store.keys import keys_of
 from tests.support.api import PEOPLE, SEED, RemoteGame, problem
 from tests.support.waiting import until
@@ -166,6 +167,24 @@ def test_a_hint_is_a_legal_move_with_a_reason_and_only_against_bots_alone(server
     assert hint["reason"]["text"]
     assert alone.move(0, {"decision": decision, "move": hint["move"]}).status_code == 200
     assert problem(server.api.create().get("/hint", 0)) == (403, "no_hints")
+
+
+def test_no_thought_is_spent_on_a_hint_that_nobody_waits_for(server):
+    alone, redis, keys = (
+        server.api.create([{"name": "Ada"}, {"bot": "greedy"}]),
+        server.redis(),
+        keys_of(0),
+    )
+    alone.settled()
+    with redis.pubsub() as replies:
+        replies.ssubscribe(keys.replies("asker"))
+        until(replies.get_sharded_message, "the subscription")
+        for question, expires_ms in (("late", 1), ("timely", 2**50)):
+            request = requests.Hint(seat=0, expires_ms=expires_ms).model_dump_json()
+            entry = {"game": alone.id, "request": request, "reply": f"asker {question}"}
+            redis.xadd(keys.inbox("bots"), entry)
+        first = until(replies.get_sharded_message, "a hint")
+    assert first["data"].startswith("timely ")
 
 
 def test_a_join_and_a_resignation_can_be_repeated_once_the_game_is_archived(start_server):

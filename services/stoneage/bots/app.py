@@ -53,8 +53,9 @@ class Bots(Service):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "bots")
         self._thinkers = Thinkers(context.settings.bot_workers)
-        # Games of bots alone queue here first, so that a person's opponent is never far back.
+        # Games of bots alone and hints queue here first, so a person's opponent is never far back.
         self._unwatched = asyncio.Semaphore(context.settings.bot_workers)
+        self._hints = asyncio.Semaphore(context.settings.bot_workers)
         self._thinking: dict[tuple[int, bytes], asyncio.Task[None]] = {}
         self._pondering: set[tuple[str, int]] = set()
         self._turnstile = Turnstile[Turn]()
@@ -134,18 +135,26 @@ class Bots(Service):
     ) -> None:
         decision = game.state.decision
         answer: dict[str, Any] = {"refusal": Refusal.NOT_YOUR_TURN.name}
-        if decision and decision.seat == request.seat and now_ms() < request.expires_ms:
-            try:
-                found = await self._thinkers.think(partial(hint, view_of(game, request.seat)))
+        if decision and decision.seat == request.seat:
+            if found := await self._advice(game, request):
                 answer = {"decision": decision.id, **found}
-            except Exception as error:
-                self.log.error("a hint failed", game=game.id, seq=game.seq, **fault(error))
+            else:
                 message = message._replace(reply_to=b"")
         if message.reply_to:
             copy, line = message.answer(answer)
             channel = keys_of(partition).replies(copy.decode())
             await self._context.redis.call(partition, "SPUBLISH", channel, line)
         await self._submit(partition, [], [message])
+
+    async def _advice(self, game: Game, request: requests.Hint) -> dict[str, Any] | None:
+        """None if thinking fails, or if nobody waits for it any more."""
+        async with self._hints:
+            try:
+                if now_ms() < request.expires_ms:
+                    return await self._thinkers.think(partial(hint, view_of(game, request.seat)))
+            except Exception as error:
+                self.log.error("a hint failed", game=game.id, seq=game.seq, **fault(error))
+        return None
 
     def _later(self, partition: int, message: Message, work: Coroutine[None, None, None]) -> None:
         """The entry stays pending meanwhile, so that nothing is lost if this process dies."""
