@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import islice
 
 from bench.host import Host, host
@@ -48,13 +49,13 @@ def ageing(runs: int) -> Iterator[tuple[str, Figures]]:
 
 
 def capacity(runs: int) -> Iterator[tuple[str, Figures]]:
-    sizes = range(2_000, 4_501, 500)
+    sizes = range(1_500, 4_501, 500)
     window = {"every_ms": HUMAN_PACE_MS, "seconds": SECONDS, "scatter": ANYWHERE}
     stages = []
     for more in (sizes.start, *[sizes.step] * (len(sizes) - 1)):
         stages += [window | {"more": more}, *[window] * (runs - 1)]
-    with host() as server:
-        measured = (each | server.memory_mb() for each in drive(server, 0, stages))
+    with host() as server, closing(drive(server, 0, stages)) as driven:
+        measured = (each | server.memory_mb() for each in driven)
         for games in sizes:
             windows = list(islice(measured, runs))
             figures = medians(windows) | {"worst_p99_ms": max(each["p99_ms"] for each in windows)}

@@ -2,7 +2,7 @@
 
 import json
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
@@ -21,7 +21,7 @@ REPLACED_IN_A_STAGE = 100
 
 def drive(
     host: Host, games: int, stages: Sequence[Figures], most_moves: int | None = None
-) -> Iterator[Figures]:
+) -> Generator[Figures]:
     """Yields each stage's figures while its games are still open. driver.js reads the stages.
 
     Each gateway has a driver of its own, and an equal share of the games.

@@ -115,6 +115,8 @@ class EmbeddedRedis:
                 "maxmemory-policy": "noeviction",
                 # Logs are most of the memory, and waste less of it in larger nodes.
                 "stream-node-max-bytes": "16384",
+                # A rewrite takes a core for seconds; by default, twice a minute at 3,000 games.
+                "auto-aof-rewrite-percentage": "400",
                 "loglevel": "warning",
             }
             flags = [word for name, value in options.items() for word in (f"--{name}", value)]

@@ -1,10 +1,10 @@
 """Running some services in this process until told to stop."""
 
 import asyncio
-import gc
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 
+from stoneage.runtime.collector import YOUNG_EVERY_SECONDS, Collector
 from stoneage.runtime.context import Context, now_ms
 from stoneage.runtime.logs import logger
 from stoneage.runtime.outage import Outage
@@ -41,10 +41,12 @@ async def running(context: Context, services: Sequence[Runnable]) -> AsyncIterat
     for service in services:
         await service.start()
     await heartbeat.beat()
-    _calm_the_collector()
+    collector = Collector()
     chores = [
         heartbeat.keep_beating(),
         _repeat("cache", TIDY_CACHE_SECONDS, context.games.drop_archived),
+        _repeat("collector", YOUNG_EVERY_SECONDS, collector.collect_young),
+        _repeat("collector", TIDY_CACHE_SECONDS, collector.collect_all_if_grown),
     ]
     if context.redis.topology.under_sentinel:
         chores.append(_repeat("sentinel", ASK_SENTINEL_SECONDS, context.redis.follow_sentinel))
@@ -97,9 +99,3 @@ async def _repeat(name: str, seconds: float, chore: Chore) -> None:
             await chore()
         except RedisAwayError as error:
             outage.note(error)
-
-
-def _calm_the_collector() -> None:
-    # With thousands of sockets a full collection pauses play; little of our garbage has cycles.
-    gc.freeze()
-    gc.set_threshold(20_000, 20, 100)

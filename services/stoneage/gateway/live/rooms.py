@@ -85,6 +85,7 @@ class Rooms:
             if not room.visitors:
                 del self._rooms[game]
                 listener.leave(name)
+                del room.channel  # The two refer to each other.
 
     def close(self) -> None:
         """Lets long polls and event streams end, so that the server can stop."""

@@ -78,7 +78,7 @@ class Socket:
             after = min(hello.after or 0, record.seq)
             watcher = Watcher(context, self._game, room, held, after, self._wire)
             room.followers.add(watcher)
-            tasks = (watcher.task, asyncio.create_task(self._listen(held, watcher)))
+            tasks = [*map(asyncio.create_task, (watcher.run(), self._listen(held, watcher)))]
             try:
                 await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             finally:
@@ -101,7 +101,10 @@ class Socket:
     async def _listen(self, held: Pass | None, watcher: Watcher) -> None:
         # One at a time: a client that sends faster than this is slowed by TCP.
         while True:
-            answer = await self._answer(await self._next(), held)
+            try:
+                answer = await self._answer(await self._next(), held)
+            except _Gone:
+                return  # Raised through the task, it would hold the whole socket in a cycle.
             frame, accepted = text_frame(orjson.dumps(answer)), answer["type"] == "accepted"
             if not accepted:
                 self._count_idle_message()

@@ -39,7 +39,6 @@ class Watcher:
         self._behind = True
         self._reading = False
         self._wake = asyncio.Event()
-        self.task = asyncio.create_task(self._run())
 
     def offer(self, news: News, frames: dict[int | None, bytes]) -> None:
         if self._behind or self._reading or self._hash is None or self._shown is None:
@@ -55,7 +54,7 @@ class Watcher:
         self._behind = True
         self._wake.set()
 
-    async def _run(self) -> None:
+    async def run(self) -> None:
         while True:
             if self._behind:
                 await self._try_to_catch_up()

@@ -10,6 +10,7 @@ from websockets.http11 import Request
 # A client this far behind has stopped reading.
 MAX_UNSENT_BYTES = 1_048_576
 MAX_HOLD_SECONDS = 0.05
+MAX_PINGS_SKIPPED = 3
 
 _EXTENSION = "stoneage.wire"
 _WHOLE_TEXT = 0x81
@@ -29,6 +30,8 @@ class Wire(WebSocketsSansIOProtocol):
     """Needs compression to be off: only then is a frame the same on every socket."""
 
     held = b""
+    _busy = False
+    _pings_skipped = 0
 
     @staticmethod
     def of(scope: Scope) -> "Wire":
@@ -41,13 +44,28 @@ class Wire(WebSocketsSansIOProtocol):
         if self.held:
             frame, self.held = self.held + frame, b""
         if frame and not self.close_sent and not transport.is_closing():
+            self._busy = True
             transport.write(frame)
             if transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
                 transport.abort()
 
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self.conn.parser.close()  # It is in a cycle, which only a full collection would free.
+
     def shutdown(self) -> None:
         self.push()
         super().shutdown()
+
+    def send_keepalive_ping(self) -> None:
+        # Updates keep a connection open as well as pings do, and at a human pace are fewer.
+        busy, self._busy = self._busy, False
+        if busy and self._pings_skipped < MAX_PINGS_SKIPPED:
+            self._pings_skipped += 1
+            self.schedule_ping()
+        else:
+            self._pings_skipped = 0
+            super().send_keepalive_ping()
 
     async def drained(self) -> None:
         await self.writable.wait()
