@@ -114,9 +114,14 @@ def test_feeding_with_resources(new_screen, server):
 
 def test_starving_is_never_an_accident(new_screen, server):
     game, decision, screen = seated_at(new_screen, server, "feed")
-    screen.button("Starve…").dblclick()
     screen.press("Starve…")
     expect(screen.button("No, feed them")).to_be_focused()
+    # The second half of a double click, at the worst place where it could land.
+    screen.button("Lose 10 points").hover()
+    screen.page.mouse.down(click_count=2)
+    screen.page.mouse.up(click_count=2)
+    screen.press("No, feed them")
+    screen.press("Starve…")
     assert moves_after(game, decision) == []
     screen.answer(lambda: screen.press("Lose 10 points"))
     assert moves_after(game, decision) == [{"type": "starve"}]

@@ -1,6 +1,7 @@
 /** @import {Sitting} from "../play/sitting.js" */
 /** @import {Feeding} from "../types.js" */
 /** @import {Panel} from "./dock.js" */
+import { h } from "../lib/dom.js";
 import { button, submitButton } from "../pieces/controls.js";
 import { t } from "../words/words.js";
 import { paymentPicker } from "./payment.js";
@@ -10,14 +11,11 @@ import { takeButton } from "./take.js";
 export function feedPanel({ view, turn }, { seat, short, penalty, payments, takes }) {
   const title = t.turn.feed(short);
   if (turn.draft.asking === "starve") {
-    // The way back lies where "starve" was, so that a double click starves nobody.
-    const starve = button(
-      t.turn.starveFor(penalty),
-      () => turn.play({ type: "starve" }),
-      ".danger",
-    );
+    // It submits, so that the dock ignores it as the second half of a double click.
+    const starve = h("button.button.danger", { type: "submit" }, t.turn.starveFor(penalty));
     const back = button(t.turn.feedInstead, () => turn.choose({}), ".primary.first-focus");
-    return { title, warning: t.turn.starveQuestion(penalty), buttons: [starve, back] };
+    const submit = () => turn.play({ type: "starve" });
+    return { title, warning: t.turn.starveQuestion(penalty), buttons: [starve, back], submit };
   }
   const starve = button(t.turn.starve, () => turn.choose({ asking: "starve" }));
   if (!payments.length) {

@@ -54,7 +54,9 @@ function keyed(content) {
   const add = (child) => {
     if (Array.isArray(child)) return child.forEach(add);
     if (!child && child !== 0) return;
-    const kind = typeof child === "object" ? `${child.selector} ${child.props.key}` : "";
+    // With its type: a button that became a submit button during its click would submit.
+    const kind =
+      typeof child === "object" ? `${child.selector} ${child.props.type} ${child.props.key}` : "";
     const count = counts.get(kind) ?? 0;
     counts.set(kind, count + 1);
     found.set(`${kind} ${count}`, typeof child === "object" ? child : String(child));
