@@ -2,7 +2,8 @@
 
 import gzip
 
-from stoneage.store.keys import keys_of, partition_of
+from stoneage.history.ids import partition_of
+from stoneage.store.keys import keys_of
 from tests.support.waiting import until
 
 AT_ONCE = {"archive_after_seconds": 0}

@@ -4,10 +4,10 @@ import re
 
 import pytest
 
+from stoneage.archive.files import Archive, ArchiveError, pack, unpack
 from stoneage.history.commit import Entry
-from stoneage.store.archive import Archive, ArchiveError, pack, unpack
-from stoneage.store.export import StoredGame
-from stoneage.store.record import Record
+from stoneage.history.record import Record
+from stoneage.history.stored_game import StoredGame
 from tests.audit.samples import plain
 from tests.audit.serving import (
     AT_ONCE,

@@ -6,8 +6,8 @@ import pytest
 
 from stoneage.audit.archiving import Archiver
 from stoneage.audit.erasing import Wanted, erase
+from stoneage.config.settings import Settings
 from stoneage.runtime.context import Context
-from stoneage.runtime.settings import Settings
 from tests.audit.serving import (
     AT_ONCE,
     NEVER,

@@ -5,8 +5,8 @@ from typing import get_args
 import orjson
 import pytest
 
+from stoneage.proof.narration import tell
 from stoneage.proof.summary import tell_rounds
-from stoneage.proof.telling import tell
 from stoneage.proof.words import seat_names
 from stoneage.rules import events as ev
 from stoneage.rules.causes import Abort

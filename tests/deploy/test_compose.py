@@ -13,8 +13,9 @@ import redis
 import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
+from stoneage.catalog import SERVICES
 from stoneage.embedded.binary import PINNED_VERSION
-from stoneage.store.keys import SERVICES, keys_of
+from stoneage.store.keys import keys_of
 from tests.deploy.plain import (
     AGAINST_A_BOT,
     HOME,

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from stoneage.catalog import SERVICES
 from stoneage.embedded.binary import PINNED_VERSION
-from stoneage.store.keys import SERVICES
 from tests.deploy.plain import AGAINST_A_BOT, ROOT, Machine, get, healthy
 from tests.support.api import Api
 from tests.support.processes import stoneage

@@ -2,9 +2,9 @@
 
 import time
 
+from stoneage.catalog import SERVICES
+from stoneage.gameplay.clock_outage import OUTAGE_MS
 from stoneage.history.times import parse_time
-from stoneage.runtime.clock_outage import OUTAGE_MS
-from stoneage.store.keys import SERVICES
 from tests.support.api import PEOPLE, SEED
 from tests.support.waiting import until
 

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from stoneage.rules.chance import SeededChance, commitment
-from stoneage.store import requests
 from stoneage.store.keys import keys_of
+from stoneage.store.queues import requests
 from tests.support.api import PEOPLE, SEED, RemoteGame, problem
 from tests.support.waiting import until
 

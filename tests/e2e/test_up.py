@@ -7,7 +7,7 @@ import socket
 import psutil
 import pytest
 
-from stoneage.store.keys import SERVICES
+from stoneage.catalog import SERVICES
 from tests.support.api import SEED, problem
 from tests.support.processes import stoneage
 from tests.support.waiting import until

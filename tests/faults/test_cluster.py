@@ -4,7 +4,8 @@ import asyncio
 import time
 from collections import Counter
 
-from stoneage.store.keys import META, partition_of
+from stoneage.history.ids import partition_of
+from stoneage.store.keys import META
 from tests.faults.rig.engines import Cluster
 from tests.faults.rig.play import playing
 from tests.faults.rig.processes import Services

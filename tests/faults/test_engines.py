@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import trustme
 
-from stoneage.store.keys import SERVICES
+from stoneage.catalog import SERVICES
 from tests.faults.rig.engines import HOST, Node, free_port
 from tests.faults.rig.play import playing
 from tests.faults.rig.processes import Services

@@ -2,7 +2,8 @@
 
 import asyncio
 
-from stoneage.store.keys import keys_of, partition_of
+from stoneage.history.ids import partition_of
+from stoneage.store.keys import keys_of
 from tests.faults.rig.engines import Node
 from tests.faults.rig.play import playing
 from tests.faults.rig.processes import Services

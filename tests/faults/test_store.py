@@ -5,11 +5,12 @@ import signal
 
 import pytest
 
-from stoneage.runtime.listener import Listener
-from stoneage.store.errors import BadUrlError, RedisAwayError
-from stoneage.store.keys import game_id, keys_of
-from stoneage.store.redis import MAX_CALLS_AT_ONCE, Redis
-from stoneage.store.topology import Address, Topology
+from stoneage.history.ids import game_id
+from stoneage.store.keys import keys_of
+from stoneage.store.redis.client import MAX_CALLS_AT_ONCE, Redis
+from stoneage.store.redis.errors import BadUrlError, RedisUnavailableError
+from stoneage.store.redis.pubsub import Listener
+from stoneage.store.redis.topology import Address, Topology
 from tests.faults.rig.engines import HOST, Cluster, Node, free_port, slot_of
 from tests.faults.rig.processes import Spawner
 
@@ -74,7 +75,7 @@ async def test_a_sentinel_with_old_news_is_not_asked_for_ever(spawner):
         for port in (gone, primary.port)
     ]
     redis = Redis(f"redis+sentinel://{HOST}:{stale.port},{HOST}:{fresh.port}/games")
-    with pytest.raises(RedisAwayError):
+    with pytest.raises(RedisUnavailableError):
         await redis.call(0, "PING")
     assert await redis.call(0, "PING") == b"PONG"
     await redis.close()
@@ -86,7 +87,7 @@ async def test_sentinels_may_have_a_login_of_their_own(spawner):
     sentinel = Node(spawner, flags=["--sentinel"], lines=lines)
     sentinel.ask("ACL", "SETUSER", "default", "resetpass")
     url = f"redis+sentinel://{HOST}:{sentinel.port}/games"
-    with pytest.raises(RedisAwayError, match="Authentication required"):
+    with pytest.raises(RedisUnavailableError, match="Authentication required"):
         await Topology(url).primary(0)
     topology = Topology(f"{url}?sentinel_username=ada&sentinel_password=secret")
     assert await topology.primary(0) == Address(HOST, primary.port)

@@ -5,9 +5,9 @@ import sys
 import threading
 
 from stoneage.cli.main import main
-from stoneage.runtime import health
-from stoneage.runtime.service import Service
-from stoneage.runtime.writer import Writer
+from stoneage.gameplay.writer import Writer
+from stoneage.messaging.service import Service
+from stoneage.observability import health
 
 how, *words = sys.argv[1:]
 handle, stop, stopping = Writer.handle, Service.stop, asyncio.Event()

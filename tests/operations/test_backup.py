@@ -15,8 +15,8 @@ from stoneage.cli.operating.backup_file import read_header, read_lines
 from stoneage.embedded.launcher import EmbeddedRedis
 from stoneage.proof.export import parse_export
 from stoneage.proof.verdict import audit
+from stoneage.store.deployment.registry import PARTITIONS
 from stoneage.store.keys import META, keys_of
-from stoneage.store.registry import PARTITIONS
 from tests.operations.chores import BOTS, archived, one_line_failure
 from tests.platform.parties import Platform, Receiver, add_key
 from tests.support.api import RemoteGame, bearer

@@ -1,6 +1,7 @@
 """One backup after another, from Sentinel to a cluster to the embedded Redis."""
 
-from stoneage.store.keys import keys_of, partition_of
+from stoneage.history.ids import partition_of
+from stoneage.store.keys import keys_of
 from tests.faults.rig.engines import Cluster, Sentinels
 from tests.faults.rig.processes import Spawner
 from tests.operations.chores import one_line_failure

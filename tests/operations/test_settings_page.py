@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from stoneage.runtime.settings import Settings
+from stoneage.config.settings import Settings
 
 ROOT = Path(__file__).resolve().parents[2]
 DEFAULTS = {

@@ -4,8 +4,9 @@ import json
 
 import redis
 
+from stoneage.catalog import SERVICES
 from stoneage.runtime.context import now_ms
-from stoneage.store.keys import SERVICES, keys_of
+from stoneage.store.keys import keys_of
 from tests.operations.chores import BOTS, one_line_failure, settings_of, status
 from tests.support.api import SEED
 from tests.support.processes import stoneage

@@ -8,7 +8,7 @@ import re
 import schemathesis
 
 from stoneage.gateway.bodies import MAX_SEQ, MAX_URL_LENGTH, NewWebhook
-from stoneage.store.keys import GAME_ID_PATTERN
+from stoneage.history.ids import GAME_ID_PATTERN
 
 GIVEN = json.loads(os.environ["FUZZING"])
 URL = re.compile(NewWebhook.model_json_schema()["properties"]["url"]["pattern"])

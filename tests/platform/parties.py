@@ -8,8 +8,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
 from stoneage.runtime.context import now_ms
-from stoneage.store import api_keys
-from stoneage.store.redis import Redis
+from stoneage.store.platforms import api_keys
+from stoneage.store.redis.client import Redis
 from tests.support.api import Api, RemoteGame, bearer
 from tests.support.waiting import until
 

@@ -10,12 +10,13 @@ import pytest
 
 from stoneage.feeding.app import SERVICE as FEEDING
 from stoneage.gateway.documents.models import PROBLEMS
+from stoneage.history.ids import partition_of
 from stoneage.rules.events import Event
 from stoneage.rules.moves import Move
 from stoneage.schemas import answers, messages, platforms
 from stoneage.schemas.view import View
-from stoneage.store.keys import keys_of, partition_of
-from stoneage.store.webhooks import EVENT_TYPES
+from stoneage.store.keys import keys_of
+from stoneage.store.platforms.webhooks import EVENT_TYPES
 from stoneage.views.view import view_of
 from tests.support.api import SEED
 from tests.support.games import random_game

@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from stoneage.embedded.launcher import EmbeddedRedis
-from stoneage.store.keys import partition_of
+from stoneage.history.ids import partition_of
 from tests.browser.conftest import browser, new_screen  # noqa: F401
 from tests.faults.rig.engines import free_port
 from tests.platform.parties import add_key

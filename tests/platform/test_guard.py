@@ -10,7 +10,7 @@ import trustme
 from pydantic import ValidationError
 
 from stoneage.gateway.bodies import NewWebhook
-from stoneage.runtime.targets import is_public, plainly_private
+from stoneage.network.addresses import is_public, plainly_private
 from stoneage.webhooks import sender
 from tests.platform.parties import Platform
 from tests.support.api import problem

@@ -2,9 +2,9 @@
 
 import pytest
 
-from stoneage.store import outbox as module
-from stoneage.store.outbox import KEEP_GIVEN_UP_MS, Delivery, Failure, Outbox, with_work
-from stoneage.store.redis import Redis
+from stoneage.store.platforms import outbox as module
+from stoneage.store.platforms.outbox import KEEP_GIVEN_UP_MS, Delivery, Failure, Outbox, with_work
+from stoneage.store.redis.client import Redis
 from stoneage.webhooks.couriers import failure_of
 
 

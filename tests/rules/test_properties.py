@@ -17,7 +17,7 @@ from stoneage.rules.goods import GOODS
 from stoneage.rules.moves import parse_move
 from stoneage.rules.refusals import Refusal
 from stoneage.rules.spots import SPOTS
-from stoneage.store.views import by_viewer, render
+from stoneage.store.readmodels.views import by_viewer, render
 from stoneage.views.reading import state_of
 from stoneage.views.view import view_of
 from tests.support.games import random_game

@@ -1,9 +1,9 @@
 """The games that a process keeps in memory."""
 
 from stoneage.history.game import Game
-from stoneage.store.games import Games
+from stoneage.store.events.cache import GameCache
 from stoneage.store.keys import keys_of
-from stoneage.store.redis import Redis
+from stoneage.store.redis.client import Redis
 from tests.support.waiting import until
 
 
@@ -12,7 +12,7 @@ async def test_a_cache_drops_an_archived_game_and_keeps_a_running_one(start_serv
     ending, running = server.api.create(), server.api.create()
     ending.settled()
     redis = Redis(server.redis_url)
-    cache = Games(redis, 10)
+    cache = GameCache(redis, 10)
     seen = await cache.load(0, {ending.id: None, running.id: None})
 
     ending.post("/resign", 0).raise_for_status()
@@ -26,7 +26,7 @@ async def test_a_cache_drops_an_archived_game_and_keeps_a_running_one(start_serv
 
 
 def test_a_proposed_state_is_found_by_its_hash_alone_and_forgotten_if_nobody_asks():
-    cache = Games(None, 10)
+    cache = GameCache(None, 10)
     written, refused = (Game(f"game-{n}", 1, f"hash-{n}") for n in range(2))
     with cache.proposing([written, refused]):
         assert [cache.find(written.id, each) for each in (None, refused.hash)] == [None, None]

@@ -6,10 +6,11 @@ import json
 import pytest
 import redis
 
+from stoneage.catalog import RULE_SERVICES, SERVICES
 from stoneage.history import writing
 from stoneage.rules.causes import Answer
 from stoneage.rules.events import SeatPlan
-from stoneage.store.keys import RULE_SERVICES, SERVICES, keys_of
+from stoneage.store.keys import keys_of
 from tests.support.api import SEED, problem
 from tests.support.processes import Fleet
 from tests.support.redis_server import real_redis

@@ -7,7 +7,7 @@ import weakref
 
 import pytest
 
-from stoneage.runtime.collector import Collector
+from stoneage.runtime.garbage_collection import Collector
 from tests.support.sockets import open_socket
 from tests.support.waiting import until
 

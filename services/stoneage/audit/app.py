@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from stoneage.audit.archiving import Archiver
 from stoneage.audit.signing import audit, current_signer
+from stoneage.messaging.service import Service
 from stoneage.runtime.context import Context
-from stoneage.runtime.service import Service
-from stoneage.store.inbox import Message, acknowledgement
 from stoneage.store.keys import keys_of
+from stoneage.store.queues.inbox import Message, acknowledgement
 
 PUBLISH_EVERY_SECONDS = 5.0
 

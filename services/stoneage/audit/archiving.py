@@ -5,11 +5,11 @@ from itertools import islice
 
 from prometheus_client import Counter
 
+from stoneage.archive.files import ArchiveError
 from stoneage.audit.erasing import write_to_archive
 from stoneage.audit.signing import is_audited
+from stoneage.observability.logs import describe, logger
 from stoneage.runtime.context import Context
-from stoneage.runtime.logs import describe, logger
-from stoneage.store.archive import ArchiveError
 
 ARCHIVED = Counter("stoneage_games_archived", "Ended games moved from Redis to the archive.")
 FAILURES = Counter("stoneage_archive_failures", "Failed tries at archiving a game.")

@@ -3,7 +3,7 @@
 import asyncio
 
 from stoneage.runtime.context import Context
-from stoneage.store.redis import Redis
+from stoneage.store.redis.client import Redis
 
 POLL_SECONDS = 0.05
 REWRITE_SECONDS = 600

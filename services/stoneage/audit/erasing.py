@@ -14,12 +14,14 @@ from typing import NamedTuple
 
 import orjson
 
+from stoneage.archive.files import ArchiveError
+from stoneage.history.ids import partition_of
+from stoneage.history.record import Record
+from stoneage.history.stored_game import StoredGame
 from stoneage.runtime.context import Context
-from stoneage.store.archive import ArchiveError
-from stoneage.store.export import StoredGame
-from stoneage.store.keys import keys_of, partition_of
-from stoneage.store.record import Record, amend
-from stoneage.store.redis import pairs
+from stoneage.store.events.records import amend
+from stoneage.store.keys import keys_of
+from stoneage.store.redis.client import pairs
 
 # Far longer than any write to the archive can be under way.
 MARK_SECONDS = 24 * 3600

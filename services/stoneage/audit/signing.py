@@ -7,14 +7,15 @@ import orjson
 from prometheus_client import Counter
 
 from stoneage.files.objects import Item
+from stoneage.history.record import Record
+from stoneage.history.stored_game import StoredGame
+from stoneage.observability.logs import logger
 from stoneage.proof.faults import Fault
 from stoneage.proof.rerun import Rerun
 from stoneage.proof.signing import Signer
 from stoneage.runtime.context import Context, now_ms
-from stoneage.runtime.logs import logger
-from stoneage.store import signing_keys
-from stoneage.store.export import StoredGame
-from stoneage.store.record import Record, amend
+from stoneage.store.deployment import signing_keys
+from stoneage.store.events.records import amend
 
 SIGNED = Counter("stoneage_games_signed", "Ended games that were verified and signed.")
 FAILURES = Counter("stoneage_audit_failures", "Ended games that failed their audit.")

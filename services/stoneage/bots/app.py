@@ -14,19 +14,19 @@ from stoneage.bots.levels import choose
 from stoneage.bots.thinkers import Thinkers
 from stoneage.bots.turnstile import Turnstile
 from stoneage.history.game import Game
+from stoneage.messaging.service import Service
+from stoneage.observability.logs import error_fields
 from stoneage.rules import engine
 from stoneage.rules.causes import Answer
 from stoneage.rules.moves import Move
 from stoneage.rules.refusals import Refusal
 from stoneage.rules.state import Decision
 from stoneage.runtime.context import Context, now_ms
-from stoneage.runtime.logs import fault
-from stoneage.runtime.service import Service
-from stoneage.store import requests
-from stoneage.store.errors import RedisAwayError
-from stoneage.store.inbox import Message, acknowledgement
 from stoneage.store.keys import keys_of
-from stoneage.store.submit import Submission, submission
+from stoneage.store.queues import requests
+from stoneage.store.queues.inbox import Message, acknowledgement
+from stoneage.store.queues.submit import Submission, submission
+from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.views.view import view_of
 
 STAND_IN = "greedy"
@@ -112,7 +112,7 @@ class Bots(Service):
             move = work() if turn.level in QUICK_LEVELS else await self._thinkers.think(work)
             _check(game, decision, move)
         except Exception as error:
-            self.log.error("a bot failed", game=game.id, seq=game.seq, **fault(error))
+            self.log.error("a bot failed", game=game.id, seq=game.seq, **error_fields(error))
             move = engine.legal_moves(game.state)[0]
         if self._context.settings.log_moves:
             self.log.info("chose", game=game.id, seq=game.seq, decision=decision.id, by=by)
@@ -153,7 +153,7 @@ class Bots(Service):
                 if now_ms() < request.expires_ms:
                     return await self._thinkers.think(partial(hint, view_of(game, request.seat)))
             except Exception as error:
-                self.log.error("a hint failed", game=game.id, seq=game.seq, **fault(error))
+                self.log.error("a hint failed", game=game.id, seq=game.seq, **error_fields(error))
         return None
 
     def _later(self, partition: int, message: Message, work: Coroutine[None, None, None]) -> None:
@@ -162,8 +162,8 @@ class Bots(Service):
         def finished(task: asyncio.Task[None]) -> None:
             del self._thinking[partition, message.id]
             error = None if task.cancelled() else task.exception()
-            if error is not None and not isinstance(error, RedisAwayError):
-                self.log.error("a bot's task failed", game=message.game, **fault(error))
+            if error is not None and not isinstance(error, RedisUnavailableError):
+                self.log.error("a bot's task failed", game=message.game, **error_fields(error))
 
         task = self._thinking[partition, message.id] = asyncio.create_task(work)
         task.add_done_callback(finished)

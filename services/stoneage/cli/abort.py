@@ -5,12 +5,12 @@ import argparse
 from stoneage.cli.connecting import add_storage_options
 from stoneage.cli.errors import FAULT_FOUND, CommandError
 from stoneage.cli.operating.existing import run_on_existing
+from stoneage.gameplay.writer import MAX_CONFLICTS
+from stoneage.history.ids import is_game_id, partition_of
 from stoneage.rules.causes import Abort
 from stoneage.runtime.context import Context, now_ms
-from stoneage.runtime.writer import MAX_CONFLICTS
-from stoneage.store.append import Write, append
-from stoneage.store.inbox import unsent
-from stoneage.store.keys import is_game_id, partition_of
+from stoneage.store.events.append import Write, append
+from stoneage.store.queues.inbox import unsent
 from stoneage.table import seating
 
 

@@ -8,8 +8,8 @@ import sys
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 
-from stoneage.runtime.logs import logger
-from stoneage.store.keys import SERVICES
+from stoneage.catalog import SERVICES
+from stoneage.observability.logs import logger
 
 RESTART_SECONDS = 1.0
 STOP_SECONDS = 8.0

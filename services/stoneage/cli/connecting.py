@@ -10,15 +10,15 @@ from typing import Any, NamedTuple, TypeVar
 import uvloop
 from pydantic import ValidationError
 
+from stoneage.archive.files import ArchiveError
 from stoneage.cli.errors import CommandError
+from stoneage.config.settings import Settings
 from stoneage.embedded.binary import EmbeddedError
 from stoneage.embedded.launcher import EmbeddedRedis
-from stoneage.runtime import logs
+from stoneage.observability import logs
 from stoneage.runtime.context import Context
-from stoneage.runtime.settings import Settings
-from stoneage.store import registry
-from stoneage.store.archive import ArchiveError
-from stoneage.store.errors import BadUrlError, RedisAwayError
+from stoneage.store.deployment import registry
+from stoneage.store.redis.errors import BadUrlError, RedisUnavailableError
 
 T = TypeVar("T")
 
@@ -66,7 +66,7 @@ def storage(settings: Settings) -> Iterator[Storage]:
         else:
             with EmbeddedRedis(settings.data) as embedded:
                 yield Storage(embedded.url, embedded)
-    except (EmbeddedError, BadUrlError, RedisAwayError, ArchiveError) as error:
+    except (EmbeddedError, BadUrlError, RedisUnavailableError, ArchiveError) as error:
         raise CommandError(str(error)) from None
 
 
@@ -77,7 +77,7 @@ def run_connected(args: argparse.Namespace, work: Callable[[Context], Awaitable[
     async def connected(url: str) -> T:
         context = Context(settings, url)
         try:
-            context.census = await registry.census(context.redis)
+            context.membership = await registry.membership(context.redis)
             return await work(context)
         finally:
             await context.redis.close()

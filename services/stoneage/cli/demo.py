@@ -11,16 +11,16 @@ import httpx
 import orjson
 import uvloop
 
+from stoneage.catalog import SERVICES
 from stoneage.cli.connecting import Storage, add_storage_options, load_settings, storage
 from stoneage.cli.errors import FAULT_FOUND, CommandError
 from stoneage.cli.hosting import hosting, listen
+from stoneage.config.settings import Settings
 from stoneage.history.commit import Commit
 from stoneage.proof.summary import tell_rounds
 from stoneage.proof.words import seat_names
 from stoneage.rules.events import GameCreated
 from stoneage.rules.state import MAX_PLAYERS, MIN_PLAYERS
-from stoneage.runtime.settings import Settings
-from stoneage.store.keys import SERVICES
 
 REQUEST_SECONDS = 30
 

@@ -10,10 +10,10 @@ from stoneage.audit.erasing import Wanted, erase
 from stoneage.cli.connecting import add_storage_options
 from stoneage.cli.errors import FAULT_FOUND, CommandError
 from stoneage.cli.operating.existing import run_on_existing
+from stoneage.history.ids import is_game_id
 from stoneage.proof.words import counted, safe
 from stoneage.runtime.context import Context
-from stoneage.store.errors import RedisAwayError
-from stoneage.store.keys import is_game_id
+from stoneage.store.redis.errors import RedisUnavailableError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -49,7 +49,7 @@ async def _erase(context: Context, wanted: Wanted) -> int:
     problems = list(erased.failures.values())
     try:
         await rewrite_files(context)
-    except (RewriteError, RedisAwayError, ResponseError) as error:
+    except (RewriteError, RedisUnavailableError, ResponseError) as error:
         problems.append(f"Redis's append-only file holds the name until it is rewritten: {error}")
     for problem in problems:
         print(safe(f"stoneage: {problem}"), file=sys.stderr)

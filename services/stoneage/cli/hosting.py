@@ -10,18 +10,18 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Any, cast
 
+from stoneage.catalog import RULE_SERVICES
 from stoneage.cli.connecting import Storage
 from stoneage.cli.errors import CommandError
+from stoneage.config.settings import Settings
 from stoneage.embedded.binary import EmbeddedError
 from stoneage.embedded.launcher import EmbeddedRedis
+from stoneage.observability.logs import logger
 from stoneage.runtime.context import Context
-from stoneage.runtime.logs import logger
-from stoneage.runtime.outage import Outage
+from stoneage.runtime.lifecycle import Runnable
 from stoneage.runtime.process import UnusableRedisError, check_redis, running
-from stoneage.runtime.service import Runnable
-from stoneage.runtime.settings import Settings
-from stoneage.store.errors import RedisAwayError
-from stoneage.store.keys import RULE_SERVICES
+from stoneage.store.redis.errors import RedisUnavailableError
+from stoneage.store.redis.outage import Outage
 
 DEFAULT_PORT = 8000
 BACKLOG = 2048
@@ -86,7 +86,7 @@ async def _reach_redis(context: Context, patient: bool) -> None:
             return await check_redis(context)
         except UnusableRedisError as error:
             raise CommandError(str(error)) from None
-        except RedisAwayError as error:
+        except RedisUnavailableError as error:
             if not patient and "loading" not in str(error).lower():
                 raise
             await outage.pause(error)

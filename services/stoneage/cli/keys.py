@@ -7,7 +7,7 @@ from stoneage.cli.connecting import add_storage_options, run_connected
 from stoneage.cli.errors import CommandError
 from stoneage.history.times import format_time
 from stoneage.runtime.context import Context, now_ms
-from stoneage.store import api_keys, webhooks
+from stoneage.store.platforms import api_keys, webhooks
 
 MAX_NAME_LENGTH = 64
 

@@ -4,9 +4,9 @@ import argparse
 
 from stoneage.cli.connecting import add_storage_options, run_connected
 from stoneage.cli.errors import CommandError
+from stoneage.history.ids import MAX_PARTITIONS
 from stoneage.runtime.context import Context
-from stoneage.store.keys import MAX_PARTITIONS
-from stoneage.store.registry import grow_partitions
+from stoneage.store.deployment.registry import grow_partitions
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     async def grow(context: Context) -> int:
-        present = context.census.partitions
+        present = context.membership.partitions
         if args.count is None:
             return present
         if not present <= args.count <= MAX_PARTITIONS:

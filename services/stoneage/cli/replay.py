@@ -13,10 +13,10 @@ from stoneage.history.writing import Step
 from stoneage.proof.board import draw
 from stoneage.proof.export import Export, parse_export
 from stoneage.proof.ledger import ledger
+from stoneage.proof.narration import tell
 from stoneage.proof.report import fault_lines
 from stoneage.proof.rerun import Rerun
 from stoneage.proof.summary import aligned, score_table
-from stoneage.proof.telling import tell
 from stoneage.proof.words import counted, listed, safe, seat_names
 from stoneage.views.view import view_of
 

@@ -14,10 +14,10 @@ from stoneage.cli.connecting import add_storage_options, load_settings, run_conn
 from stoneage.cli.errors import FAULT_FOUND, CommandError
 from stoneage.cli.operating.backup_file import Header, read_header
 from stoneage.cli.operating.restoring import mark_complete, restore
+from stoneage.config.settings import Settings
 from stoneage.projection.rebuild import rebuild
 from stoneage.proof.words import counted, safe
 from stoneage.runtime.context import Context
-from stoneage.runtime.settings import Settings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

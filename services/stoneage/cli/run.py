@@ -8,12 +8,12 @@ from contextlib import suppress
 
 import uvloop
 
+from stoneage.catalog import SERVICES
 from stoneage.cli.connecting import Storage, add_storage_options, load_settings, storage
 from stoneage.cli.hosting import DEFAULT_PORT, hosting, listen, stop_signal
-from stoneage.runtime.logs import logger
-from stoneage.runtime.probes import serve_probes
-from stoneage.runtime.settings import Settings
-from stoneage.store.keys import SERVICES
+from stoneage.config.settings import Settings
+from stoneage.observability.logs import logger
+from stoneage.observability.probes import serve_probes
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -61,7 +61,7 @@ async def _run(
             if listener is not None and args.service != "gateway":
                 serve_probes(listener, context.health)
             port = listener.getsockname()[1] if listener else None
-            logger(args.service).info("started", copy=context.copy, port=port)
+            logger(args.service).info("started", copy=context.copy_id, port=port)
             started.set()
             await stop.wait()
 

@@ -6,15 +6,15 @@ from contextlib import AsyncExitStack
 
 import uvloop
 
+from stoneage.catalog import SERVICES
 from stoneage.cli.children import children
 from stoneage.cli.connecting import Storage, add_storage_options, load_settings, storage
 from stoneage.cli.hosting import DEFAULT_PORT, hosting, listen, stop_signal
 from stoneage.cli.network import EVERY_ADDRESS, lan_address
+from stoneage.config.settings import Settings
 from stoneage.runtime.context import now_ms
-from stoneage.runtime.settings import Settings
 from stoneage.runtime.waiting import wait_for
-from stoneage.store import registry
-from stoneage.store.keys import SERVICES
+from stoneage.store.deployment import registry
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -47,7 +47,7 @@ async def _up(
         if split:
             await stack.enter_async_context(children(listener, _variables(settings, found)))
         while split and not await wait_for(stop, 0.1):
-            copies = (await registry.census(context.redis)).copies
+            copies = (await registry.membership(context.redis)).copies
             if {copy.service for copy in copies if copy.seen_ms > started_ms} >= set(SERVICES):
                 break
         if not stop.is_set():

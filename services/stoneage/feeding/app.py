@@ -1,7 +1,7 @@
 """Feeding runs phase 3. Its rules are in `stoneage.rules.feeding`."""
 
+from stoneage.gameplay.rule_service import ATTENDANCE, RuleService
 from stoneage.rules import events, moves
-from stoneage.runtime.rule_service import ATTENDANCE, RuleService
 
 SERVICE = RuleService(
     name="feeding",

@@ -11,17 +11,17 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from stoneage.archive.files import ArchiveError
+from stoneage.config.settings import Settings
+from stoneage.gameplay.rule_service import RuleService
 from stoneage.gateway.live.sockets import Socket
 from stoneage.gateway.pages import add_pages
 from stoneage.gateway.parts import Parts
 from stoneage.gateway.problems import Problem, Trouble, malformed
 from stoneage.gateway.routes import games, history, platform, play, seats, server, webhooks
 from stoneage.gateway.routes.documents import add_documents
-from stoneage.runtime.outage import Outage
-from stoneage.runtime.rule_service import RuleService
-from stoneage.runtime.settings import Settings
-from stoneage.store.archive import ArchiveError
-from stoneage.store.errors import RedisAwayError
+from stoneage.store.redis.errors import RedisUnavailableError
+from stoneage.store.redis.outage import Outage
 
 _SOCKET_PATH = re.compile(r"/v1/games/([^/]+)/ws")
 # The busiest routes are tried first.
@@ -87,7 +87,7 @@ def _fastapi(parts: Parts, rule_services: Sequence[RuleService]) -> FastAPI:
     outage = Outage("gateway")
 
     async def answer(request: Request, error: Exception) -> Response:
-        if isinstance(error, RedisAwayError):
+        if isinstance(error, RedisUnavailableError):
             outage.note(error)
         response = _problem_for(error).response()
         if isinstance(error, HTTPException):
@@ -96,7 +96,7 @@ def _fastapi(parts: Parts, rule_services: Sequence[RuleService]) -> FastAPI:
                 response.headers["Allow"] = ", ".join(methods)
         return response
 
-    known = (Problem, RequestValidationError, HTTPException, RedisAwayError, ArchiveError)
+    known = (Problem, RequestValidationError, HTTPException, RedisUnavailableError, ArchiveError)
     for kind in (*known, Exception):
         api.add_exception_handler(kind, answer)
     return api
@@ -115,7 +115,7 @@ def _problem_for(error: Exception) -> Problem:
             return error
         case RequestValidationError():
             return malformed(error.errors())
-        case RedisAwayError():
+        case RedisUnavailableError():
             return Problem(Trouble.UNAVAILABLE)
         case ArchiveError():
             return Problem(Trouble.UNAVAILABLE, "The archive cannot be read.", retry_after=5)

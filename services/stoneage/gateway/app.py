@@ -7,12 +7,12 @@ from contextlib import contextmanager
 
 import uvicorn
 
+from stoneage.gameplay.rule_service import RuleService
 from stoneage.gateway.api import build
 from stoneage.gateway.live.wire import Wire
 from stoneage.gateway.parsing import MAX_BODY_BYTES
 from stoneage.gateway.parts import Parts
 from stoneage.runtime.context import Context
-from stoneage.runtime.rule_service import RuleService
 
 PING_SECONDS = 15.0
 DRAIN_SECONDS = 4

@@ -11,7 +11,7 @@ from stoneage.rules.chance import NONCE_PATTERN, SEED_PATTERN
 from stoneage.rules.events import Clock
 from stoneage.rules.moves import TaggedMove
 from stoneage.rules.state import MAX_PLAYERS, MIN_PLAYERS
-from stoneage.store.webhooks import EVENT_TYPES, EventType
+from stoneage.store.platforms.webhooks import EVENT_TYPES, EventType
 
 MAX_NAME_LENGTH = 40
 MAX_REF_LENGTH = 128

@@ -4,11 +4,12 @@ import asyncio
 from typing import NamedTuple
 
 from stoneage.gateway.batcher import Batcher
+from stoneage.history.ids import partition_of
 from stoneage.runtime.context import Context
-from stoneage.store import library
-from stoneage.store.keys import keys_of, partition_of
-from stoneage.store.node import Node
-from stoneage.store.redis import Command
+from stoneage.store.keys import keys_of
+from stoneage.store.redis import functions
+from stoneage.store.redis.client import Command
+from stoneage.store.redis.server_info import Node
 
 REPLICA_WAIT_MS = 1_000
 # With `appendfsync everysec`, a write can take two seconds to reach the disk.
@@ -62,7 +63,7 @@ class Durability:
         facts = [fact for each in receipts for fact in each[1:]]
         replicas = self._replicas(node)
         commands: list[Command] = [
-            library.fcall("confirm", logs, facts),
+            functions.fcall("confirm", logs, facts),
             ("WAIT", replicas, REPLICA_WAIT_MS),
         ]
         if node.must_wait_for_disk:

@@ -10,7 +10,7 @@ from stoneage.gateway.bodies import NewGame
 from stoneage.gateway.problems import Problem, Trouble
 from stoneage.runtime.context import Context
 from stoneage.store.keys import META, keys_of
-from stoneage.store.redis import Redis
+from stoneage.store.redis.client import Redis
 
 KEEP_SECONDS = 24 * 3600
 

@@ -12,9 +12,9 @@ from starlette.types import Scope
 
 from stoneage.gateway.problems import Problem, Trouble
 from stoneage.runtime.context import Context, now_ms
-from stoneage.store.errors import RedisAwayError
 from stoneage.store.keys import META, keys_of
-from stoneage.store.redis import Command, pairs
+from stoneage.store.redis.client import Command, pairs
+from stoneage.store.redis.errors import RedisUnavailableError
 
 PERIOD_MS = {"minute": 60_000, "day": 86_400_000}
 # Reading more commits than this is a costly request.
@@ -77,7 +77,7 @@ class Limits:
                     raise self._too_many_sockets()
                 yield
         finally:
-            with suppress(RedisAwayError):
+            with suppress(RedisUnavailableError):
                 await asyncio.shield(self._publish_sockets(address))
 
     @contextmanager
@@ -89,7 +89,7 @@ class Limits:
     async def keep_counts_alive(self) -> None:
         while True:
             await asyncio.sleep(RECOUNT_SECONDS)
-            with suppress(RedisAwayError):
+            with suppress(RedisUnavailableError):
                 for address in list(self._sockets):
                     await self._publish_sockets(address)
 
@@ -110,7 +110,7 @@ class Limits:
 
     async def _publish_sockets(self, address: str) -> int:
         """Tells the other gateways how many this one holds, and gives the sum of those alive."""
-        key, copy = keys_of(META).named(f"sockets:{address}"), self._context.copy
+        key, copy = keys_of(META).named(f"sockets:{address}"), self._context.copy_id
         mine = self._sockets[address]
         commands: list[Command] = [
             ("HSET", key, copy, mine) if mine else ("HDEL", key, copy),
@@ -118,7 +118,7 @@ class Limits:
             ("HGETALL", key),
         ]
         counts = pairs((await self._context.redis.pipeline(META, commands))[-1])
-        others = {each.id for each in self._context.census.present(now_ms())} - {copy}
+        others = {each.id for each in self._context.membership.present(now_ms())} - {copy}
         return mine + sum(int(count) for each, count in counts.items() if each.decode() in others)
 
     def _too_many_sockets(self) -> Problem:

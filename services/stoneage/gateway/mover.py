@@ -10,23 +10,25 @@ from stoneage.gateway.durability import Durability, Receipt
 from stoneage.gateway.problems import Problem, Trouble
 from stoneage.gateway.tokens import Pass
 from stoneage.history.commit import canonical
+from stoneage.history.ids import partition_of
+from stoneage.messaging.request_reply import Reply, RequestClient
+from stoneage.observability import metrics
+from stoneage.observability.logs import logger
 from stoneage.rules.causes import Answer
 from stoneage.rules.refusals import Refusal
-from stoneage.runtime import metrics
-from stoneage.runtime.asking import Asker, Reply
 from stoneage.runtime.context import Context
-from stoneage.runtime.logs import logger
-from stoneage.store.keys import partition_of
-from stoneage.store.submit import Routing, Submission, submission
+from stoneage.store.queues.submit import Routing, Submission, submission
 
 ANSWER_SECONDS = 3.0
 TRIES_WINDOW_SECONDS = 10
 
 
 class Mover:
-    def __init__(self, context: Context, asker: Asker, durability: Durability) -> None:
+    def __init__(
+        self, context: Context, request_client: RequestClient, durability: Durability
+    ) -> None:
         self._context = context
-        self._asker = asker
+        self._request_client = request_client
         self._durability = durability
         self._batcher = Batcher[Submission, Reply | None](self._submit)
         self._log = logger("gateway")
@@ -37,8 +39,8 @@ class Mover:
         started = time.perf_counter()
         answer = Answer(by="player", seat=held.seat, decision=moving.decision, move=moving.move)
         partition = partition_of(game)
-        await self._asker.channel(partition).subscribed()
-        reply_to, answered = self._asker.expect()
+        await self._request_client.channel(partition).subscribed()
+        reply_to, answered = self._request_client.expect()
         self._batcher.add(partition, Submission(game, answer, held.reissues, reply_to), answered)
         reply = await answered or {}
         if "seq" in reply:
@@ -90,5 +92,5 @@ class Mover:
             routings: list[Routing] = await self._context.redis.call(partition, *command)
         finally:
             # Not sooner: a move must never be called queued before it is.
-            self._asker.limit([move.reply for move in moves], ANSWER_SECONDS)
+            self._request_client.limit([move.reply for move in moves], ANSWER_SECONDS)
         return [None if each == b"queued" else {"routing": each} for each in routings]

@@ -8,21 +8,21 @@ from stoneage.gateway.live.rooms import Rooms
 from stoneage.gateway.live.wire import Holds
 from stoneage.gateway.mover import Mover
 from stoneage.gateway.problems import Problem, Trouble
+from stoneage.history.ids import is_game_id
+from stoneage.history.record import Record
+from stoneage.messaging.request_reply import Reply, RequestClient
 from stoneage.rules.refusals import Refusal
-from stoneage.runtime.asking import Asker, Reply
 from stoneage.runtime.context import Context
-from stoneage.runtime.listener import Listeners
-from stoneage.store.keys import is_game_id
-from stoneage.store.record import Record
+from stoneage.store.redis.pubsub import Listeners
 
 
 class Parts:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.listeners = Listeners(context.redis)
-        self.asker = Asker(context, self.listeners)
+        self.request_client = RequestClient(context, self.listeners)
         self.durability = Durability(context)
-        self.mover = Mover(context, self.asker, self.durability)
+        self.mover = Mover(context, self.request_client, self.durability)
         self.rooms = Rooms(self.listeners)
         self.holds = Holds()
         self.limits = Limits(context)

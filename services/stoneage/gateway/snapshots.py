@@ -7,12 +7,13 @@ from typing import NamedTuple
 from stoneage.gateway.problems import Problem, Trouble
 from stoneage.history.commit import Entry
 from stoneage.history.game import Game, read
+from stoneage.history.ids import partition_of
+from stoneage.history.record import Record
 from stoneage.runtime.context import Context
-from stoneage.store import inbox
-from stoneage.store.keys import keys_of, partition_of
-from stoneage.store.record import Record
-from stoneage.store.redis import Command
-from stoneage.store.views import by_viewer, render
+from stoneage.store.keys import keys_of
+from stoneage.store.queues import inbox
+from stoneage.store.readmodels.views import by_viewer, render
+from stoneage.store.redis.client import Command
 
 # A new game's first view is a moment behind it. One that stays away has been lost.
 _PAUSES_SECONDS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.0, 1.0)

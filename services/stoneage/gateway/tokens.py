@@ -6,7 +6,7 @@ import re
 from typing import Literal, NamedTuple
 
 from stoneage.gateway.problems import Problem, Trouble
-from stoneage.store.record import Record
+from stoneage.history.record import Record
 
 _TOKEN = re.compile(r"(seat|invite)([0-3])_(0|[1-9][0-9]{0,5})_[A-Za-z0-9_-]{32}")
 

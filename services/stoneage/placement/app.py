@@ -1,7 +1,7 @@
 """Placement opens each round and runs phase 1. Its rules are in `stoneage.rules.placement`."""
 
+from stoneage.gameplay.rule_service import ATTENDANCE, RuleService
 from stoneage.rules import events, moves
-from stoneage.runtime.rule_service import ATTENDANCE, RuleService
 
 SERVICE = RuleService(
     name="placement",

@@ -5,13 +5,13 @@ Its inbox takes requests to write a game's view afresh, when a reader finds it m
 
 from collections.abc import Sequence
 
+from stoneage.messaging.service import Service
 from stoneage.projection.feed import FeedProjector
 from stoneage.projection.trimming import trim_feed
 from stoneage.projection.views import Update, store
 from stoneage.runtime.context import Context
-from stoneage.runtime.service import Service
-from stoneage.store.inbox import Message
 from stoneage.store.keys import keys_of
+from stoneage.store.queues.inbox import Message
 
 TRIM_EVERY_SECONDS = 2.0
 

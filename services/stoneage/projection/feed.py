@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from stoneage.history.game import Game
+from stoneage.observability.logs import logger
 from stoneage.projection.views import Update, store
 from stoneage.runtime.context import Context
-from stoneage.runtime.logs import logger
-from stoneage.store.errors import RedisAwayError
-from stoneage.store.inbox import Message
 from stoneage.store.keys import keys_of
+from stoneage.store.queues.inbox import Message
+from stoneage.store.redis.errors import RedisUnavailableError
 
 # A game on its way between two services will have moved on in a moment, so its view waits this
 # long at most for the next commit. Its entries stay pending meanwhile, and cannot be lost.
@@ -56,7 +56,7 @@ class FeedProjector:
                 seen = dict(held)
                 await asyncio.sleep(HOLD_SECONDS)
                 waited = [held.pop(game) for game, run in seen.items() if held.get(game) is run]
-                with suppress(RedisAwayError):
+                with suppress(RedisUnavailableError):
                     await self._store(partition, waited)
         finally:
             del self._releases[partition]

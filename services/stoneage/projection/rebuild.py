@@ -5,15 +5,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
+from stoneage.archive.files import ArchiveError
 from stoneage.history.commit import Commit, Entry, Private
 from stoneage.history.game import BrokenLogError, Game, apply
+from stoneage.history.ids import partition_of
 from stoneage.history.times import parse_time
 from stoneage.projection.views import MAX_GAMES_LISTED_FOR_A_KEY, Update, sortable, store
 from stoneage.runtime.context import Context
-from stoneage.store.archive import ArchiveError
-from stoneage.store.games import LOGS_A_READ
-from stoneage.store.keys import keys_of, partition_of
-from stoneage.store.logs import entries_of
+from stoneage.store.events.cache import LOGS_A_READ
+from stoneage.store.events.logs import entries_of
+from stoneage.store.keys import keys_of
 
 
 @dataclass

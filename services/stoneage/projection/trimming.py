@@ -3,7 +3,7 @@
 from redis.exceptions import ResponseError
 
 from stoneage.store.keys import keys_of
-from stoneage.store.redis import Redis, pairs
+from stoneage.store.redis.client import Redis, pairs
 
 # Kept for readers that use no group, however far the groups have come.
 TAIL_ENTRIES = 5_000

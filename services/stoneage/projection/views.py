@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from stoneage.history.game import Game
 from stoneage.store.keys import keys_of
-from stoneage.store.redis import Redis, Word
-from stoneage.store.views import News, render
+from stoneage.store.readmodels.views import News, render
+from stoneage.store.redis.client import Redis, Word
 
 # In each partition. Older games still open by their id.
 MAX_GAMES_LISTED_FOR_A_KEY = 100_000

@@ -1,7 +1,7 @@
 """Resolution runs phase 2. Its rules are in `stoneage.rules.resolution`."""
 
+from stoneage.gameplay.rule_service import ATTENDANCE, RuleService
 from stoneage.rules import events, moves
-from stoneage.runtime.rule_service import ATTENDANCE, RuleService
 
 SERVICE = RuleService(
     name="resolution",

@@ -1,7 +1,7 @@
 """Scoring awards every point, and ends rounds and games. Its rules: `stoneage.rules.scoring`."""
 
+from stoneage.gameplay.rule_service import RuleService
 from stoneage.rules import events
-from stoneage.runtime.rule_service import RuleService
 
 SERVICE = RuleService(
     name="scoring",

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
+from stoneage.archive.files import ArchiveError
+from stoneage.gameplay.writer import Writer, refused
 from stoneage.history.game import Game, read
+from stoneage.messaging.service import Service
 from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context
-from stoneage.runtime.service import Service
-from stoneage.runtime.writer import Writer, refused
-from stoneage.store import requests
-from stoneage.store.append import Outcome
-from stoneage.store.archive import ArchiveError
-from stoneage.store.inbox import Message
+from stoneage.store.events.append import Outcome
+from stoneage.store.queues import requests
+from stoneage.store.queues.inbox import Message
 from stoneage.table import seating, timekeeping
 
 

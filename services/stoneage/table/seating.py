@@ -2,15 +2,15 @@
 
 import secrets
 
+from stoneage.config.settings import Settings
+from stoneage.gameplay.writer import committed, receipt, refused
 from stoneage.history import writing
 from stoneage.history.game import Game
 from stoneage.rules import causes
 from stoneage.rules.chance import nonce_hash
 from stoneage.rules.refusals import Refusal
-from stoneage.runtime.settings import Settings
-from stoneage.runtime.writer import committed, receipt, refused
-from stoneage.store import requests
-from stoneage.store.append import Outcome
+from stoneage.store.events.append import Outcome
+from stoneage.store.queues import requests
 
 # Asking for what is already so is answered as a success, so that a request may be repeated.
 _ALREADY_SO: dict[type, Refusal] = {

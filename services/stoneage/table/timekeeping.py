@@ -1,16 +1,16 @@
 """Making sure that every game ends: clocks, expiry, and waking whoever a game waits on."""
 
+from stoneage.config.settings import Settings
+from stoneage.gameplay.clock_outage import OUTAGE_MS, ran_through_outage
+from stoneage.gameplay.writer import WAKE_AFTER_MS, committed, due_ms, waits_on
 from stoneage.history import writing
 from stoneage.history.game import Game
 from stoneage.rules import causes
 from stoneage.rules.refusals import Refusal
-from stoneage.runtime.clock_outage import OUTAGE_MS, ran_through_outage
 from stoneage.runtime.context import Context, now_ms
-from stoneage.runtime.settings import Settings
-from stoneage.runtime.writer import WAKE_AFTER_MS, committed, due_ms, waits_on
-from stoneage.store.append import Outcome
+from stoneage.store.events.append import Outcome
 from stoneage.store.keys import keys_of
-from stoneage.store.requests import Check, TimeUp
+from stoneage.store.queues.requests import Check, TimeUp
 
 SWEEP_EVERY_SECONDS = 0.4
 GAMES_A_SWEEP = 200
@@ -23,7 +23,7 @@ NEEDED_TO_MOVE = ("gateway", "projection")
 
 
 async def sweep(context: Context) -> None:
-    if context.census.missing(NEEDED_TO_MOVE, now_ms()):
+    if context.membership.missing(NEEDED_TO_MOVE, now_ms()):
         return
     for partition in context.partitions:
         keys, now = keys_of(partition), now_ms()

@@ -9,11 +9,11 @@ from collections.abc import Sequence
 
 from prometheus_client import Counter
 
+from stoneage.archive.files import ArchiveError
+from stoneage.messaging.service import Service
 from stoneage.runtime.context import Context, now_ms
-from stoneage.runtime.service import Service
-from stoneage.store.archive import ArchiveError
-from stoneage.store.inbox import Message, acknowledgement
-from stoneage.store.outbox import Delivery, Outbox
+from stoneage.store.platforms.outbox import Delivery, Outbox
+from stoneage.store.queues.inbox import Message, acknowledgement
 from stoneage.webhooks.couriers import Couriers
 from stoneage.webhooks.news import News
 

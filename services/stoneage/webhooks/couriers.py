@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 import orjson
 from prometheus_client import Counter
 
+from stoneage.observability.logs import error_fields, logger
 from stoneage.runtime.context import Context, now_ms
-from stoneage.runtime.logs import fault, logger
-from stoneage.runtime.outage import Outage
 from stoneage.runtime.waiting import wait_for
-from stoneage.store import webhooks
-from stoneage.store.errors import RedisAwayError
-from stoneage.store.outbox import Delivery, Failure, Outbox, with_work
-from stoneage.store.webhooks import Webhook
+from stoneage.store.platforms import webhooks
+from stoneage.store.platforms.outbox import Delivery, Failure, Outbox, with_work
+from stoneage.store.platforms.webhooks import Webhook
+from stoneage.store.redis.errors import RedisUnavailableError
+from stoneage.store.redis.outage import Outage
 
 if TYPE_CHECKING:
     from stoneage.webhooks.sender import Sender
@@ -71,10 +71,10 @@ class Couriers:
             module = await asyncio.to_thread(importlib.import_module, "stoneage.webhooks.sender")
             async with module.Sender(self._context.settings.webhooks_allow_private) as sender:
                 await self._empty(outbox, woken, sender)
-        except* RedisAwayError as errors:
-            self._outage.note(RedisAwayError(str(errors.exceptions[0])))
+        except* RedisUnavailableError as errors:
+            self._outage.note(RedisUnavailableError(str(errors.exceptions[0])))
         except* Exception as errors:
-            self._log.error("a courier failed", **fault(errors.exceptions[0]))
+            self._log.error("a courier failed", **error_fields(errors.exceptions[0]))
         finally:
             del self._out[outbox]
 

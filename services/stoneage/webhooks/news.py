@@ -5,13 +5,13 @@ from typing import Any
 
 import orjson
 
+from stoneage.history.endings import ending
+from stoneage.history.record import Record
 from stoneage.runtime.context import Context
-from stoneage.store import webhooks
-from stoneage.store.endings import ending
-from stoneage.store.inbox import Message
-from stoneage.store.outbox import Delivery
-from stoneage.store.record import Record
-from stoneage.store.webhooks import EventType, Webhook
+from stoneage.store.platforms import webhooks
+from stoneage.store.platforms.outbox import Delivery
+from stoneage.store.platforms.webhooks import EventType, Webhook
+from stoneage.store.queues.inbox import Message
 
 Json = dict[str, Any]
 

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 import httpcore
 
-from stoneage.runtime.targets import is_public
+from stoneage.network.addresses import is_public
 
 MAX_ANSWER_BYTES = 65_536
 MAX_ADDRESSES = 4

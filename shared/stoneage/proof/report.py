@@ -6,7 +6,7 @@ from typing import Any
 from stoneage.files.text import UnreadableError
 from stoneage.files.wording import quoted
 from stoneage.proof.faults import Fault
-from stoneage.proof.telling import outcome
+from stoneage.proof.narration import outcome
 from stoneage.proof.verdict import Verdict
 from stoneage.proof.words import counted, safe, seat_names
 

@@ -16,8 +16,8 @@ from stoneage.history.commit import Commit, canonical, hash_of
 from stoneage.history.game import Game, Secrets
 from stoneage.history.times import format_time, parse_time
 from stoneage.history.writing import Step
-from stoneage.proof.fate import RecordedChance, revealed_secrets
 from stoneage.proof.faults import Fault, FaultError
+from stoneage.proof.recorded_chance import RecordedChance, revealed_secrets
 from stoneage.rules.causes import Answer, Cause, Join, TaggedCause
 from stoneage.rules.events import GameCreated
 from stoneage.rules.refusals import Refusal

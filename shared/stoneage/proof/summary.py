@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from rich.cells import cell_len
 
 from stoneage.history.commit import Commit
-from stoneage.proof.telling import ENDINGS, outcome
+from stoneage.proof.narration import ENDINGS, outcome
 from stoneage.proof.words import amounts, counted, listed
 from stoneage.rules import events as ev
 from stoneage.rules.goods import Good

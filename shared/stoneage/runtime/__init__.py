@@ -1,1 +1,1 @@
-"""What every service has in common: settings, logs, metrics, and the loop it runs in."""
+"""One process: what its services share, starting and stopping them, and its heartbeat."""

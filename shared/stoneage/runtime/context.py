@@ -5,14 +5,14 @@ import secrets
 import socket
 import time
 
-from stoneage.runtime.health import Health
-from stoneage.runtime.settings import Settings
-from stoneage.store.archive import Archive
-from stoneage.store.games import Games
-from stoneage.store.logs import Logs
-from stoneage.store.node import Nodes
-from stoneage.store.redis import Redis
-from stoneage.store.registry import Census, shared_secret
+from stoneage.archive.files import Archive
+from stoneage.config.settings import Settings
+from stoneage.observability.health import Health
+from stoneage.store.deployment.registry import Membership, shared_secret
+from stoneage.store.events.cache import GameCache
+from stoneage.store.events.logs import GameLogs
+from stoneage.store.redis.client import Redis
+from stoneage.store.redis.server_info import Nodes
 
 
 def now_ms() -> int:
@@ -24,19 +24,19 @@ class Context:
         self.settings = settings
         self.redis = Redis(redis_url)
         self.archive = Archive(settings.archive_location)
-        self.logs = Logs(self.redis, self.archive)
-        self.games = Games(self.redis, settings.cached_games)
+        self.logs = GameLogs(self.redis, self.archive)
+        self.games = GameCache(self.redis, settings.cached_games)
         self.nodes = Nodes(self.redis)
         self.health = Health()
         # Kept fresh by the process that runs the services.
-        self.census = Census()
+        self.membership = Membership()
         host = re.sub(r"[^A-Za-z0-9.-]", "", socket.gethostname())
-        self.copy = f"{host}-{secrets.token_hex(4)}"
+        self.copy_id = f"{host}-{secrets.token_hex(4)}"
         self._secret = settings.secret.get_secret_value() if settings.secret else None
 
     @property
     def partitions(self) -> range:
-        return range(self.census.partitions)
+        return range(self.membership.partitions)
 
     async def secret(self) -> bytes:
         if self._secret is None:

@@ -4,15 +4,15 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 
-from stoneage.runtime.collector import YOUNG_EVERY_SECONDS, Collector
+from stoneage.observability.logs import logger
 from stoneage.runtime.context import Context, now_ms
-from stoneage.runtime.logs import logger
-from stoneage.runtime.outage import Outage
-from stoneage.runtime.service import Chore, Runnable
-from stoneage.store import registry
-from stoneage.store.errors import RedisAwayError
+from stoneage.runtime.garbage_collection import YOUNG_EVERY_SECONDS, Collector
+from stoneage.runtime.lifecycle import PeriodicTask, Runnable
+from stoneage.store.deployment import registry
 from stoneage.store.keys import META
-from stoneage.store.node import OLDEST_REDIS
+from stoneage.store.redis.errors import RedisUnavailableError
+from stoneage.store.redis.outage import Outage
+from stoneage.store.redis.server_info import OLDEST_REDIS
 
 HEARTBEAT_SECONDS = 1.0
 ASK_SENTINEL_SECONDS = 1.0
@@ -25,7 +25,7 @@ class UnusableRedisError(Exception):
 
 async def check_redis(context: Context) -> None:
     """Fails if Redis cannot serve at all, and warns if it could lose games."""
-    context.census = await registry.census(context.redis)
+    context.membership = await registry.membership(context.redis)
     nodes = [await context.nodes.of(partition) for partition in context.partitions]
     if any(node.version < OLDEST_REDIS for node in nodes):
         raise UnusableRedisError("Redis 7.0 or later is needed")
@@ -56,9 +56,9 @@ async def running(context: Context, services: Sequence[Runnable]) -> AsyncIterat
     finally:
         for task in tasks:
             task.cancel()
-        with suppress(RedisAwayError, TimeoutError):
+        with suppress(RedisUnavailableError, TimeoutError):
             async with asyncio.timeout(1):
-                await registry.withdraw(context.redis, heartbeat.services, context.copy)
+                await registry.withdraw(context.redis, heartbeat.services, context.copy_id)
         # The gateway goes first, so that the moves it holds are still answered.
         await asyncio.gather(*[each.stop() for each in services if each.name == "gateway"])
         await asyncio.gather(*[each.stop() for each in services if each.name != "gateway"])
@@ -83,19 +83,19 @@ class _Heartbeat:
         healthy = [service for service in self.services if service not in stalled]
         try:
             try:
-                await registry.announce(context.redis, healthy, context.copy, now_ms())
+                await registry.announce(context.redis, healthy, context.copy_id, now_ms())
             finally:
                 # A Redis that is too full to write to can still be read.
-                context.census = await registry.census(context.redis)
-        except RedisAwayError as error:
+                context.membership = await registry.membership(context.redis)
+        except RedisUnavailableError as error:
             self._outage.note(error)
 
 
-async def _repeat(name: str, seconds: float, chore: Chore) -> None:
+async def _repeat(name: str, seconds: float, chore: PeriodicTask) -> None:
     outage = Outage(name)
     while True:
         await asyncio.sleep(seconds)
         try:
             await chore()
-        except RedisAwayError as error:
+        except RedisUnavailableError as error:
             outage.note(error)

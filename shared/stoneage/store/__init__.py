@@ -1,1 +1,1 @@
-"""Everything that is kept: Redis, its Functions, and the archive."""
+"""The only layer that speaks to Redis."""

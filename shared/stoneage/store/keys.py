@@ -1,34 +1,15 @@
 """The name of everything in Redis. All keys of a partition share a hash tag."""
 
-import base64
-import re
 from functools import cache
 from typing import NamedTuple
 
-MAX_PARTITIONS = 256
+from stoneage.catalog import CATALOG
+
 # Not a partition of games: what belongs to the server as a whole.
 META = -1
 
-GAME_ID_PATTERN = r"^(?:0|[1-9][0-9]{0,2})-[a-z2-7]{24}$"
-GAME_ID_BYTES = 15
-_GAME_ID = re.compile(GAME_ID_PATTERN)
-
-RULE_SERVICES = ("placement", "resolution", "feeding", "scoring")
 # In the order in which the Functions expect their inboxes.
-INBOXES = ("table", *RULE_SERVICES, "bots", "audit", "webhooks")
-SERVICES = (*INBOXES, "projection", "gateway")
-
-
-def game_id(partition: int, randomness: bytes) -> str:
-    return f"{partition}-{base64.b32encode(randomness[:GAME_ID_BYTES]).decode().lower()}"
-
-
-def is_game_id(text: str) -> bool:
-    return _GAME_ID.fullmatch(text) is not None and partition_of(text) < MAX_PARTITIONS
-
-
-def partition_of(game: str) -> int:
-    return int(game[:-25])
+INBOXES = tuple(entry.name for entry in CATALOG if entry.inbox and entry.name != "projection")
 
 
 def tag(partition: int) -> str:

@@ -9,8 +9,10 @@ from functools import partial
 
 import redis
 
-from stoneage.store.archive import SUFFIX
-from stoneage.store.keys import INBOXES, SERVICES, game_id, partition_of
+from stoneage.archive.files import SUFFIX
+from stoneage.catalog import SERVICES
+from stoneage.history.ids import game_id, partition_of
+from stoneage.store.keys import INBOXES
 from tests.faults.rig.checks import GARBAGE
 
 REPEATED = b"repeated"

@@ -3,7 +3,7 @@
 The product has no switch for them: a changed library is loaded under the real one's name.
 """
 
-from stoneage.store import library
+from stoneage.store.redis import functions
 
 _APPEND = "register('append', function(keys, args)\n"
 
@@ -26,5 +26,5 @@ SABOTAGE = {
 
 def sabotage(node, name):
     sound, broken = SABOTAGE[name]
-    assert library.SOURCE.count(sound) == 1, f"the library no longer has {sound!r} once"
-    node.ask("FUNCTION", "LOAD", "REPLACE", library.SOURCE.replace(sound, broken))
+    assert functions.SOURCE.count(sound) == 1, f"the library no longer has {sound!r} once"
+    node.ask("FUNCTION", "LOAD", "REPLACE", functions.SOURCE.replace(sound, broken))

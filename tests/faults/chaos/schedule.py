@@ -3,7 +3,7 @@
 import random
 from typing import NamedTuple
 
-from stoneage.store.keys import SERVICES
+from stoneage.catalog import SERVICES
 from tests.faults.chaos.faults import FAULTS, ON_PROCESSES
 
 SHORTEST_SECONDS = 0.2

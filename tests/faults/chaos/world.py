@@ -5,8 +5,8 @@ from collections import defaultdict
 
 import redis.asyncio
 
+from stoneage.store.deployment.registry import PARTITIONS as PARTITIONS_KEY
 from stoneage.store.keys import keys_of
-from stoneage.store.registry import PARTITIONS as PARTITIONS_KEY
 from tests.faults.rig.engines import HOST, Node
 from tests.faults.rig.processes import Services
 from tests.faults.rig.proxy import Link

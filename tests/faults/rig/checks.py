@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import orjson
 
+from stoneage.history.ids import partition_of
 from stoneage.proof.export import parse_export
 from stoneage.proof.rerun import Rerun
 from stoneage.proof.verdict import audit
-from stoneage.store import registry
-from stoneage.store.errors import RedisAwayError
-from stoneage.store.keys import INBOXES, keys_of, partition_of
-from stoneage.store.redis import pairs
+from stoneage.store.deployment import registry
+from stoneage.store.keys import INBOXES, keys_of
+from stoneage.store.redis.client import pairs
+from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.views.view import view_of
 from tests.faults.rig.players import fingerprint
 
@@ -107,9 +108,9 @@ async def check_redis(redis, games, seconds):
     deadline, findings = time.monotonic() + seconds, [Finding("pending", "Redis", "no answer")]
     while findings and time.monotonic() < deadline:
         await asyncio.sleep(0.2)
-        with suppress(RedisAwayError):
+        with suppress(RedisUnavailableError):
             findings = [finding async for finding in _pending(redis, games)]
-    for partition in range((await registry.census(redis)).partitions):
+    for partition in range((await registry.membership(redis)).partitions):
         for _, fields in await redis.call(partition, "XRANGE", keys_of(partition).dead, "-", "+"):
             letter = pairs(fields)
             if GARBAGE not in orjson.loads(letter[b"entry"]):
@@ -119,7 +120,7 @@ async def check_redis(redis, games, seconds):
 
 
 async def _pending(redis, games):
-    for partition in range((await registry.census(redis)).partitions):
+    for partition in range((await registry.membership(redis)).partitions):
         keys = keys_of(partition)
         for stream in [*map(keys.inbox, (*INBOXES, "projection")), keys.feed]:
             if waiting := await _unhandled(redis, partition, stream):

@@ -12,8 +12,8 @@ import signal
 import sys
 import traceback
 
+from stoneage.catalog import SERVICES
 from stoneage.cli.main import main
-from stoneage.store.keys import SERVICES
 
 
 def become(request):

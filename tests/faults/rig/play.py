@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 import aiohttp
 
-from stoneage.store.redis import Redis
+from stoneage.store.redis.client import Redis
 from tests.faults.rig import checks
 from tests.faults.rig.channels import Web
 from tests.faults.rig.players import Players

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from stoneage.store.keys import SERVICES
+from stoneage.catalog import SERVICES
 from tests.support.processes import environment
 from tests.support.waiting import until
 

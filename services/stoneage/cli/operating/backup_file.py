@@ -13,9 +13,10 @@ from pydantic import AfterValidator, BaseModel, Field, TypeAdapter, ValidationEr
 
 from stoneage.cli.errors import CommandError
 from stoneage.history.commit import Entry
-from stoneage.store.export import StoredGame
-from stoneage.store.keys import MAX_PARTITIONS, META, is_game_id
-from stoneage.store.record import Record
+from stoneage.history.ids import MAX_PARTITIONS, is_game_id
+from stoneage.history.record import Record
+from stoneage.history.stored_game import StoredGame
+from stoneage.store.keys import META
 
 FORMAT = 1
 MAX_LINE_BYTES = 256 * 2**20

@@ -6,7 +6,7 @@ from typing import Any
 from stoneage.cli.operating.backup_file import SavedKey, as_bytes, as_text
 from stoneage.runtime.context import now_ms
 from stoneage.store.keys import keys_of
-from stoneage.store.redis import Command, Redis, pairs
+from stoneage.store.redis.client import Command, Redis, pairs
 
 SCAN_COUNT = 1_000
 KEYS_A_READ = 200

@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from stoneage.catalog import SERVICES
+from stoneage.history.ids import is_game_id, partition_of
 from stoneage.history.times import format_time
 from stoneage.runtime.context import Context
-from stoneage.store.keys import SERVICES, is_game_id, keys_of, partition_of
-from stoneage.store.redis import Redis, pairs
+from stoneage.store.keys import keys_of
+from stoneage.store.redis.client import Redis, pairs
 
 PAGE = 200
 

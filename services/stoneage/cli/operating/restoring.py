@@ -6,17 +6,18 @@ from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import IO
 
+from stoneage.archive.files import DamagedError
 from stoneage.audit.erasing import write_to_archive
 from stoneage.cli.errors import FAULT_FOUND, CommandError
 from stoneage.cli.operating.backup_file import Header, SavedGame, SavedKey, read_lines
 from stoneage.cli.operating.keyspace import is_saved_as_it_is, names_in, writes_of
+from stoneage.history.ids import partition_of
+from stoneage.history.stored_game import StoredGame
 from stoneage.runtime.context import Context, now_ms
-from stoneage.store import registry
-from stoneage.store.archive import DamagedError
-from stoneage.store.export import StoredGame
-from stoneage.store.keys import META, keys_of, partition_of
-from stoneage.store.redis import Command, Redis
-from stoneage.store.signing_keys import SIGNING_KEYS
+from stoneage.store.deployment import registry
+from stoneage.store.deployment.signing_keys import SIGNING_KEYS
+from stoneage.store.keys import META, keys_of
+from stoneage.store.redis.client import Command, Redis
 
 LINES_AT_ONCE = 16
 WRITE_SECONDS = 60
@@ -44,7 +45,7 @@ async def restore(context: Context, file: IO[bytes], header: Header) -> Restored
             partitions = line.partitions
     await context.redis.call(META, "SET", registry.RESTORING, header.id)
     await registry.grow_partitions(context.redis, partitions)
-    context.census = await registry.census(context.redis)
+    context.membership = await registry.membership(context.redis)
 
     restored, lines = Restored(), read_lines(file)
     while some := list(islice(lines, LINES_AT_ONCE)):
@@ -62,7 +63,7 @@ async def mark_complete(redis: Redis) -> None:
 
 
 async def _check_target(context: Context, header: Header) -> None:
-    if running := sorted({copy.service for copy in context.census.present(now_ms())}):
+    if running := sorted({copy.service for copy in context.membership.present(now_ms())}):
         raise CommandError(f"stop the services first; running: {', '.join(running)}")
     if await context.redis.call(META, "GET", registry.RESTORING) == header.id.encode():
         return

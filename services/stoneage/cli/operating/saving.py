@@ -7,14 +7,15 @@ from itertools import islice
 
 from redis.crc import key_slot
 
+from stoneage.archive.files import ArchiveError
 from stoneage.cli.errors import FAULT_FOUND, CommandError
 from stoneage.cli.operating.backup_file import BackupWriter, End, Header, SavedGame
 from stoneage.cli.operating.keyspace import names_in, read_keys
+from stoneage.history.ids import is_game_id
 from stoneage.history.times import format_time
 from stoneage.runtime.context import Context, now_ms
-from stoneage.store import registry
-from stoneage.store.archive import ArchiveError
-from stoneage.store.keys import META, is_game_id, keys_of, tag
+from stoneage.store.deployment import registry
+from stoneage.store.keys import META, keys_of, tag
 
 READS_AT_ONCE = 16
 
@@ -42,7 +43,7 @@ async def save(context: Context, backup: BackupWriter, with_archive: bool) -> Sa
         await _save_archive(context, backup, saved)
     else:
         saved.missing.clear()
-    backup.add(End(partitions=(await registry.census(context.redis)).partitions))
+    backup.add(End(partitions=(await registry.membership(context.redis)).partitions))
     return saved
 
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import orjson
 
+from stoneage.config.settings import Settings
+from stoneage.gameplay.writer import due_ms, waits_on
 from stoneage.history.game import BrokenLogError, Game
 from stoneage.history.times import parse_time
 from stoneage.runtime.context import Context, now_ms
-from stoneage.runtime.settings import Settings
-from stoneage.runtime.writer import due_ms, waits_on
+from stoneage.store.events.logs import entries_of
 from stoneage.store.keys import keys_of
-from stoneage.store.logs import entries_of
 from stoneage.table.timekeeping import LONGEST_WAKE_MS
 
 PAGE = 500

@@ -2,18 +2,19 @@
 
 from typing import Any
 
+from stoneage.catalog import SERVICES
 from stoneage.cli.operating.letters import letters
 from stoneage.cli.operating.stuck import stuck_games
-from stoneage.runtime.broker import Source
+from stoneage.messaging.broker import Source
+from stoneage.messaging.service import lag
 from stoneage.runtime.context import Context, now_ms
-from stoneage.runtime.service import lag
-from stoneage.store.keys import SERVICES, keys_of
+from stoneage.store.keys import keys_of
 
 MAX_LISTED = 1_000
 
 
 async def survey(context: Context, patience_ms: int) -> dict[str, Any]:
-    present = [copy.service for copy in context.census.present(now_ms())]
+    present = [copy.service for copy in context.membership.present(now_ms())]
     services = [
         {"name": name, "copies": present.count(name), "lag": await _lag(context, name)}
         for name in SERVICES

@@ -6,11 +6,11 @@ from pathlib import Path
 import orjson
 from fastapi import FastAPI
 
+from stoneage.gameplay.rule_service import RuleService
 from stoneage.gateway.documents.asyncapi import asyncapi
 from stoneage.gateway.documents.models import schemas
 from stoneage.gateway.documents.openapi import openapi
 from stoneage.gateway.documents.page import page
-from stoneage.runtime.rule_service import RuleService
 
 
 def render(

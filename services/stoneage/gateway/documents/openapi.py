@@ -8,8 +8,8 @@ from fastapi.openapi.utils import get_openapi
 from stoneage.gateway.documents.models import PROBLEMS, Json, ref, used_by
 from stoneage.gateway.problems import MEDIA_TYPE, Problem, Trouble
 from stoneage.gateway.routes.described import FIELD
+from stoneage.history.ids import GAME_ID_PATTERN
 from stoneage.schemas.platforms import WEBHOOK_EVENTS
-from stoneage.store.keys import GAME_ID_PATTERN
 
 SUMMARY = (
     "Host the board game Stone Age. Every error is a problem document with a stable `code`. "

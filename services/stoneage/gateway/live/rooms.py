@@ -6,10 +6,11 @@ from contextlib import asynccontextmanager
 from typing import Protocol
 
 from stoneage.gateway.live.wire import text_frame
-from stoneage.runtime.listener import Listener, Listeners
-from stoneage.store.keys import keys_of, partition_of
-from stoneage.store.record import Record
-from stoneage.store.views import Names, News, by_viewer
+from stoneage.history.ids import partition_of
+from stoneage.history.record import Record
+from stoneage.store.keys import keys_of
+from stoneage.store.readmodels.views import Names, News, by_viewer
+from stoneage.store.redis.pubsub import Listener, Listeners
 
 
 class Follower(Protocol):

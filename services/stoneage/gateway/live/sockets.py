@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket
 
+from stoneage.archive.files import ArchiveError
 from stoneage.gateway import tokens
 from stoneage.gateway.bodies import MAX_SEQ, Hello, Moving
 from stoneage.gateway.limits import FEW_COMMITS, address_of
@@ -20,8 +21,7 @@ from stoneage.gateway.parsing import MAX_BODY_BYTES, parse
 from stoneage.gateway.parts import Parts
 from stoneage.gateway.problems import Problem, Trouble, malformed
 from stoneage.gateway.tokens import Pass
-from stoneage.store.archive import ArchiveError
-from stoneage.store.errors import RedisAwayError
+from stoneage.store.redis.errors import RedisUnavailableError
 
 HELLO_SECONDS = 10.0
 FAREWELL_SECONDS = 2.0
@@ -63,7 +63,7 @@ class Socket:
                     await self._follow()
             except Problem as problem:
                 await self._refuse(problem)
-            except (RedisAwayError, ArchiveError):
+            except (RedisUnavailableError, ArchiveError):
                 await self._refuse(Problem(Trouble.UNAVAILABLE))
 
     async def _follow(self) -> None:
@@ -130,7 +130,7 @@ class Socket:
         except (Problem, ValidationError) as error:
             problem = error if isinstance(error, Problem) else malformed(error.errors())
             return {"type": "refused", "decision": decision, "problem": problem.document()}
-        except (RedisAwayError, ArchiveError):
+        except (RedisUnavailableError, ArchiveError):
             receipt = None
         if receipt is None:
             return {"type": "retry", "decision": decision}

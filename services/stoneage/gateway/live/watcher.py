@@ -4,6 +4,7 @@ import asyncio
 
 import orjson
 
+from stoneage.archive.files import ArchiveError
 from stoneage.gateway import snapshots
 from stoneage.gateway.live.rooms import Room, update_frame
 from stoneage.gateway.live.wire import Wire
@@ -11,10 +12,9 @@ from stoneage.gateway.problems import Problem, Trouble
 from stoneage.gateway.tokens import Pass, seat_of
 from stoneage.history.commit import hash_in
 from stoneage.runtime.context import Context
-from stoneage.runtime.outage import RETRY_SECONDS
-from stoneage.store.archive import ArchiveError
-from stoneage.store.errors import RedisAwayError
-from stoneage.store.views import News
+from stoneage.store.readmodels.views import News
+from stoneage.store.redis.errors import RedisUnavailableError
+from stoneage.store.redis.outage import RETRY_SECONDS
 
 # Keeps a frame under the megabyte at which many clients give up.
 MAX_COMMITS_A_FRAME = 1_000
@@ -66,7 +66,7 @@ class Watcher:
         self._behind, self._reading = False, True
         try:
             await self._catch_up()
-        except (RedisAwayError, ArchiveError, Problem) as error:
+        except (RedisUnavailableError, ArchiveError, Problem) as error:
             if isinstance(error, Problem) and error.kind is not Trouble.UNAVAILABLE:
                 raise
             self._behind = True

@@ -11,8 +11,8 @@ from stoneage.gateway.parsing import JsonRoute
 from stoneage.gateway.parts import Parts
 from stoneage.gateway.problems import Problem, Trouble
 from stoneage.gateway.tokens import Pass
-from stoneage.store import api_keys
-from stoneage.store.record import Record
+from stoneage.history.record import Record
+from stoneage.store.platforms import api_keys
 
 
 def new_router(tag: str) -> APIRouter:

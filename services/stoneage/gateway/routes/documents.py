@@ -6,7 +6,7 @@ from functools import cache
 
 from fastapi import FastAPI, Request, Response
 
-from stoneage.runtime.rule_service import RuleService
+from stoneage.gameplay.rule_service import RuleService
 
 _MEDIA_TYPES = {
     "/openapi.json": "application/json",

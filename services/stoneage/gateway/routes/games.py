@@ -18,14 +18,15 @@ from stoneage.gateway.routes.common import MaybeKey, Seated, json_response, new_
 from stoneage.gateway.routes.described import described
 from stoneage.gateway.tokens import Pass
 from stoneage.history.commit import Commit
+from stoneage.history.ids import GAME_ID_BYTES, game_id, partition_of
+from stoneage.history.record import Record
 from stoneage.history.times import format_time
+from stoneage.messaging.request_reply import Reply, expiry_ms
 from stoneage.rules.events import Clock, GameCreated, SeatPlan
-from stoneage.runtime.asking import Reply, expiry_ms
-from stoneage.store import requests
-from stoneage.store.keys import GAME_ID_BYTES, game_id, keys_of, partition_of
-from stoneage.store.record import Record
-from stoneage.store.redis import Command
-from stoneage.store.views import by_viewer
+from stoneage.store.keys import keys_of
+from stoneage.store.queues import requests
+from stoneage.store.readmodels.views import by_viewer
+from stoneage.store.redis.client import Command
 
 MAX_LOBBY_GAMES = 50
 # Among strangers there is always a clock, or whoever is losing could just walk away.
@@ -159,7 +160,7 @@ async def _admit(parts: Parts, address: str, key: str | None, game: str) -> None
 
 
 async def _create(parts: Parts, game: str, creation: requests.Create) -> Reply:
-    return await parts.granted(game, parts.asker.ask("table", game, creation))
+    return await parts.granted(game, parts.request_client.ask("table", game, creation))
 
 
 async def _open_games(parts: Parts, partition: int) -> list[dict[str, Any]]:

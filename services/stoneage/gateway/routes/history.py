@@ -16,10 +16,10 @@ from stoneage.gateway.problems import Problem, Trouble
 from stoneage.gateway.routes.common import Anyone, Visit, json_response, new_router
 from stoneage.gateway.routes.described import ANYONE, described, text_answer
 from stoneage.history.commit import Commit
+from stoneage.history.stored_game import export
 from stoneage.runtime.context import now_ms
 from stoneage.runtime.waiting import wait_for
-from stoneage.store.errors import RedisAwayError
-from stoneage.store.export import export
+from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.views.luck import luck
 
 MAX_COMMITS = 5_000
@@ -94,7 +94,7 @@ async def dice_luck(visit: Anyone) -> Response:
 async def _await_signature(visit: Visit) -> None:
     """A game that has only just ended is about to be signed."""
     parts, record = visit.parts, visit.record
-    if not record.over or record.signature or parts.context.census.missing(["audit"], now_ms()):
+    if not record.over or record.signature or parts.context.membership.missing(["audit"], now_ms()):
         return
     with suppress(TimeoutError):
         async with asyncio.timeout(SIGNATURE_SECONDS), parts.rooms.visit(visit.game) as room:
@@ -128,7 +128,7 @@ class _EventStream(Response):
         parts, seq = self._visit.parts, self._after
         yield b"retry: 1000\n\n"
         # The client reconnects, and resumes from the last id that it saw.
-        with suppress(RedisAwayError):
+        with suppress(RedisUnavailableError):
             while not parts.rooms.closing:
                 change = room.next_change()
                 entries = await parts.context.logs.entries(self._visit.game, seq)

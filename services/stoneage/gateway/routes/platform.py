@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import orjson
 from fastapi import Query, Response
 
+from stoneage.archive.files import DamagedError
 from stoneage.gateway import snapshots, tokens
 from stoneage.gateway.bodies import Reissuing
 from stoneage.gateway.problems import Trouble
@@ -13,14 +14,13 @@ from stoneage.gateway.routes.common import Keyed, Owning, json_response, new_rou
 from stoneage.gateway.routes.described import described
 from stoneage.gateway.routes.seats import act, acted
 from stoneage.gateway.tokens import Pass
+from stoneage.history.endings import ending
+from stoneage.history.stored_game import StoredGame
 from stoneage.history.times import format_time
+from stoneage.observability.logs import logger
 from stoneage.rules import causes
 from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context
-from stoneage.runtime.logs import logger
-from stoneage.store.archive import DamagedError
-from stoneage.store.endings import ending
-from stoneage.store.export import StoredGame
 from stoneage.store.keys import keys_of
 
 MAX_PAGE = 100

@@ -13,12 +13,12 @@ from stoneage.gateway.routes.common import Anyone, Seated, Visit, json_response,
 from stoneage.gateway.routes.described import ANYONE, described
 from stoneage.gateway.snapshots import Snapshot
 from stoneage.history.commit import canonical
+from stoneage.messaging.request_reply import expiry_ms
 from stoneage.rules.engine import legal_moves
 from stoneage.rules.refusals import Refusal
-from stoneage.runtime.asking import expiry_ms
 from stoneage.runtime.waiting import wait_for
-from stoneage.store import requests
-from stoneage.store.views import Names
+from stoneage.store.queues import requests
+from stoneage.store.readmodels.views import Names
 from stoneage.views.reading import state_of
 
 LONG_POLL_SECONDS = 25.0
@@ -107,7 +107,9 @@ async def hint(visit: Seated) -> Response:
     if sum(player["bot"] is None for player in seen["players"]) > 1:
         raise Problem(Trouble.NO_HINTS)
     question = requests.Hint(seat=visit.player.seat, expires_ms=expiry_ms())
-    return json_response(await parts.granted(game, parts.asker.ask("bots", game, question)))
+    return json_response(
+        await parts.granted(game, parts.request_client.ask("bots", game, question))
+    )
 
 
 async def _newer_than(visit: Visit, after: int | None) -> Snapshot:

@@ -8,11 +8,12 @@ from stoneage.gateway.problems import Problem, Trouble
 from stoneage.gateway.routes.common import Anyone, Seated, Visit, json_response, new_router
 from stoneage.gateway.routes.described import described
 from stoneage.gateway.tokens import Pass
+from stoneage.history.ids import partition_of
+from stoneage.messaging.request_reply import Reply, expiry_ms
 from stoneage.rules import causes
 from stoneage.rules.refusals import Refusal
-from stoneage.runtime.asking import Reply, expiry_ms
-from stoneage.store import requests
-from stoneage.store.keys import keys_of, partition_of
+from stoneage.store.keys import keys_of
+from stoneage.store.queues import requests
 
 WEAK_JOIN_REPEAT_SECONDS = 3600
 
@@ -53,7 +54,7 @@ async def join(visit: Anyone, body: Joining) -> Response:
         expires_ms=expiry_ms(),
     )
     try:
-        reply = await parts.granted(game, parts.asker.ask("table", game, joining))
+        reply = await parts.granted(game, parts.request_client.ask("table", game, joining))
     except Problem as problem:
         if problem.kind is Refusal.NO_SUCH_SEAT:
             raise Problem(Trouble.BAD_TOKEN, "This game is joined with an invitation.") from None
@@ -116,4 +117,4 @@ async def act(visit: Visit, action: causes.Action) -> Response:
 
 async def acted(visit: Visit, action: causes.Action) -> Reply:
     await visit.count_as_costly()
-    return await visit.parts.granted(visit.game, visit.parts.asker.act(visit.game, action))
+    return await visit.parts.granted(visit.game, visit.parts.request_client.act(visit.game, action))

@@ -5,15 +5,14 @@ from importlib.metadata import version
 from fastapi import Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from stoneage.catalog import NEEDED_TO_PLAY
 from stoneage.gateway.bodies import BOT_LEVELS
 from stoneage.gateway.problems import Problem, Trouble
 from stoneage.gateway.routes.common import json_response, new_router, parts_of
 from stoneage.gateway.routes.described import described, text_answer
 from stoneage.runtime.context import now_ms
-from stoneage.store import registry, signing_keys
+from stoneage.store.deployment import registry, signing_keys
 from stoneage.views.components import components
-
-NEEDED_TO_PLAY = ("table", "placement", "resolution", "feeding", "scoring", "projection")
 
 router = new_router("server")
 
@@ -33,10 +32,10 @@ async def healthz(request: Request) -> Response:
 async def readyz(request: Request) -> Response:
     """200 when a game can be played."""
     context = parts_of(request).context
-    census = await registry.census(context.redis)
-    for partition in range(census.partitions):
+    membership = await registry.membership(context.redis)
+    for partition in range(membership.partitions):
         await context.redis.call(partition, "PING")
-    if missing := census.missing(NEEDED_TO_PLAY, now_ms()):
+    if missing := membership.missing(NEEDED_TO_PLAY, now_ms()):
         raise Problem(Trouble.UNAVAILABLE, f"Not running: {', '.join(missing)}.")
     return json_response({"status": "ok"})
 

@@ -9,11 +9,11 @@ from stoneage.gateway.problems import Problem, Trouble
 from stoneage.gateway.routes.common import Keyed, json_response, new_router
 from stoneage.gateway.routes.described import described
 from stoneage.history.times import format_time
+from stoneage.network.addresses import plainly_private
 from stoneage.runtime.context import Context, now_ms
-from stoneage.runtime.targets import plainly_private
-from stoneage.store import webhooks
-from stoneage.store.outbox import Failure, Outbox
-from stoneage.store.webhooks import EVENT_TYPES, MAX_WEBHOOKS_A_KEY, Webhook
+from stoneage.store.platforms import webhooks
+from stoneage.store.platforms.outbox import Failure, Outbox
+from stoneage.store.platforms.webhooks import EVENT_TYPES, MAX_WEBHOOKS_A_KEY, Webhook
 
 MAX_FAILURES_LISTED = 100
 

@@ -1,0 +1,1 @@
+"""Ended games as files, in a folder or in S3."""

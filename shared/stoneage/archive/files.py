@@ -1,0 +1,154 @@
+"""Ended games, one gzipped file each, in a folder or wherever fsspec reaches.
+
+A file is the game's export, abridged, and one last line with what only the server needs, so
+`stoneage verify` reads it as it is. These calls block: run them in a thread.
+"""
+
+import gzip
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from stoneage.history.abridging import abridged, unabridged
+from stoneage.history.commit import Entry
+from stoneage.history.ids import is_game_id
+from stoneage.history.record import Record
+from stoneage.history.stored_game import StoredGame, export
+
+FORMAT = 1
+SUFFIX = ".jsonl.gz"
+DRAFT = ".draft"
+
+
+class ArchiveError(Exception):
+    """The archive could not be read or written. A game that is merely absent is no error."""
+
+
+class DamagedError(ArchiveError):
+    """A game's file was read, and is not whole. Trying again will not help."""
+
+
+def pack(game: StoredGame) -> bytes:
+    private = {
+        str(seq): entry.private.decode()
+        for seq, entry in enumerate(game.entries, 1)
+        if entry.private
+    }
+    stored = {"format": FORMAT, "record": game.record.fields, "private": private}
+    short = [Entry(line) for line in abridged([entry.commit for entry in game.entries])]
+    text = export(game._replace(entries=short)) + orjson.dumps({"stored": stored}) + b"\n"
+    return gzip.compress(text, compresslevel=6, mtime=0)
+
+
+def unpack(game: str, packed: bytes) -> StoredGame:
+    lines = gzip.decompress(packed).splitlines()
+    stored = orjson.loads(lines[-1])["stored"]
+    if stored["format"] != FORMAT:
+        raise ArchiveError(f"{game} has archive format {stored['format']}, of a newer release")
+    record, private = Record(stored["record"]), stored["private"]
+    entries = [
+        Entry(line, private.get(str(seq), "").encode())
+        for seq, line in enumerate(unabridged(lines[: record.seq]), 1)
+    ]
+    return StoredGame(game, record, entries)
+
+
+class Archive:
+    def __init__(self, location: str) -> None:
+        self._location = location
+        # Where it is, without any user and password.
+        self.name = re.sub(r"(?<=://)[^/]*@", "", location)
+
+    def read(self, game: str) -> StoredGame | None:
+        try:
+            packed = self._files.cat_file(self._path(game))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except Exception as error:
+            raise ArchiveError(f"cannot read {game} from the archive: {error!r}") from error
+        try:
+            return unpack(game, packed)
+        except ArchiveError:
+            raise
+        except Exception as error:
+            raise DamagedError(f"{game} is damaged in the archive: {error!r}") from error
+
+    def write(self, game: StoredGame) -> None:
+        """Returns only when the copy is durable, and has been read back whole."""
+        try:
+            if "local" in self._files.protocol:
+                _write_durably(Path(self._path(game.id)), pack(game))
+            else:
+                self._files.pipe_file(self._path(game.id), pack(game))
+        except Exception as error:
+            raise ArchiveError(f"cannot write {game.id} to the archive: {error!r}") from error
+        if self.read(game.id) != game._replace(entries=list(game.entries)):
+            raise ArchiveError(f"the archive's copy of {game.id} differs from the game")
+
+    def games(self) -> Iterator[str]:
+        try:
+            # Not `walk`, which passes over a folder that it cannot list.
+            for folder in self._listed(self._root):
+                names = (path.rpartition("/")[2] for path in self._listed(folder))
+                ids = (name.removesuffix(SUFFIX) for name in names if name.endswith(SUFFIX))
+                yield from filter(is_game_id, ids)
+        except Exception as error:
+            raise ArchiveError(f"cannot list the archive: {error!r}") from error
+
+    def discard_drafts(self, game: str) -> None:
+        """Removes what a writer that was killed has left of a game."""
+        try:
+            if "local" in self._files.protocol:
+                for draft in Path(self._path(game)).parent.glob(f"{game}*{DRAFT}"):
+                    draft.unlink(missing_ok=True)
+        except OSError as error:
+            raise ArchiveError(f"cannot remove a draft of {game}: {error!r}") from error
+
+    def _listed(self, folder: str) -> list[str]:
+        try:
+            return [path for path in self._files.ls(folder, detail=False) if path != folder]
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+
+    def _path(self, game: str) -> str:
+        return f"{self._root}/{game[-2:]}/{game}{SUFFIX}"
+
+    @cached_property
+    def _opened(self) -> tuple[Any, str]:
+        from fsspec.core import url_to_fs  # Slow to import, and not needed to start.
+
+        files, root = url_to_fs(self._location, use_listings_cache=False)
+        return files, root.rstrip("/")
+
+    @property
+    def _files(self) -> Any:
+        return self._opened[0]
+
+    @property
+    def _root(self) -> str:
+        return self._opened[1]
+
+
+def _write_durably(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=path.name, suffix=DRAFT)
+    try:
+        with os.fdopen(handle, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    for folder in path.parents[:2]:
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

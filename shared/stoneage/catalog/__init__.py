@@ -1,0 +1,31 @@
+"""The one list of services. Each is the folder `services/stoneage/NAME`."""
+
+from typing import NamedTuple
+
+
+class ServiceEntry(NamedTuple):
+    name: str
+    # Whether it has a Redis stream of its own to consume.
+    inbox: bool = True
+    # Whether it decides a phase of the game.
+    rules: bool = False
+    # Whether `/readyz` fails while no copy of it runs.
+    needed_to_play: bool = False
+
+
+CATALOG = (
+    ServiceEntry("table", needed_to_play=True),
+    ServiceEntry("placement", rules=True, needed_to_play=True),
+    ServiceEntry("resolution", rules=True, needed_to_play=True),
+    ServiceEntry("feeding", rules=True, needed_to_play=True),
+    ServiceEntry("scoring", rules=True, needed_to_play=True),
+    ServiceEntry("bots"),
+    ServiceEntry("audit"),
+    ServiceEntry("webhooks"),
+    ServiceEntry("projection", needed_to_play=True),
+    ServiceEntry("gateway", inbox=False),
+)
+
+SERVICES = tuple(entry.name for entry in CATALOG)
+RULE_SERVICES = tuple(entry.name for entry in CATALOG if entry.rules)
+NEEDED_TO_PLAY = tuple(entry.name for entry in CATALOG if entry.needed_to_play)

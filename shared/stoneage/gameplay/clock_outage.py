@@ -1,0 +1,44 @@
+"""Time that the server was away is charged to no player."""
+
+from collections.abc import Sequence
+
+from stoneage.gameplay.writer import committed
+from stoneage.history import writing
+from stoneage.history.game import Game
+from stoneage.history.timer import overtime_ms
+from stoneage.rules.causes import Restart
+from stoneage.rules.refusals import Refusal
+from stoneage.runtime.context import Context, now_ms
+from stoneage.store.events.append import Write, append
+from stoneage.store.keys import keys_of
+from stoneage.store.queues.inbox import Message, unsent
+
+# A longer gap between the table's sweeps is an outage, after which open clocks start afresh.
+OUTAGE_MS = 2_000
+
+
+def ran_through_outage(game: Game, resumed_ms: int) -> bool:
+    return game.deadline_ms is not None and game.timer.started_ms < resumed_ms - OUTAGE_MS
+
+
+async def spare_banks(
+    context: Context, partition: int, messages: Sequence[Message], games: dict[str, Game]
+) -> None:
+    """Restarts a clock ahead of a move that was held up, or that beat the table after an outage."""
+    now = now_ms()
+    for message in messages:
+        game = games[message.game]
+        clock = game.state.clock
+        if not (clock and clock.bank_seconds and overtime_ms(game.state, game.timer, now)):
+            continue
+        pulse = ("HMGET", keys_of(partition).pulse, "at", "resumed")
+        swept, resumed = [int(each or 0) for each in await context.redis.call(partition, *pulse)]
+        still_away = now - min(swept, message.sent_ms) > OUTAGE_MS
+        if not message.reply_to or not ran_through_outage(game, now if still_away else resumed):
+            continue
+        step = writing.act(game, Restart(), now)
+        assert not isinstance(step, Refusal), step
+        write = Write(unsent(game.id), game, committed(step, context.settings))
+        if all(await append(context.redis, partition, "table", [write])):
+            context.games.keep(step.game)
+            games[game.id] = step.game

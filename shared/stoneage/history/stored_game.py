@@ -1,0 +1,23 @@
+"""A whole game as stored, and as the JSON Lines that anyone may download."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import orjson
+
+from stoneage.history.commit import Entry
+from stoneage.history.record import Record
+
+
+class StoredGame(NamedTuple):
+    id: str
+    record: Record
+    entries: Sequence[Entry]
+
+
+def export(game: StoredGame) -> bytes:
+    lines = [entry.commit for entry in game.entries]
+    lines.append(orjson.dumps({"names": game.record.names}))
+    if signature := game.record.signature:
+        lines.append(b'{"signature":%b}' % signature.encode())
+    return b"\n".join(lines) + b"\n"

@@ -1,0 +1,1 @@
+"""Consuming Redis streams with FastStream, and request-reply between services."""

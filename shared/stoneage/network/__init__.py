@@ -1,0 +1,1 @@
+"""Checks on addresses that users give us."""

@@ -1,0 +1,63 @@
+"""Log lines: JSON on standard error, or text for a person at a terminal."""
+
+import asyncio
+import logging
+import sys
+import traceback
+from typing import Any
+
+import orjson
+import structlog
+from pydantic import ValidationError
+
+from stoneage.config.settings import Settings
+
+
+def configure(settings: Settings) -> None:
+    text = settings.log_format == "text" or (settings.log_format == "auto" and sys.stderr.isatty())
+    structlog.configure(
+        processors=[
+            structlog.processors.add_log_level,
+            structlog.processors.TimeStamper(fmt="%H:%M:%S" if text else "iso", utc=not text),
+            structlog.dev.ConsoleRenderer() if text else _as_json,
+        ],
+        wrapper_class=structlog.make_filtering_bound_logger(settings.log_level),
+        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        cache_logger_on_first_use=True,
+    )
+    logging.basicConfig(handlers=[_Forward()], level=logging.WARNING, force=True)
+
+
+def logger(service: str) -> structlog.typing.FilteringBoundLogger:
+    bound: structlog.typing.FilteringBoundLogger = structlog.get_logger().bind(service=service)
+    return bound
+
+
+def describe(error: BaseException) -> str:
+    """An error without the data that caused it, which may hold a seed or a name."""
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        return f"invalid {error.title[:40]}: {first['type']}"
+    return f"{type(error).__name__}: {str(error)[:300]}"
+
+
+def error_fields(error: BaseException) -> dict[str, str]:
+    """The fields of a log line about an exception."""
+    return {"error": describe(error), "trace": "".join(traceback.format_tb(error.__traceback__))}
+
+
+def _as_json(_logger: Any, _level: str, line: Any) -> str:
+    return orjson.dumps(line, default=repr).decode()
+
+
+class _Forward(logging.Handler):
+    """Libraries' warnings, in the same form as ours."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        error = record.exc_info[1] if record.exc_info else None
+        if isinstance(error, asyncio.CancelledError):
+            return  # A request that a stopping server gave up on; uvicorn has counted them.
+        level = min(record.levelno // 10 * 10, logging.CRITICAL)
+        logger(record.name).log(
+            level, record.getMessage().strip(), **(error_fields(error) if error else {})
+        )

@@ -1,0 +1,1 @@
+"""What belongs to the whole server: its running copies, partitions and keys."""

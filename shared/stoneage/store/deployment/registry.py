@@ -1,0 +1,72 @@
+"""What belongs to the server as a whole: its running copies, its partitions and its secret."""
+
+import secrets
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from stoneage.history.ids import MAX_PARTITIONS
+from stoneage.store.keys import META, keys_of
+from stoneage.store.redis.client import Redis
+
+PRESENT_MS = 3_500
+FORGET_MS = 60_000
+
+COPIES = keys_of(META).named("copies")
+PARTITIONS = keys_of(META).named("partitions")
+SECRET = keys_of(META).named("secret")
+# The id of a backup that is only partly restored.
+RESTORING = keys_of(META).named("restoring")
+
+
+class Copy(NamedTuple):
+    service: str
+    id: str
+    seen_ms: int
+
+
+class Membership(NamedTuple):
+    partitions: int = 1
+    copies: tuple[Copy, ...] = ()
+
+    def present(self, now_ms: int) -> list[Copy]:
+        return [copy for copy in self.copies if now_ms - copy.seen_ms < PRESENT_MS]
+
+    def missing(self, services: Iterable[str], now_ms: int) -> list[str]:
+        running = {copy.service for copy in self.present(now_ms)}
+        return [service for service in services if service not in running]
+
+
+async def membership(redis: Redis) -> Membership:
+    commands = [("ZSCORE", PARTITIONS, "count"), ("ZRANGE", COPIES, 0, -1, "WITHSCORES")]
+    count, flat = await redis.pipeline(META, commands)
+    copies = []
+    for member, seen in zip(flat[::2], flat[1::2], strict=True):
+        service, _, copy = member.decode().partition(" ")
+        copies.append(Copy(service, copy, int(float(seen))))
+    return Membership(int(count or 1), tuple(copies))
+
+
+async def announce(redis: Redis, services: Iterable[str], copy: str, now_ms: int) -> None:
+    if members := [word for service in services for word in (now_ms, f"{service} {copy}")]:
+        forget = ("ZREMRANGEBYSCORE", COPIES, "-inf", now_ms - FORGET_MS)
+        await redis.pipeline(META, [("ZADD", COPIES, *members), forget])
+
+
+async def withdraw(redis: Redis, services: Iterable[str], copy: str) -> None:
+    if members := [f"{service} {copy}" for service in services]:
+        await redis.call(META, "ZREM", COPIES, *members)
+
+
+async def grow_partitions(redis: Redis, count: int) -> int:
+    """Raises the number of partitions, which never falls, and gives what it now is."""
+    await redis.call(META, "ZADD", PARTITIONS, "GT", min(count, MAX_PARTITIONS), "count")
+    return (await membership(redis)).partitions
+
+
+async def shared_secret(redis: Redis) -> str:
+    """The secret of a server that was given none: made once, and the same for every copy."""
+    stored: bytes | None = await redis.call(META, "GET", SECRET)
+    if stored is None:
+        await redis.call(META, "SET", SECRET, secrets.token_hex(32), "NX")
+        return await shared_secret(redis)
+    return stored.decode()

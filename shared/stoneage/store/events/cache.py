@@ -1,0 +1,127 @@
+"""Games folded from their logs, and cached. Services that share a process share one of these."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from stoneage.history.commit import Commit, Entry, hash_in
+from stoneage.history.game import Game, apply, read
+from stoneage.history.ids import partition_of
+from stoneage.store.events.logs import entries_of
+from stoneage.store.keys import keys_of
+from stoneage.store.queues.inbox import Message
+from stoneage.store.redis.client import Redis
+
+# A reader may be a hand-over or two behind the writer, so a few states of each game are kept.
+STATES_KEPT = 4
+LOGS_A_READ = 32
+GAMES_A_CHECK = 500
+
+
+class GameCache:
+    """A state is only ever found by its hash, so the cache can be behind but never wrong."""
+
+    def __init__(self, redis: Redis, size: int) -> None:
+        self._redis = redis
+        self._size = size
+        self._states: OrderedDict[str, tuple[Game, ...]] = OrderedDict()
+        # By hash: states whose commits are on their way to Redis.
+        self._proposed: dict[str | None, Game] = {}
+
+    def find(self, game: str, digest: str | None) -> Game | None:
+        for state in self._states.get(game, ()):
+            if state.hash == digest:
+                return state
+        if (proposed := self._proposed.get(digest)) is not None and proposed.id == game:
+            self.keep(proposed)  # Hashes are asked for only once they are in the log.
+            return proposed
+        return None
+
+    @contextmanager
+    def proposing(self, games: Sequence[Game]) -> Iterator[None]:
+        """Redis may tell a commit's readers before its writer, and they need not fold it again."""
+        self._proposed.update({game.hash: game for game in games})
+        try:
+            yield
+        finally:
+            for game in games:
+                self._proposed.pop(game.hash, None)
+
+    def keep(self, game: Game) -> None:
+        """Only for a state whose commit is in the log."""
+        known = self._states.pop(game.id, ())
+        if known and known[0].seq >= game.seq:
+            known = tuple(state for state in known if state.seq != game.seq)
+        self._states[game.id] = (game, *known[: STATES_KEPT - 1])
+        if len(self._states) > self._size:
+            self._states.popitem(last=False)
+
+    def drop(self, game: str) -> None:
+        self._states.pop(game, None)
+
+    async def drop_archived(self) -> None:
+        """Most services never hear of a game's end, so they look for the games that have left."""
+        cached: dict[int, list[str]] = {}
+        for game in self._states:
+            cached.setdefault(partition_of(game), []).append(game)
+        for partition, games in cached.items():
+            for start in range(0, len(games), GAMES_A_CHECK):
+                some = games[start : start + GAMES_A_CHECK]
+                dues = await self._redis.call(partition, "ZMSCORE", keys_of(partition).due, *some)
+                for game, due in zip(some, dues, strict=True):
+                    if due is None:
+                        self.drop(game)
+
+    def follow(self, game: str, digest: str | None, commit: bytes) -> None:
+        """Folds a commit that has no private field, if the state before it is at hand."""
+        if self.find(game, digest) is None and game in self._states:
+            parsed = Commit.model_validate_json(commit)
+            if before := self.find(game, parsed.prev):
+                self.keep(apply(before, parsed))
+
+    async def as_sent(self, partition: int, messages: Sequence[Message]) -> dict[str, Game]:
+        """Each message's game, no older than it was when any of the messages was sent."""
+        wanted: dict[str, str | None] = {}
+        for message in messages:
+            if wanted.setdefault(message.game, message.hash) != message.hash:
+                wanted[message.game] = None
+        return await self.load(partition, wanted)
+
+    async def load(self, partition: int, wanted: Mapping[str, str | None]) -> dict[str, Game]:
+        """Each game at the hash wanted, or else at its head. One not in Redis is at seq 0."""
+        found: dict[str, Game] = {}
+        missing: list[str] = []
+        for game, digest in wanted.items():
+            if (state := self.find(game, digest)) is not None:
+                found[game] = state
+            else:
+                missing.append(game)
+        for start in range(0, len(missing), LOGS_A_READ):
+            found |= await self._catch_up(partition, missing[start : start + LOGS_A_READ])
+        return found
+
+    async def _catch_up(self, partition: int, games: Sequence[str]) -> dict[str, Game]:
+        keys = keys_of(partition)
+        known = [self._states[game][0] if game in self._states else Game(game) for game in games]
+        # From the last commit known, not the next: its hash shows that this is the same history.
+        reads = [("XRANGE", keys.log(game.id), f"{game.seq}-0", "+") for game in known]
+        found: dict[str, Game] = {}
+        for game, reply in zip(known, await self._redis.pipeline(partition, reads), strict=True):
+            entries = entries_of(reply)
+            if game.seq == 0:
+                found[game.id] = self._fold(game, entries)
+                await asyncio.sleep(0)  # A whole log takes milliseconds; let others in.
+            elif entries and hash_in(entries[0].commit) == game.hash:
+                found[game.id] = self._fold(game, entries[1:])
+            else:
+                self.drop(game.id)
+                found |= await self._catch_up(partition, [game.id])
+        return found
+
+    def _fold(self, game: Game, entries: Sequence[Entry]) -> Game:
+        game = read(game, entries[:-STATES_KEPT])
+        for entry in entries[-STATES_KEPT:]:
+            game = read(game, [entry])
+            self.keep(game)
+        return game

@@ -1,0 +1,102 @@
+"""Reading games' logs and records: from Redis, or from the archive once they have moved there."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from typing import Any
+
+import orjson
+
+from stoneage.archive.files import Archive
+from stoneage.history.commit import Entry
+from stoneage.history.ids import partition_of
+from stoneage.history.record import Record
+from stoneage.history.stored_game import StoredGame
+from stoneage.store.keys import keys_of
+from stoneage.store.redis.client import Redis
+
+_FIRST_PAGE = 16
+
+
+def entries_of(reply: Sequence[Any]) -> list[Entry]:
+    """The entries in an XRANGE of a log."""
+    return [Entry(*fields[1::2]) for _, fields in reply]
+
+
+class GameLogs:
+    def __init__(self, redis: Redis, archive: Archive) -> None:
+        self._redis = redis
+        self._archive = archive
+
+    async def record(self, game: str) -> Record | None:
+        if record := await self.live_record(game):
+            return record
+        archived = await self.archived(game)
+        return archived.record if archived else None
+
+    async def live_record(self, game: str) -> Record | None:
+        partition = partition_of(game)
+        key = keys_of(partition).game(game)
+        return Record.from_reply(await self._redis.call(partition, "HGETALL", key))
+
+    async def entries(self, game: str, after: int = 0, last: int | None = None) -> Sequence[Entry]:
+        """The commits after `after`, up to and including `last`."""
+        partition = partition_of(game)
+        log = keys_of(partition).log(game)
+        if last is not None and last <= after:
+            return []
+        end = "+" if last is None else f"{last}-0"
+        commands = [("XRANGE", log, f"{after + 1}-0", end), ("EXISTS", log)]
+        found, live = await self._redis.pipeline(partition, commands)
+        if found or live:
+            return entries_of(found)
+        archived = await self.archived(game)
+        return archived.entries[after:last] if archived else []
+
+    async def whole(self, game: str) -> StoredGame | None:
+        return await self.live(game) or await self.archived(game)
+
+    async def live(self, game: str) -> StoredGame | None:
+        partition = partition_of(game)
+        keys = keys_of(partition)
+        commands = [("HGETALL", keys.game(game)), ("XRANGE", keys.log(game), "-", "+")]
+        fields, found = await self._redis.pipeline(partition, commands)
+        record = Record.from_reply(fields)
+        if record is None or not found:
+            return None
+        return StoredGame(game, record, entries_of(found[: record.seq]))
+
+    async def archived(self, game: str) -> StoredGame | None:
+        return await asyncio.to_thread(self._archive.read, game)
+
+    async def answer_to(self, game: str, decision: int) -> dict[str, Any] | None:
+        """The commit that answered a decision. Most are recent, so this reads from the end."""
+        record = await self.record(game)
+        last, page = record.seq if record else 0, _FIRST_PAGE
+        while last > 0:
+            for entry in reversed(await self.entries(game, max(0, last - page), last)):
+                commit: dict[str, Any] = orjson.loads(entry.commit)
+                answered = (commit["cause"] or {}).get("decision")
+                if answered is not None and answered <= decision:
+                    return commit if answered == decision else None
+            last, page = last - page, page * 8
+        return None
+
+    async def live_games(self, partition: int) -> AsyncIterator[list[str]]:
+        """The id of every log in a partition, some at a time; one may come twice."""
+        prefix, cursor = keys_of(partition).log(""), b"0"
+        while True:
+            scan = ("SCAN", cursor, "MATCH", f"{prefix}*", "COUNT", 200)
+            cursor, found = await self._redis.call(partition, *scan)
+            if found:
+                yield [key.decode().removeprefix(prefix) for key in found]
+            if cursor == b"0":
+                return
+
+    async def retire(self, game: StoredGame) -> bool:
+        """Removes a game from Redis, unless it has changed since this copy was read."""
+        partition = partition_of(game.id)
+        keys = keys_of(partition)
+        touched = [keys.game(game.id), keys.log(game.id), keys.view(game.id)]
+        touched += [keys.due, keys.clocks, keys.lobby]
+        args = (game.id, game.record.hash, game.record.revision, keys.news(game.id))
+        return bool(await self._redis.fcall(partition, "retire", touched, args))

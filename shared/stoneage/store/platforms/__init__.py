@@ -1,0 +1,1 @@
+"""What platforms keep on the server: API keys, webhooks and undelivered events."""

@@ -1,0 +1,78 @@
+"""The webhooks that each API key has registered. Their secrets are derived, and never stored."""
+
+import base64
+import hmac
+import secrets
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, get_args
+
+import orjson
+
+from stoneage.store.keys import META, keys_of
+from stoneage.store.platforms.outbox import Outbox
+from stoneage.store.redis.client import Redis, pairs
+
+MAX_WEBHOOKS_A_KEY = 10
+
+EventType = Literal["game.started", "game.turn", "game.ended"]
+EVENT_TYPES: tuple[EventType, ...] = get_args(EventType)
+
+# A URL that is known keeps its id, so a registration may be repeated.
+_REGISTER = """
+local known = redis.call('HGET', KEYS[1], ARGV[1])
+if not known and redis.call('HLEN', KEYS[1]) >= tonumber(ARGV[4]) then return false end
+local stored = cjson.decode(known or ARGV[2])
+stored.events = cjson.decode(ARGV[3])
+stored = cjson.encode(stored)
+redis.call('HSET', KEYS[1], ARGV[1], stored)
+return stored
+"""
+
+
+class Webhook(NamedTuple):
+    owner: str
+    url: str
+    id: str
+    events: Sequence[str]
+    created_ms: int
+
+    def signing_key(self, server_secret: bytes) -> bytes:
+        return hmac.digest(server_secret, f"webhook {self.id}".encode(), "sha256")
+
+    def secret(self, server_secret: bytes) -> str:
+        """The signing key as Standard Webhooks spells it."""
+        return f"whsec_{base64.b64encode(self.signing_key(server_secret)).decode()}"
+
+    def outbox(self, redis: Redis, partition: int) -> Outbox:
+        return Outbox(redis, partition, self.owner, self.id)
+
+
+async def register(
+    redis: Redis, owner: str, url: str, events: Sequence[str], now_ms: int
+) -> Webhook | None:
+    """None if the key has as many as it may."""
+    new = orjson.dumps({"id": f"wh_{secrets.token_hex(12)}", "created_ms": now_ms})
+    args = (url, new, orjson.dumps(events), MAX_WEBHOOKS_A_KEY)
+    stored = await redis.call(META, "EVAL", _REGISTER, 1, _key(owner), *args)
+    return Webhook(owner, url, **orjson.loads(stored)) if stored else None
+
+
+async def of(redis: Redis, owner: str) -> list[Webhook]:
+    """The oldest first."""
+    found = pairs(await redis.call(META, "HGETALL", _key(owner)))
+    hooks = [Webhook(owner, url.decode(), **orjson.loads(text)) for url, text in found.items()]
+    return sorted(hooks, key=lambda hook: hook.created_ms)
+
+
+async def find(redis: Redis, owner: str, webhook_id: str) -> Webhook | None:
+    return next((hook for hook in await of(redis, owner) if hook.id == webhook_id), None)
+
+
+async def remove(redis: Redis, hook: Webhook, partitions: range) -> None:
+    await redis.call(META, "HDEL", _key(hook.owner), hook.url)
+    for partition in partitions:
+        await hook.outbox(redis, partition).discard()
+
+
+def _key(owner: str) -> str:
+    return keys_of(META).named(f"webhooks:{owner}")

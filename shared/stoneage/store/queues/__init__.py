@@ -1,0 +1,1 @@
+"""Each service's inbox, and the messages that go into it."""

@@ -1,0 +1,1 @@
+"""What the projection writes and queries read: views and lists of games."""
