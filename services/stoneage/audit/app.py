@@ -7,7 +7,7 @@ from stoneage.audit.signing import audit, current_signer
 from stoneage.messaging.service import Service
 from stoneage.runtime.context import Context
 from stoneage.store.keys import keys_of
-from stoneage.store.queues.inbox import Message, acknowledgement
+from stoneage.store.queues.inbox import StreamEntry, acknowledgement
 
 PUBLISH_EVERY_SECONDS = 5.0
 
@@ -15,7 +15,7 @@ PUBLISH_EVERY_SECONDS = 5.0
 def create(context: Context) -> Service:
     service, archiver = Service(context, "audit"), Archiver(context)
 
-    async def handle(partition: int, messages: Sequence[Message]) -> None:
+    async def handle(partition: int, messages: Sequence[StreamEntry]) -> None:
         for message in messages:
             await audit(context, message.game)
             # A game's last commit comes at once. The table's reminder, with no commit, comes when

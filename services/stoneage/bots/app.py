@@ -24,7 +24,7 @@ from stoneage.rules.state import Decision
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store.keys import keys_of
 from stoneage.store.queues import requests
-from stoneage.store.queues.inbox import Message, acknowledgement
+from stoneage.store.queues.inbox import StreamEntry, acknowledgement
 from stoneage.store.queues.submit import Submission, submission
 from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.views.view import view_of
@@ -34,7 +34,7 @@ QUICK_LEVELS = ("random", "greedy")
 
 
 class Turn(NamedTuple):
-    message: Message
+    message: StreamEntry
     game: Game
     decision: Decision
     by: Literal["bot", "clock"]
@@ -67,7 +67,7 @@ class Bots(Service):
             task.cancel()
         self._thinkers.close()
 
-    async def _play(self, partition: int, messages: Sequence[Message]) -> None:
+    async def _play(self, partition: int, messages: Sequence[StreamEntry]) -> None:
         messages = [each for each in messages if (partition, each.id) not in self._thinking]
         games = await self._context.games.as_sent(partition, messages)
         quick, handled = [], []
@@ -121,7 +121,7 @@ class Bots(Service):
         )
 
     async def _submit(
-        self, partition: int, moves: Sequence[Submission], handled: Sequence[Message]
+        self, partition: int, moves: Sequence[Submission], handled: Sequence[StreamEntry]
     ) -> None:
         if moves:
             await self._context.redis.call(partition, *submission(partition, moves))
@@ -131,7 +131,7 @@ class Bots(Service):
             )
 
     async def _hint(
-        self, partition: int, message: Message, game: Game, request: requests.Hint
+        self, partition: int, message: StreamEntry, game: Game, request: requests.Hint
     ) -> None:
         decision = game.state.decision
         answer: dict[str, Any] = {"refusal": Refusal.NOT_YOUR_TURN.name}
@@ -156,7 +156,9 @@ class Bots(Service):
                 self.log.error("a hint failed", game=game.id, seq=game.seq, **error_fields(error))
         return None
 
-    def _later(self, partition: int, message: Message, work: Coroutine[None, None, None]) -> None:
+    def _later(
+        self, partition: int, message: StreamEntry, work: Coroutine[None, None, None]
+    ) -> None:
         """The entry stays pending meanwhile, so that nothing is lost if this process dies."""
 
         def finished(task: asyncio.Task[None]) -> None:
@@ -169,7 +171,7 @@ class Bots(Service):
         task.add_done_callback(finished)
 
 
-def _turn(message: Message, game: Game, request: requests.Request | None) -> Turn | None:
+def _turn(message: StreamEntry, game: Game, request: requests.Request | None) -> Turn | None:
     decision = game.state.decision
     if decision is None:
         return None

@@ -11,7 +11,7 @@ from stoneage.projection.trimming import trim_feed
 from stoneage.projection.views import Update, store
 from stoneage.runtime.context import Context
 from stoneage.store.keys import keys_of
-from stoneage.store.queues.inbox import Message
+from stoneage.store.queues.inbox import StreamEntry
 
 TRIM_EVERY_SECONDS = 2.0
 
@@ -19,7 +19,7 @@ TRIM_EVERY_SECONDS = 2.0
 def create(context: Context) -> Service:
     service = Service(context, "projection")
 
-    async def refresh(partition: int, messages: Sequence[Message]) -> None:
+    async def refresh(partition: int, messages: Sequence[StreamEntry]) -> None:
         games = await context.games.load(partition, {message.game: None for message in messages})
         updates = [Update(game) for game in games.values() if game.seq]
         inbox, handled = keys_of(partition).inbox(service.name), [each.id for each in messages]

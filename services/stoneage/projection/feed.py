@@ -10,14 +10,14 @@ from stoneage.observability.logs import logger
 from stoneage.projection.views import Update, store
 from stoneage.runtime.context import Context
 from stoneage.store.keys import keys_of
-from stoneage.store.queues.inbox import Message
+from stoneage.store.queues.inbox import StreamEntry
 from stoneage.store.redis.errors import RedisUnavailableError
 
 # A game on its way between two services will have moved on in a moment, so its view waits this
 # long at most for the next commit. Its entries stay pending meanwhile, and cannot be lost.
 HOLD_SECONDS = 0.1
 
-Run = tuple[Game, list[Message]]
+Run = tuple[Game, list[StreamEntry]]
 
 
 class FeedProjector:
@@ -27,9 +27,9 @@ class FeedProjector:
         self._held: defaultdict[int, dict[str, Run]] = defaultdict(dict)
         self._releases: dict[int, asyncio.Task[None]] = {}
 
-    async def project(self, partition: int, messages: Sequence[Message]) -> None:
+    async def project(self, partition: int, messages: Sequence[StreamEntry]) -> None:
         games, held = self._context.games, self._held[partition]
-        by_game: dict[str, list[Message]] = {}
+        by_game: dict[str, list[StreamEntry]] = {}
         for message in messages:
             earlier = held.pop(message.game, None)
             by_game.setdefault(message.game, earlier[1] if earlier else []).append(message)
@@ -73,12 +73,12 @@ class FeedProjector:
                     self._log.info("projected", game=game.id, seq=_seq(message))
 
 
-def _seq(message: Message) -> int:
+def _seq(message: StreamEntry) -> int:
     seq = message.fields.get(b"seq", b"")
     return int(seq) if seq.isdigit() else 0
 
 
-def _update(game: Game, messages: Sequence[Message]) -> Update:
+def _update(game: Game, messages: Sequence[StreamEntry]) -> Update:
     relist = any(message.fields.get(b"service") == b"table" for message in messages)
     # Commits go out only as an unbroken run up to the view; a gateway fills gaps from the log.
     unbroken = list(map(_seq, messages)) == list(range(game.seq - len(messages) + 1, game.seq + 1))

@@ -12,14 +12,14 @@ from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context
 from stoneage.store.events.append import Outcome
 from stoneage.store.queues import requests
-from stoneage.store.queues.inbox import Message
+from stoneage.store.queues.inbox import StreamEntry
 from stoneage.table import seating, timekeeping
 
 
 def create(context: Context) -> Service:
     settings = context.settings
 
-    def respond(game: Game, message: Message, now_ms: int) -> Outcome:
+    def respond(game: Game, message: StreamEntry, now_ms: int) -> Outcome:
         request = requests.REQUEST.validate_json(message.request)
         if now_ms > getattr(request, "expires_ms", now_ms):
             return Outcome()
@@ -43,7 +43,7 @@ def create(context: Context) -> Service:
 
 
 async def _recall_archived(
-    context: Context, _partition: int, messages: Sequence[Message], games: dict[str, Game]
+    context: Context, _partition: int, messages: Sequence[StreamEntry], games: dict[str, Game]
 ) -> None:
     """So that a repeated request gets the same answer after its game has left Redis."""
     for message in messages:

@@ -13,7 +13,7 @@ from stoneage.archive.files import ArchiveError
 from stoneage.messaging.service import Service
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store.platforms.outbox import Delivery, Outbox
-from stoneage.store.queues.inbox import Message, acknowledgement
+from stoneage.store.queues.inbox import StreamEntry, acknowledgement
 from stoneage.webhooks.couriers import Couriers
 from stoneage.webhooks.news import News
 
@@ -26,7 +26,7 @@ def create(context: Context) -> Service:
     service = Service(context, "webhooks")
     couriers = Couriers(context)
 
-    async def handle(partition: int, messages: Sequence[Message]) -> None:
+    async def handle(partition: int, messages: Sequence[StreamEntry]) -> None:
         news, handled = News(context), []
         owed: defaultdict[Outbox, list[Delivery]] = defaultdict(list)
         for message in messages:

@@ -11,7 +11,7 @@ from stoneage.runtime.context import Context
 from stoneage.store.platforms import webhooks
 from stoneage.store.platforms.outbox import Delivery
 from stoneage.store.platforms.webhooks import EventType, Webhook
-from stoneage.store.queues.inbox import Message
+from stoneage.store.queues.inbox import StreamEntry
 
 Json = dict[str, Any]
 
@@ -27,7 +27,7 @@ class News:
         self._records: dict[str, Record | None] = {}
         self._hooks: dict[str, list[Webhook]] = {}
 
-    async def of(self, message: Message) -> list[tuple[Webhook, Delivery]]:
+    async def of(self, message: StreamEntry) -> list[tuple[Webhook, Delivery]]:
         if message.game not in self._records:
             self._records[message.game] = await self._context.logs.record(message.game)
         record = self._records[message.game]

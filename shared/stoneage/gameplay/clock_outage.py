@@ -11,7 +11,7 @@ from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store.events.append import Write, append
 from stoneage.store.keys import keys_of
-from stoneage.store.queues.inbox import Message, unsent
+from stoneage.store.queues.inbox import StreamEntry, unsent
 
 # A longer gap between the table's sweeps is an outage, after which open clocks start afresh.
 OUTAGE_MS = 2_000
@@ -22,7 +22,7 @@ def ran_through_outage(game: Game, resumed_ms: int) -> bool:
 
 
 async def spare_banks(
-    context: Context, partition: int, messages: Sequence[Message], games: dict[str, Game]
+    context: Context, partition: int, messages: Sequence[StreamEntry], games: dict[str, Game]
 ) -> None:
     """Restarts a clock ahead of a move that was held up, or that beat the table after an outage."""
     now = now_ms()

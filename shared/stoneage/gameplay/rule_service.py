@@ -14,7 +14,7 @@ from stoneage.rules.moves import Move
 from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context
 from stoneage.store.events.append import Outcome
-from stoneage.store.queues.inbox import Message
+from stoneage.store.queues.inbox import StreamEntry
 
 # What a commit says of the seat, ahead of the move itself.
 ATTENDANCE = (ClockExpired, StandInSeated, PlayerReturned)
@@ -29,7 +29,7 @@ class RuleService(NamedTuple):
     emits: tuple[type[Event], ...]
 
     def create(self, context: Context) -> Service:
-        def respond(game: Game, message: Message, now_ms: int) -> Outcome:
+        def respond(game: Game, message: StreamEntry, now_ms: int) -> Outcome:
             mine = holder(game.state) == self.name
             if not message.request:
                 owed = writing.follow(game, now_ms) if mine else None

@@ -12,16 +12,16 @@ from stoneage.rules.events import GameStarted
 from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store.events.append import Outcome, Write, append
-from stoneage.store.queues.inbox import Message
+from stoneage.store.queues.inbox import StreamEntry
 
 # How long a game may wait on a service or a bot before the table wakes it.
 WAKE_AFTER_MS = 5_000
 # What is still contested after this many rounds is left pending, and comes again.
 MAX_CONFLICTS = 20
 
-Respond = Callable[[Game, Message, int], Outcome]
+Respond = Callable[[Game, StreamEntry, int], Outcome]
 # Runs ahead of each round of responses, and may replace the games that they are given.
-Prepare = Callable[[Context, int, Sequence[Message], dict[str, Game]], Awaitable[None]]
+Prepare = Callable[[Context, int, Sequence[StreamEntry], dict[str, Game]], Awaitable[None]]
 
 
 def due_ms(game: Game, settings: Settings) -> int:
@@ -73,7 +73,7 @@ class Writer:
         self._commits = metrics.COMMITS.labels(service)
         self._moves = metrics.MOVES.labels(service)
 
-    async def handle(self, partition: int, messages: Sequence[Message]) -> None:
+    async def handle(self, partition: int, messages: Sequence[StreamEntry]) -> None:
         games, waiting, conflicts = self._context.games, list(messages), 0
         while waiting and conflicts < MAX_CONFLICTS:
             seen = await games.as_sent(partition, waiting)
@@ -87,8 +87,8 @@ class Writer:
             waiting = [message._replace(hash=None) for message in lost + waiting]
 
     def _decide(
-        self, messages: Sequence[Message], games: dict[str, Game]
-    ) -> tuple[list[Write], list[Message]]:
+        self, messages: Sequence[StreamEntry], games: dict[str, Game]
+    ) -> tuple[list[Write], list[StreamEntry]]:
         """One change to each game at most: what follows it must see how it went."""
         writes, later, changed, now = [], [], set(), now_ms()
         for message in messages:

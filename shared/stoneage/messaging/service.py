@@ -16,7 +16,7 @@ from stoneage.observability.logs import describe, error_fields, logger
 from stoneage.runtime.context import Context, now_ms
 from stoneage.runtime.lifecycle import PeriodicTask
 from stoneage.store.keys import keys_of
-from stoneage.store.queues.inbox import Message, message_of
+from stoneage.store.queues.inbox import StreamEntry, message_of
 from stoneage.store.redis.client import pairs
 from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.store.redis.outage import Outage
@@ -31,7 +31,7 @@ MAX_LETTER_FIELDS = 16
 # Acknowledges what it has handled. What it leaves comes again after a second or two; so does the
 # batch if it raises RedisUnavailableError. An entry that makes it raise anything else is a
 # dead letter.
-Handler = Callable[[int, Sequence[Message]], Awaitable[None]]
+Handler = Callable[[int, Sequence[StreamEntry]], Awaitable[None]]
 
 
 class _Stream(StreamSub[Literal[True]]):
@@ -127,7 +127,7 @@ class Service:
         self._entries.inc(len(ids))
         self._latency.observe(max(0, now_ms() - int(ids[0].partition(b"-")[0])) / 1000)
 
-    async def _handle(self, source: Source, handler: Handler, messages: list[Message]) -> None:
+    async def _handle(self, source: Source, handler: Handler, messages: list[StreamEntry]) -> None:
         try:
             await handler(source.partition, messages)
         except RedisUnavailableError as error:

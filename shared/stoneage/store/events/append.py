@@ -9,7 +9,7 @@ from stoneage.history.game import Game
 from stoneage.history.writing import Step
 from stoneage.rules.engine import holder
 from stoneage.store.keys import INBOXES, keys_of
-from stoneage.store.queues.inbox import Message
+from stoneage.store.queues.inbox import StreamEntry
 from stoneage.store.redis.client import Redis, Word
 
 
@@ -30,7 +30,7 @@ class Outcome(NamedTuple):
 
 
 class Write(NamedTuple):
-    message: Message
+    message: StreamEntry
     seen: Game
     outcome: Outcome
 

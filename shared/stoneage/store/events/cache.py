@@ -10,7 +10,7 @@ from stoneage.history.game import Game, apply, read
 from stoneage.history.ids import partition_of
 from stoneage.store.events.logs import entries_of
 from stoneage.store.keys import keys_of
-from stoneage.store.queues.inbox import Message
+from stoneage.store.queues.inbox import StreamEntry
 from stoneage.store.redis.client import Redis
 
 # A reader may be a hand-over or two behind the writer, so a few states of each game are kept.
@@ -80,7 +80,7 @@ class GameCache:
             if before := self.find(game, parsed.prev):
                 self.keep(apply(before, parsed))
 
-    async def as_sent(self, partition: int, messages: Sequence[Message]) -> dict[str, Game]:
+    async def as_sent(self, partition: int, messages: Sequence[StreamEntry]) -> dict[str, Game]:
         """Each message's game, no older than it was when any of the messages was sent."""
         wanted: dict[str, str | None] = {}
         for message in messages:

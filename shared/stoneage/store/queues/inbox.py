@@ -11,7 +11,7 @@ from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Command, Redis
 
 
-class Message(NamedTuple):
+class StreamEntry(NamedTuple):
     """Carries a commit or a request. With neither it only says: look at this game."""
 
     id: bytes
@@ -36,18 +36,18 @@ class Message(NamedTuple):
         return copy, b"%b %b" % (number, orjson.dumps(reply))
 
     def __repr__(self) -> str:
-        return f"Message({self.id!r}, {self.game!r})"  # A request may hold a seed.
+        return f"StreamEntry({self.id!r}, {self.game!r})"  # A request may hold a seed.
 
 
-def unsent(game: str) -> Message:
+def unsent(game: str) -> StreamEntry:
     """Stands for the input of a write that no entry asked for."""
-    return Message(b"0-1", game, None, b"", b"", b"", {})
+    return StreamEntry(b"0-1", game, None, b"", b"", b"", {})
 
 
-def message_of(partition: int, entry_id: bytes, fields: dict[bytes, bytes]) -> Message:
+def message_of(partition: int, entry_id: bytes, fields: dict[bytes, bytes]) -> StreamEntry:
     """Raises ValueError for an entry that names no game of this partition."""
     field = fields.get
-    return Message(
+    return StreamEntry(
         entry_id,
         _game_in(partition, field(b"game", b"")),
         field(b"hash", b"").decode() or None,
@@ -74,7 +74,7 @@ async def send(
     await redis.call(partition, "XADD", keys_of(partition).inbox(service), "*", *fields)
 
 
-def acknowledgement(partition: int, service: str, messages: Sequence[Message]) -> list[Command]:
+def acknowledgement(partition: int, service: str, messages: Sequence[StreamEntry]) -> list[Command]:
     """The commands that take handled entries out of an inbox."""
     inbox, ids = keys_of(partition).inbox(service), [message.id for message in messages]
     return [("XACK", inbox, service, *ids), ("XDEL", inbox, *ids)] if ids else []
