@@ -2,7 +2,7 @@
 
 import psutil
 
-from stoneage.bots import turnstile
+from stoneage.bots import admission
 from tests.support.waiting import until
 
 
@@ -21,18 +21,21 @@ def test_when_a_bot_dies_thinking_a_legal_move_is_played_and_the_fault_is_logged
 
 
 def test_a_crowd_of_games_takes_turns_first_come_first_served(monkeypatch):
-    monkeypatch.setattr(turnstile, "STAY_SECONDS", 3600)
-    gate, crowd = turnstile.Turnstile(), [f"game {n}" for n in range(turnstile.MOST_INSIDE + 2)]
+    monkeypatch.setattr(admission, "SLOT_SECONDS", 3600)
+    queue, crowd = (
+        admission.AdmissionQueue(),
+        [f"game {n}" for n in range(admission.MAX_IN_FLIGHT + 2)],
+    )
     for game in crowd:
-        gate.arrive(0, game, game)
-    assert gate.admit(0) == crowd[:-2]
-    assert gate.admit(0) == []
-    gate.arrive(0, crowd[0], "its next turn")
-    assert gate.admit(0) == [crowd[-2]]
+        queue.enqueue(0, game, game)
+    assert queue.admit(0) == crowd[:-2]
+    assert queue.admit(0) == []
+    queue.enqueue(0, crowd[0], "its next turn")
+    assert queue.admit(0) == [crowd[-2]]
 
 
 def test_more_games_of_bots_than_fit_at_once_all_go_on(start_server):
     server = start_server()
-    games = [server.api.create([{"bot": "greedy"}] * 2) for _ in range(turnstile.MOST_INSIDE + 6)]
+    games = [server.api.create([{"bot": "greedy"}] * 2) for _ in range(admission.MAX_IN_FLIGHT + 6)]
     for game in games:
         assert game.view_when(lambda view: view["round"] >= 2)

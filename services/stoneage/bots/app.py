@@ -9,10 +9,10 @@ from contextlib import nullcontext
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
+from stoneage.bots.admission import AdmissionQueue
 from stoneage.bots.hints import hint
 from stoneage.bots.levels import choose
-from stoneage.bots.thinkers import Thinkers
-from stoneage.bots.turnstile import Turnstile
+from stoneage.bots.worker_pool import WorkerPool
 from stoneage.history.game import Game
 from stoneage.messaging.service import Service
 from stoneage.observability.logs import error_fields
@@ -52,20 +52,20 @@ class Turn(NamedTuple):
 class Bots(Service):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "bots")
-        self._thinkers = Thinkers(context.settings.bot_workers)
+        self._workers = WorkerPool(context.settings.bot_workers)
         # Games of bots alone and hints queue here first, so a person's opponent is never far back.
         self._unwatched = asyncio.Semaphore(context.settings.bot_workers)
         self._hints = asyncio.Semaphore(context.settings.bot_workers)
         self._thinking: dict[tuple[int, bytes], asyncio.Task[None]] = {}
         self._pondering: set[tuple[str, int]] = set()
-        self._turnstile = Turnstile[Turn]()
+        self._admission = AdmissionQueue[Turn]()
         self.on_inbox(self._play)
 
     async def stop(self) -> None:
         await super().stop()
         for task in self._thinking.values():
             task.cancel()
-        self._thinkers.close()
+        self._workers.close()
 
     async def _play(self, partition: int, messages: Sequence[StreamEntry]) -> None:
         messages = [each for each in messages if (partition, each.id) not in self._thinking]
@@ -84,14 +84,14 @@ class Bots(Service):
                 self._later(partition, message, self._ponder(partition, turn))
             elif turn.watched:
                 quick.append(turn)
-            elif replaced := self._turnstile.arrive(partition, game.id, turn):
+            elif replaced := self._admission.enqueue(partition, game.id, turn):
                 if replaced.decision.id > turn.decision.id:
-                    self._turnstile.arrive(partition, game.id, replaced)
+                    self._admission.enqueue(partition, game.id, replaced)
                     handled.append(message)
                 elif replaced.message.id != message.id:
                     handled.append(replaced.message)
         moves = []
-        for turn in quick + self._turnstile.admit(partition):
+        for turn in quick + self._admission.admit(partition):
             moves.append(await self._move(turn))
             handled.append(turn.message)
             await asyncio.sleep(0)
@@ -109,7 +109,7 @@ class Bots(Service):
         _, game, decision, by = turn
         try:
             work = partial(choose, turn.level, view_of(game, decision.seat))
-            move = work() if turn.level in QUICK_LEVELS else await self._thinkers.think(work)
+            move = work() if turn.level in QUICK_LEVELS else await self._workers.run(work)
             _check(game, decision, move)
         except Exception as error:
             self.log.error("a bot failed", game=game.id, seq=game.seq, **error_fields(error))
@@ -151,7 +151,7 @@ class Bots(Service):
         async with self._hints:
             try:
                 if now_ms() < request.expires_ms:
-                    return await self._thinkers.think(partial(hint, view_of(game, request.seat)))
+                    return await self._workers.run(partial(hint, view_of(game, request.seat)))
             except Exception as error:
                 self.log.error("a hint failed", game=game.id, seq=game.seq, **error_fields(error))
         return None

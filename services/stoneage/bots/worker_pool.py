@@ -12,24 +12,24 @@ from stoneage.bots.workers import serve_parent
 
 T = TypeVar("T")
 
-THINK_SECONDS = 20.0
+TIMEOUT_SECONDS = 20.0
 NICENESS = 10
 
 
-class Thinkers:
+class WorkerPool:
     def __init__(self, workers: int) -> None:
         self._workers = workers
         self._free = asyncio.Semaphore(workers)
         self._pool: ProcessPoolExecutor | None = None
 
-    async def think(self, work: Callable[[], T]) -> T:
+    async def run(self, work: Callable[[], T]) -> T:
         async with self._free:
             # Started on first use: many servers never see a strong bot.
             pool = self._pool = self._pool or ProcessPoolExecutor(
                 self._workers, multiprocessing.get_context("spawn"), _become_worker
             )
             try:
-                async with asyncio.timeout(THINK_SECONDS):
+                async with asyncio.timeout(TIMEOUT_SECONDS):
                     return await asyncio.wrap_future(pool.submit(work))
             except (BrokenProcessPool, TimeoutError):
                 if pool is self._pool:
