@@ -8,8 +8,8 @@ from stoneage.history.game import Game
 from stoneage.rules import causes
 from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context, now_ms
+from stoneage.store.events import schedule
 from stoneage.store.events.append import Outcome
-from stoneage.store.keys import keys_of
 from stoneage.store.queues.requests import Check, TimeUp
 
 SWEEP_EVERY_SECONDS = 0.4
@@ -26,10 +26,14 @@ async def sweep(context: Context) -> None:
     if context.membership.missing(NEEDED_TO_MOVE, now_ms()):
         return
     for partition in context.partitions:
-        keys, now = keys_of(partition), now_ms()
-        touched = [keys.due, keys.clocks, keys.pulse, keys.inbox("table")]
-        args = (now, OUTAGE_MS, now + RECHECK_MS, GAMES_A_SWEEP)
-        await context.redis.fcall(partition, "sweep", touched, args)
+        await schedule.sweep(
+            context.redis,
+            partition,
+            now_ms(),
+            outage_ms=OUTAGE_MS,
+            recheck_ms=RECHECK_MS,
+            limit=GAMES_A_SWEEP,
+        )
 
 
 def check(game: Game, request: Check, now: int, settings: Settings) -> Outcome:

@@ -10,7 +10,7 @@ from stoneage.rules.causes import Restart
 from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store.events.append import Write, append
-from stoneage.store.keys import keys_of
+from stoneage.store.events.schedule import sweep_times
 from stoneage.store.queues.inbox import StreamEntry, unsent
 
 # A longer gap between the table's sweeps is an outage, after which open clocks start afresh.
@@ -31,8 +31,7 @@ async def spare_banks(
         clock = game.state.clock
         if not (clock and clock.bank_seconds and overtime_ms(game.state, game.timer, now)):
             continue
-        pulse = ("HMGET", keys_of(partition).pulse, "at", "resumed")
-        swept, resumed = [int(each or 0) for each in await context.redis.call(partition, *pulse)]
+        swept, resumed = await sweep_times(context.redis, partition)
         still_away = now - min(swept, message.sent_ms) > OUTAGE_MS
         if not message.reply_to or not ran_through_outage(game, now if still_away else resumed):
             continue

@@ -9,7 +9,6 @@ from stoneage.runtime.context import Context, now_ms
 from stoneage.runtime.garbage_collection import YOUNG_EVERY_SECONDS, Collector
 from stoneage.runtime.lifecycle import PeriodicTask, Runnable
 from stoneage.store.deployment import registry
-from stoneage.store.keys import META
 from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.store.redis.outage import Outage
 from stoneage.store.redis.server_info import OLDEST_REDIS
@@ -29,7 +28,7 @@ async def check_redis(context: Context) -> None:
     nodes = [await context.nodes.of(partition) for partition in context.partitions]
     if any(node.version < OLDEST_REDIS for node in nodes):
         raise UnusableRedisError("Redis 7.0 or later is needed")
-    if await context.redis.call(META, "EXISTS", registry.RESTORING):
+    if await registry.is_partly_restored(context.redis):
         raise UnusableRedisError("a backup is only partly restored: let `stoneage restore` finish")
     for warning in {warning for node in nodes for warning in node.warnings()}:
         logger("redis").warning(warning)
@@ -48,7 +47,7 @@ async def running(context: Context, services: Sequence[Runnable]) -> AsyncIterat
         _repeat("collector", YOUNG_EVERY_SECONDS, collector.collect_young),
         _repeat("collector", TIDY_CACHE_SECONDS, collector.collect_all_if_grown),
     ]
-    if context.redis.topology.under_sentinel:
+    if context.redis.url.sentinel_name:
         chores.append(_repeat("sentinel", ASK_SENTINEL_SECONDS, context.redis.follow_sentinel))
     tasks = [asyncio.create_task(chore) for chore in chores]
     try:

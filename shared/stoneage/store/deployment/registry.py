@@ -63,6 +63,10 @@ async def grow_partitions(redis: Redis, count: int) -> int:
     return (await membership(redis)).partitions
 
 
+async def is_partly_restored(redis: Redis) -> bool:
+    return bool(await redis.call(META, "EXISTS", RESTORING))
+
+
 async def shared_secret(redis: Redis) -> str:
     """The secret of a server that was given none: made once, and the same for every copy."""
     stored: bytes | None = await redis.call(META, "GET", SECRET)

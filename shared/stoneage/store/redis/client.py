@@ -11,6 +11,7 @@ from stoneage.store.redis import functions
 from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.store.redis.link import Link
 from stoneage.store.redis.topology import Address, Topology
+from stoneage.store.redis.url import Mode, RedisUrl
 
 Word = str | bytes | int
 Command = tuple[Word, ...]
@@ -39,6 +40,7 @@ _NOT_OUR_FAULT = ("ACL failure", "user executing the script", "non local key")
 
 class Redis:
     def __init__(self, url: str) -> None:
+        self.url = RedisUrl.parse(url)
         self.topology = Topology(url)
         self._primaries: dict[int, Address] = {}
         self._idle: defaultdict[Address, list[Link]] = defaultdict(list)
@@ -63,6 +65,13 @@ class Redis:
             return await self._pipeline(partition, commands, blocks)
         async with self._calls[self._primaries.get(partition)]:
             return await self._pipeline(partition, commands, blocks)
+
+    async def mode(self) -> Mode:
+        """Asks Redis whether it is a cluster, so it may raise RedisUnavailableError."""
+        if self.url.sentinel_name:
+            return "sentinel"
+        info = await self.call(0, "INFO", "cluster")
+        return "cluster" if b"cluster_enabled:1" in info else "single"
 
     async def primary(self, partition: int) -> Address:
         if (address := self._primaries.get(partition)) is None:

@@ -1,0 +1,30 @@
+"""When the table should next look at each game, and the record of when it last did."""
+
+from typing import NamedTuple
+
+from stoneage.store.keys import keys_of
+from stoneage.store.redis.client import Redis
+
+
+class SweepTimes(NamedTuple):
+    """Both are 0 while no game of the partition has a clock."""
+
+    last_sweep_ms: int
+    outage_ended_ms: int
+
+
+async def sweep(
+    redis: Redis, partition: int, now_ms: int, *, outage_ms: int, recheck_ms: int, limit: int
+) -> None:
+    """Sends the table a `Check` for up to `limit` due games, and puts each off by `recheck_ms`.
+
+    More than `outage_ms` since the last sweep is an outage: every game with a clock is then due.
+    """
+    keys = keys_of(partition)
+    touched = [keys.due, keys.clocks, keys.pulse, keys.inbox("table")]
+    await redis.fcall(partition, "sweep", touched, (now_ms, outage_ms, now_ms + recheck_ms, limit))
+
+
+async def sweep_times(redis: Redis, partition: int) -> SweepTimes:
+    found = await redis.call(partition, "HMGET", keys_of(partition).pulse, "at", "resumed")
+    return SweepTimes(*[int(each or 0) for each in found])
