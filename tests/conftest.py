@@ -1,11 +1,15 @@
-"""Real servers for every folder of tests."""
+"""Fixtures for every folder of tests: real servers, platforms and the `stoneage` command."""
 
 from contextlib import ExitStack
+from typing import NamedTuple
 
 import pytest
 
-pytest.register_assert_rewrite("tests.support", "tests.platform.parties")
+from stoneage.cli.main import main
 
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.platforms import Platform, Receiver  # noqa: E402
 from tests.support.processes import Fleet, Server  # noqa: E402
 from tests.support.redis_server import real_redis  # noqa: E402
 
@@ -44,3 +48,67 @@ def fleet(tmp_path, redis_url):
     services = Fleet(tmp_path, redis_url)
     yield services
     services.stop()
+
+
+@pytest.fixture(scope="session")
+def host(tmp_path_factory):
+    """A shared server for platforms: it may call loopback, and archives a game once it ends."""
+    settings = {
+        "webhooks_allow_private": "true",
+        "archive_after_seconds": 0,
+        "embed_origins": "https://portal.example",
+    }
+    shared = Server(tmp_path_factory.mktemp("host"), env=settings)
+    assert shared.command("partitions", "2").returncode == 0
+    yield shared.start()
+    shared.stop()
+
+
+@pytest.fixture
+def platform(host):
+    return Platform.of(host)
+
+
+@pytest.fixture
+def rival(host):
+    return Platform.of(host)
+
+
+@pytest.fixture
+def new_receiver():
+    with ExitStack() as stack:
+        yield lambda **options: stack.enter_context(Receiver(**options))
+
+
+@pytest.fixture
+def receiver(new_receiver):
+    return new_receiver()
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def stoneage(capsys):
+    """Runs a command that needs no server in this process, which is quick."""
+
+    def run(*words):
+        return Ran(main([str(word) for word in words]), *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Writes bytes to a file of that name, and returns its path."""
+
+    def save(data, name="game.jsonl"):
+        path = tmp_path / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(data)
+        return path
+
+    return save

@@ -28,8 +28,8 @@ from tests.deploy.plain import (
     healthy,
     name_server,
 )
-from tests.platform.parties import Platform, Receiver, add_key
 from tests.support.api import PEOPLE, Api
+from tests.support.platforms import Platform, Receiver, add_key
 from tests.support.processes import environment
 from tests.support.sockets import open_socket
 from tests.support.tools import TOOLS, tool

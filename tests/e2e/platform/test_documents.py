@@ -1,0 +1,159 @@
+"""The documents, held to what a real server sends."""
+
+import json
+import re
+from pathlib import Path
+from typing import get_args
+
+import jsonschema
+import pytest
+
+from stoneage.feeding.app import SERVICE as FEEDING
+from stoneage.gateway.documents.models import PROBLEMS
+from stoneage.history.ids import partition_of
+from stoneage.rules.events import Event
+from stoneage.rules.moves import Move
+from stoneage.schemas import answers, messages, platforms
+from stoneage.schemas.view import View
+from stoneage.store.keys import keys_of
+from stoneage.store.platforms.webhooks import EVENT_TYPES
+from stoneage.views.view import view_of
+from tests.support.api import SEED
+from tests.support.games import random_game
+from tests.support.sockets import open_socket
+from tests.support.waiting import until
+
+REFERENCE = (Path(__file__).parents[3] / "docs/api.md").read_text(encoding="utf-8")
+MODELS = {**vars(answers), **vars(platforms), **vars(messages)}
+
+
+@pytest.fixture(scope="module")
+def openapi(host):
+    return host.api.get("/openapi.json").raise_for_status().json()
+
+
+@pytest.fixture(scope="module")
+def asyncapi(host):
+    return host.api.get("/asyncapi.json").raise_for_status().json()
+
+
+def hold(document, schema, data):
+    """To the schema, and to its model, so that a field that neither names is a fault."""
+    jsonschema.Draft202012Validator({**schema, "components": document["components"]}).validate(data)
+    model = MODELS[schema["$ref"].rpartition("/")[2]]
+    model.model_validate_json(json.dumps(data), strict=True, extra="forbid")
+
+
+def operations(openapi):
+    paths = openapi["paths"]
+    return {(method.upper(), path): paths[path][method] for path in paths for method in paths[path]}
+
+
+def test_every_view_of_whole_games_fits_the_model():
+    kinds = set()
+    for players in (2, 3, 4):
+        for step in random_game(players, players).steps:
+            decision = step.game.state.decision
+            text = json.dumps(view_of(step.game, decision and decision.seat))
+            view = View.model_validate_json(text, strict=True, extra="forbid")
+            kinds.add(view.decision and view.decision.kind)
+    assert kinds == {None, "place", "resolve", "tools", "pick_die", "feed"}
+
+
+def test_a_real_answer_of_every_route_fits_its_schema(host, platform, openapi, new_receiver):
+    typed = {
+        route: answer["content"]["application/json"]["schema"]
+        for route, operation in operations(openapi).items()
+        for status, answer in operation["responses"].items()
+        if status in ("200", "201") and "application/json" in answer["content"]
+    }
+    held = set()
+
+    def check(response):
+        route = response.request.method, re.sub(r"/(\d+-|wh_)\w+", "/{id}", response.url.path)
+        response.read()
+        if route in typed and response.status_code in (200, 201):
+            hold(openapi, typed[route], response.json())
+            held.add(route)
+
+    for client in (platform, platform.players):
+        client.event_hooks = {"response": [check]}
+    hook = platform.hook(new_receiver(status=500).url)
+    clock = {"seconds": 600, "bank_seconds": 60}
+    game = platform.create([{"ref": "u"}, {"bot": "greedy"}], public=True, clock=clock, seed=SEED)
+    until(lambda: game.id in platform.get("/v1/lobby").text, "the game to be in the lobby")
+    game.join(0)
+    game.play(stop=lambda view: view["round"] > 1)
+    for route in ("/hint", "/luck"):
+        game.get(route, 0)
+    for route in ("/return", "/resign"):
+        game.post(route, 0)
+    game.ended()
+    game.commits()
+    other = platform.create(clock=clock)
+    for route in ("pause", "resume", "reissue", "abort"):
+        platform.post(f"{other.path}/{route}", json={"seat": 0})
+    friendly = platform.players.create()
+    friendly.post("/abort", 0)
+    friendly.post("/rematch", 0)
+    until(lambda: "game.ended" in str(platform.failures(hook)), "a failure")
+    platform.post(f"/v1/webhooks/{hook['id']}/resend")
+    for method, path in typed:
+        if method == "GET" and "{" not in path:
+            platform.get(path)
+    platform.delete(f"/v1/webhooks/{hook['id']}")
+    assert held == set(typed)
+
+
+def test_what_a_socket_and_the_feed_carry_fits_the_asyncapi_document(host, asyncapi):
+    game = host.api.create()
+    seat, body = game.turn()
+    with open_socket(game, seat) as socket:
+        for message, answer in (({"type": "ping"}, "pong"), ({}, "refused"), (body, "accepted")):
+            socket.send(message)
+            socket.next(answer)
+        socket.view_when(lambda view: view["spots"])
+    with open_socket(game, token="wrong") as refused:
+        refused.next("error")
+    known = asyncapi["components"]["messages"]
+    for message in socket.heard + refused.heard:
+        name = "Fatal" if message["type"] == "error" else message["type"].capitalize()
+        assert name in asyncapi["channels"]["socket"]["messages"]
+        hold(asyncapi, known[name]["payload"], message)
+    partition = partition_of(game.id)
+    feed = asyncapi["channels"]["feed"]["address"].replace("{tag}", f"{{p{partition}}}")
+    assert feed == keys_of(partition).feed
+    entries = host.redis().xrevrange(feed, count=3)
+    assert entries
+    for _, fields in entries:
+        hold(asyncapi, known["FeedEntry"]["payload"], fields)
+
+
+def test_every_move_event_and_error_is_typed_and_every_reference_resolves(openapi, asyncapi):
+    for document in (openapi, asyncapi):
+        schemas = document["components"]["schemas"]
+        for model in (*get_args(Move), *get_args(Event)):
+            assert "type" in schemas[model.__name__]["required"]
+        assert schemas["Problem"]["properties"]["code"]["enum"] == [n.lower() for n in PROBLEMS]
+        for schema in schemas.values():
+            jsonschema.Draft202012Validator.check_schema(schema)
+        for pointer in set(re.findall(r'"\$ref": "#/([^"]+)"', json.dumps(document))):
+            node = document
+            for step in pointer.split("/"):
+                node = node[step]
+    assert tuple(openapi["webhooks"]) == EVENT_TYPES
+    emitted = asyncapi["operations"]["feeding_commits"]["x-events"]
+    assert [each["$ref"].rpartition("/")[2] for each in emitted] == [
+        event.__name__ for event in FEEDING.emits
+    ]
+
+
+def test_the_reference_has_every_route_and_every_code_that_a_route_gives(openapi):
+    for (method, path), operation in operations(openapi).items():
+        assert f"`{method} {path}`" in REFERENCE
+        for code in re.findall(r"^- (`\w+`)", "\n".join(
+            answer["description"] for answer in operation["responses"].values()
+        ), re.MULTILINE):  # fmt: skip
+            assert code in REFERENCE
+    for field in View.model_fields:
+        assert f"`{field}`" in REFERENCE

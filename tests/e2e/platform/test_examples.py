@@ -1,0 +1,123 @@
+"""The worked examples, run as a reader would run them."""
+
+import re
+import subprocess
+import sys
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from stoneage.embedded.launcher import EmbeddedRedis
+from stoneage.history.ids import partition_of
+from tests.browser.conftest import browser, new_screen  # noqa: F401
+from tests.faults.rig.engines import free_port
+from tests.support.api import Api
+from tests.support.platforms import add_key
+from tests.support.processes import environment
+from tests.support.tools import tool
+from tests.support.waiting import PATIENCE_SECONDS, until
+
+ROOT = Path(__file__).parents[3]
+WALK_THROUGH = (ROOT / "docs/platforms.md").read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Starts a program for the length of a test, and gives a way to read what it has printed."""
+    with ExitStack() as stack:
+
+        def start(*command, **variables):
+            log = tmp_path / f"{len(list(tmp_path.glob('*.log')))}.log"
+            with log.open("wb") as file:
+                env = environment() | {"NO_PROXY": "127.0.0.1"} | variables
+                process = subprocess.Popen(command, cwd=ROOT, env=env, stdout=file, stderr=file)
+            stack.callback(process.wait)
+            stack.callback(process.kill)
+            return log.read_text
+
+        yield start
+
+
+def answers(url):
+    with suppress(httpx.TransportError):
+        return Api(url).get("").is_success
+
+
+def test_a_bot_takes_twenty_lines_and_the_feed_reader_sees_its_result(host, run):
+    source = (ROOT / "examples/bot.py").read_text()
+    assert len(source.splitlines()) <= 20
+    assert source.partition("\n\n")[2] in WALK_THROUGH
+    bot = run(sys.executable, "examples/bot.py", host.url)
+    game, status, scores = until(lambda: re.fullmatch(r"(\S+) (\w+) (.+)\n", bot())).groups()
+    assert status == "finished"
+    documented = re.search(r'feed.py "(.*)"', WALK_THROUGH)[1]
+    with TemporaryDirectory(dir="/tmp") as short:
+        data = Path(short).resolve() / "stoneage-data"
+        assert documented.replace("$PWD", str(data.parent)) == EmbeddedRedis(data).url
+    reader = run(sys.executable, "examples/feed.py", host.redis_url, str(partition_of(game)))
+    until(lambda: f"{game} {scores}\n" in reader(), "the result to be read from the feed")
+
+
+def test_the_portal_embeds_the_table_behind_a_proxy_and_records_the_result(
+    start_server,
+    run,
+    new_screen,  # noqa: F811
+    tmp_path,
+):
+    caddy, proxy_port, portal_port = tool("caddy"), free_port(), free_port()
+    portal, public = f"http://127.0.0.1:{portal_port}", f"http://127.0.0.1:{proxy_port}/stoneage"
+    settings = {"embed_origins": portal, "path_prefix": "/stoneage", "keys_only": "true"}
+    settings |= {"trusted_proxies": "127.0.0.1", "webhooks_allow_private": "true"}
+    server = start_server(env=settings)
+    route = re.search(r"```caddyfile\n\S+ (.*?)```", WALK_THROUGH, re.DOTALL)[1]
+    config = tmp_path / "Caddyfile"
+    config.write_text(
+        "{\nadmin off\nauto_https off\npersist_config off\ndefault_bind 127.0.0.1\n}\n"
+        f"http://:{proxy_port} {route.replace(':8000', f':{server.port}')}"
+    )
+    run(caddy, "run", "--config", config, XDG_DATA_HOME=tmp_path, XDG_CONFIG_HOME=tmp_path)
+    key = add_key(server.redis_url)
+    run(sys.executable, "examples/portal.py", public, str(portal_port), API_KEY=key)
+    until(lambda: answers(portal), "the portal")
+
+    ada = new_screen(portal)
+    ada.press("New match")
+    ada.page.get_by_role("link", name="Play as Ada").wait_for()
+    ben = new_screen(portal)
+    tables = {}
+    for name, screen in (("Ada", ada), ("Ben", ben)):
+        screen.page.get_by_role("link", name=f"Play as {name}").click()
+        tables[name] = screen.page.frame_locator("iframe")
+        expect(tables[name].locator('main[data-status="playing"]')).to_be_visible()
+        expect(tables[name].locator("a")).to_have_count(0)
+
+    def asked():
+        return [name for name, table in tables.items() if table.locator(".dock[data-kind]").count()]
+
+    (first,) = until(asked, "a user to be asked")
+    (second,) = set(tables) - {first}
+    tables[first].locator('.spot[data-spot="hut"]').click()
+    tables[first].locator('.dock [type="submit"]').click()
+    expect(tables[second].locator(".dock[data-kind]")).to_be_visible()
+    tables[first].get_by_role("button", name="Menu").click()
+    tables[first].get_by_role("button", name="Resign").click()
+    tables[first].locator("dialog .danger").click()
+    for screen in (ada, ben):
+        expect(screen("output")).to_have_text("The game is finished.")
+    result = f"finished (resignation) 1. {second}, 2. {first}"
+    until(lambda: result in Api(portal).get("/").text, "the result to be recorded")
+    assert Api(portal).post("/hook", json={"data": {}}).status_code == 400
+
+    docs = ada.visit(f"{public}/docs")
+    docs("#create_game summary").click()
+    docs('#create_game a[href="#NewGame"]').click()
+    expect(docs("#NewGame")).to_be_in_viewport(timeout=PATIENCE_SECONDS * 1000)
+    loaded = docs.page.evaluate("performance.getEntriesByType('resource').map(each => each.name)")
+    assert f"{public}/docs.css" in loaded
+    assert all(address.startswith(public) for address in loaded)
+    assert Api(public).get("/metrics").status_code == 404
+    assert Api(public).get("/openapi.json").json()["servers"] == [{"url": "/stoneage"}]

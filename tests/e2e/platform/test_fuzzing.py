@@ -1,0 +1,75 @@
+"""schemathesis, with every check, against a real server and real games."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.support.api import SEED
+from tests.support.platforms import Platform
+from tests.support.processes import environment
+
+OPERATION = """
+[[operations]]
+include-operation-id = "{name}"
+headers = {{ Authorization = "Bearer {bearer}" }}
+"""
+# A move of the right shape may be illegal, which the rules say and no schema can.
+MAY_BE_ILLEGAL = """
+checks.positive_data_acceptance.expected-statuses = ["2xx", 401, 403, 404, 409, 422, 429]
+"""
+
+
+def playing(platform):
+    seats = [{"name": "Ada"}, {"bot": "random"}]
+    return platform.create(seats, seed=SEED, clock={"seconds": 3600})
+
+
+def waiting(platform):
+    return platform.create([{}, {}], public=True)
+
+
+def over(api):
+    game = api.create()
+    game.post("/resign", 1).raise_for_status()
+    return game
+
+
+def test_schemathesis_finds_no_fault(start_server, receiver, tmp_path):
+    server = start_server(env={"webhooks_allow_private": "true"})
+    platform, games, config = Platform.of(server), {}, ""
+    # Each route has games of its own, since another may end them or replace their tokens.
+    for path, routes in platform.get("/openapi.json").json()["paths"].items():
+        for route in routes.values():
+            name, bearer = route["operationId"], platform.key
+            if "/games/" in path and {"key": []} in route["security"]:
+                games[name] = [make(platform).id for make in (playing, waiting, over)]
+            elif "/games/" in path:
+                make = waiting if name == "join" else playing
+                game = over(server.api) if name == "rematch" else make(platform)
+                games[name], bearer = [game.id], game.tokens[0]
+            config += OPERATION.format(name=name, bearer=bearer)
+            config += MAY_BE_ILLEGAL if name == "move" else ""
+    (tmp_path / "schemathesis.toml").write_text(config)
+    given = {"receiver": receiver.url, "games": games}
+    command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json"]
+    command += ["--checks=all", "--seed=1", "--max-examples=8", "--generation-database=none"]
+    command += ["--no-color", "--request-timeout=90", "--suppress-health-check=too_slow"]
+    done = subprocess.run(
+        command,
+        env={
+            **environment(),
+            "SCHEMATHESIS_HOOKS": str(Path(__file__).with_name("fuzzing_hooks.py")),
+            "FUZZING": json.dumps(given),
+            "NO_PROXY": "127.0.0.1",
+        },
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    print(done.stdout, done.stderr)
+    assert done.returncode == 0
+    assert {hook["url"] for hook in platform.hooks()} <= {receiver.url}
+    resigned = platform.get(f"/v1/games/{games['resign'][0]}").json()["players"][0]["resigned"]
+    assert resigned, "the fuzzing reached no real game"
+    assert "Traceback" not in server.output
