@@ -78,7 +78,7 @@ def test_the_wheel_holds_every_file_of_the_source_and_nothing_else(wheel):
     assert packed == source
     assert packed >= {
         "stoneage/store/functions.lua",
-        "stoneage/gateway/web/index.html",
+        "stoneage/web/index.html",
         "stoneage/bots/strong/weights.json",
     }
     # `stoneage` is a namespace, so each library below it carries its own marker.

@@ -1,4 +1,4 @@
-"""The web client's files."""
+"""Serves the browser client, whose files are in `stoneage/web`."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.staticfiles import StaticFiles
 
-WEB = Path(__file__).parent / "web"
+WEB = Path(__file__).parents[1] / "web"
 
 
 def add_pages(app: FastAPI, path_prefix: str) -> None:
