@@ -102,7 +102,7 @@ def test_every_command_needs_only_what_the_wheel_declares(installed):
         "from importlib import import_module\n"
         "from stoneage.cli.main import COMMANDS\n"
         "for name in COMMANDS:\n"
-        "    print(import_module('stoneage.cli.' + name.replace('-', '_')).__file__)\n"
+        "    print(import_module('stoneage.cli.commands.' + name.replace('-', '_')).__file__)\n"
         "print(import_module('stoneage.client').__file__)"
     )
     files = run(command.with_name("python"), "-c", script, cwd=folder).stdout.splitlines()

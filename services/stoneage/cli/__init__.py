@@ -1,0 +1,1 @@
+"""The `stoneage` command line."""

@@ -7,9 +7,9 @@ import os
 import sys
 from collections.abc import Sequence
 
-from stoneage.cli.errors import CommandError
+from stoneage.cli.support.errors import CommandError
 
-# Each is a module of this package, with `configure(parser)` and `run(args) -> exit status`.
+# Each is a module in `commands/`. The summaries are here so that `--help` imports none of them.
 COMMANDS = {
     "up": "run everything and print its address",
     "run": "run one service",
@@ -47,7 +47,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         for name, summary in COMMANDS.items():
             command = commands.add_parser(name, help=summary, description=summary)
             if words[:1] == [name]:
-                module = importlib.import_module(f"stoneage.cli.{name.replace('-', '_')}")
+                module = importlib.import_module(f"stoneage.cli.commands.{name.replace('-', '_')}")
                 module.configure(command)
                 command.set_defaults(run=module.run)
         args = parser.parse_args(words)

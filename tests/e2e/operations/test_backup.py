@@ -10,8 +10,8 @@ import pytest
 import redis
 from standardwebhooks.webhooks import Webhook
 
-from stoneage.cli.errors import CommandError
-from stoneage.cli.operating.backup_file import read_header, read_lines
+from stoneage.backup.errors import BackupError
+from stoneage.backup.file_format import read_header, read_lines
 from stoneage.embedded.launcher import EmbeddedRedis
 from stoneage.proof.export import parse_export
 from stoneage.proof.verdict import audit
@@ -176,7 +176,7 @@ def test_a_damaged_backup_changes_nothing(saved, target, tmp_path):
     ]
     for content, complaint in damaged:
         file = io.BytesIO(content)
-        with pytest.raises(CommandError, match=complaint):
+        with pytest.raises(BackupError, match=complaint):
             [read_header(file), *read_lines(file)]
     (tmp_path / "bad").write_bytes(damaged[0][0])
     with EmbeddedRedis(target.data), target.redis() as client:

@@ -11,8 +11,8 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any, cast
 
 from stoneage.catalog import RULE_SERVICES
-from stoneage.cli.connecting import Storage
-from stoneage.cli.errors import CommandError
+from stoneage.cli.support.connecting import Storage
+from stoneage.cli.support.errors import CommandError
 from stoneage.config.settings import Settings
 from stoneage.embedded.binary import EmbeddedError
 from stoneage.embedded.launcher import EmbeddedRedis

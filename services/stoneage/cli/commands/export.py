@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 import httpx
 
-from stoneage.cli.errors import CommandError
+from stoneage.cli.support.errors import CommandError
 from stoneage.files.text import MAX_BYTES, UnreadableError, decode
 from stoneage.proof.export import parse_export
 from stoneage.proof.words import safe

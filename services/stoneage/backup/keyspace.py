@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from typing import Any
 
-from stoneage.cli.operating.backup_file import SavedKey, as_bytes, as_text
+from stoneage.backup.file_format import SavedKey, as_bytes, as_text
 from stoneage.runtime.context import now_ms
 from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Command, Redis, pairs

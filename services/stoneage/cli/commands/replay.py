@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from stoneage.cli.errors import FAULT_FOUND, CommandError
+from stoneage.cli.support.errors import FAULT_FOUND, CommandError
 from stoneage.files.text import UnreadableError, read_text
 from stoneage.history.commit import Commit
 from stoneage.history.times import format_time

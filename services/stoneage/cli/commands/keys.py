@@ -3,8 +3,8 @@
 import argparse
 from functools import partial
 
-from stoneage.cli.connecting import add_storage_options, run_connected
-from stoneage.cli.errors import CommandError
+from stoneage.cli.support.connecting import add_storage_options, run_connected
+from stoneage.cli.support.errors import CommandError
 from stoneage.history.times import format_time
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store.platforms import api_keys, webhooks

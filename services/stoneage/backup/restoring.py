@@ -8,9 +8,9 @@ from typing import IO
 
 from stoneage.archive.files import DamagedError
 from stoneage.audit.erasing import write_to_archive
-from stoneage.cli.errors import FAULT_FOUND, CommandError
-from stoneage.cli.operating.backup_file import Header, SavedGame, SavedKey, read_lines
-from stoneage.cli.operating.keyspace import is_saved_as_it_is, names_in, writes_of
+from stoneage.backup.errors import BackupError, InterruptedByRedisError
+from stoneage.backup.file_format import Header, SavedGame, SavedKey, read_lines
+from stoneage.backup.keyspace import is_saved_as_it_is, names_in, writes_of
 from stoneage.history.ids import partition_of
 from stoneage.history.stored_game import StoredGame
 from stoneage.runtime.context import Context, now_ms
@@ -64,7 +64,7 @@ async def mark_complete(redis: Redis) -> None:
 
 async def _check_target(context: Context, header: Header) -> None:
     if running := sorted({copy.service for copy in context.membership.present(now_ms())}):
-        raise CommandError(f"stop the services first; running: {', '.join(running)}")
+        raise BackupError(f"stop the services first; running: {', '.join(running)}")
     if await context.redis.call(META, "GET", registry.RESTORING) == header.id.encode():
         return
     for partition in (META, *context.partitions):
@@ -72,7 +72,7 @@ async def _check_target(context: Context, header: Header) -> None:
             key = keys_of(partition).named(name)
             kept = is_saved_as_it_is(name) and not name.startswith("inbox:")
             if name.startswith("game:") or (kept and key not in _MADE_BY_STARTING):
-                raise CommandError("this Redis holds a server's data: restore into an empty one")
+                raise BackupError("this Redis holds a server's data: restore into an empty one")
 
 
 async def _restore_game(
@@ -114,4 +114,4 @@ async def _all_or_none(redis: Redis, partition: int, writes: Sequence[Command]) 
     replies = await redis.pipeline(partition, [("MULTI",), *writes, ("EXEC",)], WRITE_SECONDS)
     for reply in replies[-1]:
         if isinstance(reply, Exception):
-            raise CommandError(f"Redis refused a write: {reply}", FAULT_FOUND)
+            raise InterruptedByRedisError(f"Redis refused a write: {reply}")

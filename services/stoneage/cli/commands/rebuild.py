@@ -4,9 +4,8 @@ import argparse
 import sys
 import time
 
-from stoneage.cli.connecting import add_storage_options
-from stoneage.cli.errors import FAULT_FOUND
-from stoneage.cli.operating.existing import run_on_existing
+from stoneage.cli.support.connecting import add_storage_options, run_on_existing
+from stoneage.cli.support.errors import FAULT_FOUND
 from stoneage.projection.rebuild import Rebuilt, rebuild
 from stoneage.runtime.context import Context
 

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from rich.console import Console
 from rich.progress import Progress
 
-from stoneage.cli.errors import BAD_USAGE, FAULT_FOUND, CommandError
+from stoneage.cli.support.errors import BAD_USAGE, FAULT_FOUND, CommandError
 from stoneage.files.text import UnreadableError, read_text
 from stoneage.proof import report
 from stoneage.proof.evidence import read_keys, read_receipts

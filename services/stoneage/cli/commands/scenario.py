@@ -3,7 +3,7 @@
 import argparse
 from collections import Counter
 
-from stoneage.cli.errors import BAD_USAGE, FAULT_FOUND, CommandError
+from stoneage.cli.support.errors import BAD_USAGE, FAULT_FOUND, CommandError
 from stoneage.files.objects import Item, objects
 from stoneage.files.text import UnreadableError, read_text
 from stoneage.proof.words import safe

@@ -2,8 +2,8 @@
 
 import argparse
 
-from stoneage.cli.connecting import add_storage_options, run_connected
-from stoneage.cli.errors import CommandError
+from stoneage.cli.support.connecting import add_storage_options, run_connected
+from stoneage.cli.support.errors import CommandError
 from stoneage.history.ids import MAX_PARTITIONS
 from stoneage.runtime.context import Context
 from stoneage.store.deployment.registry import grow_partitions

@@ -7,10 +7,10 @@ from contextlib import AsyncExitStack
 import uvloop
 
 from stoneage.catalog import SERVICES
-from stoneage.cli.children import children
-from stoneage.cli.connecting import Storage, add_storage_options, load_settings, storage
-from stoneage.cli.hosting import DEFAULT_PORT, hosting, listen, stop_signal
-from stoneage.cli.network import EVERY_ADDRESS, lan_address
+from stoneage.cli.support.children import children
+from stoneage.cli.support.connecting import Storage, add_storage_options, load_settings, storage
+from stoneage.cli.support.hosting import DEFAULT_PORT, hosting, listen, stop_signal
+from stoneage.cli.support.network import EVERY_ADDRESS, lan_address
 from stoneage.config.settings import Settings
 from stoneage.runtime.context import now_ms
 from stoneage.runtime.waiting import wait_for

@@ -8,9 +8,9 @@ from itertools import islice
 from redis.crc import key_slot
 
 from stoneage.archive.files import ArchiveError
-from stoneage.cli.errors import FAULT_FOUND, CommandError
-from stoneage.cli.operating.backup_file import BackupWriter, End, Header, SavedGame
-from stoneage.cli.operating.keyspace import names_in, read_keys
+from stoneage.backup.errors import InterruptedByRedisError
+from stoneage.backup.file_format import BackupWriter, End, Header, SavedGame
+from stoneage.backup.keyspace import names_in, read_keys
 from stoneage.history.ids import is_game_id
 from stoneage.history.times import format_time
 from stoneage.runtime.context import Context, now_ms
@@ -37,7 +37,7 @@ async def save(context: Context, backup: BackupWriter, with_archive: bool) -> Sa
         before = await _whereabouts(context, partition)
         await _save_partition(context, partition, backup, saved)
         if await _whereabouts(context, partition) != before:
-            raise CommandError("Redis failed over or restarted meanwhile: try again", FAULT_FOUND)
+            raise InterruptedByRedisError("Redis failed over or restarted meanwhile: try again")
     # Games only ever move from Redis to the archive, so in this order none is missed.
     if with_archive:
         await _save_archive(context, backup, saved)
@@ -101,5 +101,5 @@ async def _whereabouts(context: Context, partition: int) -> str:
     if info.get("cluster_enabled") == "1":
         leaving = b"[%d->-" % key_slot(tag(partition).encode())
         if leaving in await redis.call(partition, "CLUSTER", "NODES"):
-            raise CommandError("a slot is moving to another node: try again later", FAULT_FOUND)
+            raise InterruptedByRedisError("a slot is moving to another node: try again later")
     return f"{await redis.primary(partition)} {info.get('run_id')}"

@@ -7,13 +7,12 @@ from typing import Any
 
 import orjson
 
-from stoneage.cli.connecting import add_storage_options
-from stoneage.cli.errors import FAULT_FOUND, CommandError
-from stoneage.cli.operating import letters
-from stoneage.cli.operating.existing import run_on_existing
-from stoneage.cli.operating.survey import survey
+from stoneage.cli.support.connecting import add_storage_options, run_on_existing
+from stoneage.cli.support.errors import FAULT_FOUND, CommandError
 from stoneage.proof.words import counted, safe
 from stoneage.runtime.context import Context
+from stoneage.status import dead_letters as letters
+from stoneage.status.report import survey
 
 STUCK_SECONDS = 15
 ROWS_SHOWN = 20

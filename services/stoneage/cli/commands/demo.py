@@ -12,9 +12,9 @@ import orjson
 import uvloop
 
 from stoneage.catalog import SERVICES
-from stoneage.cli.connecting import Storage, add_storage_options, load_settings, storage
-from stoneage.cli.errors import FAULT_FOUND, CommandError
-from stoneage.cli.hosting import hosting, listen
+from stoneage.cli.support.connecting import Storage, add_storage_options, load_settings, storage
+from stoneage.cli.support.errors import FAULT_FOUND, CommandError
+from stoneage.cli.support.hosting import hosting, listen
 from stoneage.config.settings import Settings
 from stoneage.history.commit import Commit
 from stoneage.proof.summary import tell_rounds

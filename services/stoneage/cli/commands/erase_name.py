@@ -7,9 +7,8 @@ from redis.exceptions import ResponseError
 
 from stoneage.audit.compacting import RewriteError, rewrite_files
 from stoneage.audit.erasing import Wanted, erase
-from stoneage.cli.connecting import add_storage_options
-from stoneage.cli.errors import FAULT_FOUND, CommandError
-from stoneage.cli.operating.existing import run_on_existing
+from stoneage.cli.support.connecting import add_storage_options, run_on_existing
+from stoneage.cli.support.errors import FAULT_FOUND, CommandError
 from stoneage.history.ids import is_game_id
 from stoneage.proof.words import counted, safe
 from stoneage.runtime.context import Context

@@ -9,11 +9,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from stoneage.cli.connecting import add_storage_options
-from stoneage.cli.errors import FAULT_FOUND, CommandError
-from stoneage.cli.operating.backup_file import BackupWriter
-from stoneage.cli.operating.existing import run_on_existing
-from stoneage.cli.operating.saving import save
+from stoneage.backup.file_format import BackupWriter
+from stoneage.backup.saving import save
+from stoneage.cli.support.backups import backup_errors
+from stoneage.cli.support.connecting import add_storage_options, run_on_existing
+from stoneage.cli.support.errors import FAULT_FOUND, CommandError
 from stoneage.proof.words import counted, safe
 from stoneage.runtime.context import Context
 
@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 async def _back_up(context: Context, name: str, with_archive: bool) -> int:
-    with _destination(name) as file, BackupWriter(file) as backup:
+    with backup_errors(), _destination(name) as file, BackupWriter(file) as backup:
         saved = await save(context, backup, with_archive)
     parts = [f"{counted(saved.live, 'game')} from Redis"]
     if with_archive:

@@ -11,7 +11,7 @@ import uvloop
 from pydantic import ValidationError
 
 from stoneage.archive.files import ArchiveError
-from stoneage.cli.errors import CommandError
+from stoneage.cli.support.errors import CommandError
 from stoneage.config.settings import Settings
 from stoneage.embedded.binary import EmbeddedError
 from stoneage.embedded.launcher import EmbeddedRedis
@@ -84,3 +84,11 @@ def run_connected(args: argparse.Namespace, work: Callable[[Context], Awaitable[
 
     with storage(settings) as found, asyncio.Runner(loop_factory=uvloop.new_event_loop) as runner:
         return runner.run(connected(found.url))
+
+
+def run_on_existing(args: argparse.Namespace, work: Callable[[Context], Awaitable[T]]) -> T:
+    """As `run_connected`, but creates no data folder: a mistyped one is an error."""
+    settings = load_settings(args)
+    if settings.redis_url is None and not (settings.data.expanduser() / "redis").is_dir():
+        raise CommandError(f"{settings.data} holds no server's data: give --data or --redis-url")
+    return run_connected(args, work)

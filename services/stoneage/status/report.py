@@ -3,11 +3,11 @@
 from typing import Any
 
 from stoneage.catalog import SERVICES
-from stoneage.cli.operating.letters import letters
-from stoneage.cli.operating.stuck import stuck_games
 from stoneage.messaging.broker import Source
 from stoneage.messaging.service import lag
 from stoneage.runtime.context import Context, now_ms
+from stoneage.status.dead_letters import letters
+from stoneage.status.stuck_games import stuck_games
 from stoneage.store.keys import keys_of
 
 MAX_LISTED = 1_000

@@ -14,7 +14,7 @@ from stoneage.bots import tournament, workers
 from stoneage.bots.arena import Outcome
 from stoneage.bots.entrants import UnknownBotError, entrant
 from stoneage.bots.levels import LEVELS
-from stoneage.cli.errors import FAULT_FOUND, CommandError
+from stoneage.cli.support.errors import FAULT_FOUND, CommandError
 from stoneage.rules.state import MAX_PLAYERS, MIN_PLAYERS
 from stoneage.views.offers import Json
 

@@ -9,8 +9,8 @@ from contextlib import suppress
 import uvloop
 
 from stoneage.catalog import SERVICES
-from stoneage.cli.connecting import Storage, add_storage_options, load_settings, storage
-from stoneage.cli.hosting import DEFAULT_PORT, hosting, listen, stop_signal
+from stoneage.cli.support.connecting import Storage, add_storage_options, load_settings, storage
+from stoneage.cli.support.hosting import DEFAULT_PORT, hosting, listen, stop_signal
 from stoneage.config.settings import Settings
 from stoneage.observability.logs import logger
 from stoneage.observability.probes import serve_probes

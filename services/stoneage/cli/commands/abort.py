@@ -2,9 +2,8 @@
 
 import argparse
 
-from stoneage.cli.connecting import add_storage_options
-from stoneage.cli.errors import FAULT_FOUND, CommandError
-from stoneage.cli.operating.existing import run_on_existing
+from stoneage.cli.support.connecting import add_storage_options, run_on_existing
+from stoneage.cli.support.errors import FAULT_FOUND, CommandError
 from stoneage.gameplay.writer import MAX_CONFLICTS
 from stoneage.history.ids import is_game_id, partition_of
 from stoneage.rules.causes import Abort

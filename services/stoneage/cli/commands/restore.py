@@ -10,10 +10,11 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
 
-from stoneage.cli.connecting import add_storage_options, load_settings, run_connected
-from stoneage.cli.errors import FAULT_FOUND, CommandError
-from stoneage.cli.operating.backup_file import Header, read_header
-from stoneage.cli.operating.restoring import mark_complete, restore
+from stoneage.backup.file_format import Header, read_header
+from stoneage.backup.restoring import mark_complete, restore
+from stoneage.cli.support.backups import backup_errors
+from stoneage.cli.support.connecting import add_storage_options, load_settings, run_connected
+from stoneage.cli.support.errors import FAULT_FOUND, CommandError
 from stoneage.config.settings import Settings
 from stoneage.projection.rebuild import rebuild
 from stoneage.proof.words import counted, safe
@@ -30,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with _opened(args.file) as file:
+    with backup_errors(), _opened(args.file) as file:
         header = read_header(file)
         if args.print_secrets:
             for name, value in (("SECRET", header.secret), ("SIGNING_KEY", header.signing_key)):

@@ -11,7 +11,7 @@ from typing import IO, Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, Field, TypeAdapter, ValidationError
 
-from stoneage.cli.errors import CommandError
+from stoneage.backup.errors import BackupError
 from stoneage.history.commit import Entry
 from stoneage.history.ids import MAX_PARTITIONS, is_game_id
 from stoneage.history.record import Record
@@ -98,16 +98,16 @@ class BackupWriter:
     def add(self, line: Line) -> None:
         text = line.model_dump_json().encode() + b"\n"
         if len(text) > MAX_LINE_BYTES:
-            raise CommandError(f"a key in Redis is over {MAX_LINE_BYTES >> 20} MiB: {line!r}")
+            raise BackupError(f"a key in Redis is over {MAX_LINE_BYTES >> 20} MiB: {line!r}")
         self._packed.write(text)
 
 
 def read_header(file: IO[bytes]) -> Header:
     header = next(_lines(file), None)
     if not isinstance(header, Header):
-        raise CommandError("this is not a backup made by stoneage backup")
+        raise BackupError("this is not a backup made by stoneage backup")
     if header.format > FORMAT:
-        raise CommandError(f"this backup has format {header.format}: it needs a newer release")
+        raise BackupError(f"this backup has format {header.format}: it needs a newer release")
     return header
 
 
@@ -117,7 +117,7 @@ def read_lines(file: IO[bytes]) -> Iterator[Line]:
     for line in _lines(file):
         yield line
     if not isinstance(line, End):
-        raise CommandError("the backup is cut short")
+        raise BackupError("the backup is cut short")
 
 
 def _lines(file: IO[bytes]) -> Iterator[Line]:
@@ -127,6 +127,6 @@ def _lines(file: IO[bytes]) -> Iterator[Line]:
             while text := packed.readline(MAX_LINE_BYTES):
                 yield _LINE.validate_json(text)
     except EOFError:
-        raise CommandError("the backup is cut short") from None
+        raise BackupError("the backup is cut short") from None
     except (gzip.BadGzipFile, zlib.error, ValidationError):
-        raise CommandError("this is damaged, or is not a backup made by stoneage backup") from None
+        raise BackupError("this is damaged, or is not a backup made by stoneage backup") from None
