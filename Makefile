@@ -13,10 +13,10 @@ TO_DEVELOP := .venv/.to-develop
 unexport PYTHONDONTWRITEBYTECODE
 
 .DEFAULT_GOAL := help
-.PHONY: help run demo test lint format tools chaos bench fit-bots lock
+.PHONY: help run demo test lint format tools chaos bench fit-bots deploy-files lock
 
 help: ## list these targets; ARGS="..." passes flags to any of them
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
 
 run: $(TO_RUN) ## serve games at http://127.0.0.1:8000
 	@exec $(BIN)/stoneage up $(ARGS)
@@ -54,6 +54,9 @@ bench: $(TO_DEVELOP) ## measure speed and memory (long)
 
 fit-bots: $(TO_DEVELOP) ## fit the strong bot's weights again by self-play (long)
 	$(BIN)/python -m stoneage.bots.fitting $(ARGS)
+
+deploy-files: $(TO_RUN) ## write the services of the catalog into the Compose, Kubernetes and Prometheus files
+	$(BIN)/python -m devtools.deploy_files
 
 # uv.lock holds addresses, so it is not committed; the export holds only names and versions.
 lock: $(BIN)/uv ## write the lock again, after a change to pyproject.toml

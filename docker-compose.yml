@@ -38,18 +38,31 @@ x-service: &service
     start_period: 30s
 
 services:
-  table: {<<: *service, command: [run, table, --wait]}
-  placement: {<<: *service, command: [run, placement, --wait]}
-  resolution: {<<: *service, command: [run, resolution, --wait]}
-  feeding: {<<: *service, command: [run, feeding, --wait]}
-  scoring: {<<: *service, command: [run, scoring, --wait]}
-  projection: {<<: *service, command: [run, projection, --wait]}
-  bots: {<<: *service, command: [run, bots, --wait]}
-
-  webhooks:
+  # Generated from the catalog of services by `make deploy-files`.
+  table:
     <<: *service
-    command: [run, webhooks, --wait]
+    command: [run, table, --wait]
     volumes: ["archive:/var/lib/stoneage/archive:ro"]
+
+  placement:
+    <<: *service
+    command: [run, placement, --wait]
+
+  resolution:
+    <<: *service
+    command: [run, resolution, --wait]
+
+  feeding:
+    <<: *service
+    command: [run, feeding, --wait]
+
+  scoring:
+    <<: *service
+    command: [run, scoring, --wait]
+
+  bots:
+    <<: *service
+    command: [run, bots, --wait]
 
   audit:
     <<: *service
@@ -59,6 +72,15 @@ services:
       STONEAGE_SIGNING_KEY: ${STONEAGE_SIGNING_KEY:-}
     volumes: ["archive:/var/lib/stoneage/archive"]
 
+  webhooks:
+    <<: *service
+    command: [run, webhooks, --wait]
+    volumes: ["archive:/var/lib/stoneage/archive:ro"]
+
+  projection:
+    <<: *service
+    command: [run, projection, --wait]
+
   gateway:
     <<: *service
     command: [run, gateway, --wait]
@@ -67,6 +89,7 @@ services:
       # No gateway publishes a port, so whoever reaches one from outside is the proxy.
       STONEAGE_TRUSTED_PROXIES: "*"
     volumes: ["archive:/var/lib/stoneage/archive:ro"]
+  # End of the generated part.
 
   proxy:
     image: caddy:2.11.2

@@ -1,13 +1,5 @@
 # A copy is one event loop, and so can use one core: add another before it does.
-apiVersion: autoscaling/v2
-kind: HorizontalPodAutoscaler
-metadata: {name: gateway}
-spec:
-  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: gateway}
-  minReplicas: 2
-  maxReplicas: 20
-  metrics: [{type: Resource, resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}}]
----
+# Generated from the catalog of services by `make deploy-files`.
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
 metadata: {name: table}
@@ -15,7 +7,9 @@ spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: table}
   minReplicas: 2
   maxReplicas: 8
-  metrics: [{type: Resource, resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}}]
+  metrics:
+    - type: Resource
+      resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
@@ -24,7 +18,9 @@ spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: placement}
   minReplicas: 2
   maxReplicas: 8
-  metrics: [{type: Resource, resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}}]
+  metrics:
+    - type: Resource
+      resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
@@ -33,7 +29,9 @@ spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: resolution}
   minReplicas: 2
   maxReplicas: 8
-  metrics: [{type: Resource, resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}}]
+  metrics:
+    - type: Resource
+      resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
@@ -42,7 +40,9 @@ spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: feeding}
   minReplicas: 2
   maxReplicas: 8
-  metrics: [{type: Resource, resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}}]
+  metrics:
+    - type: Resource
+      resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
@@ -51,16 +51,9 @@ spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: scoring}
   minReplicas: 2
   maxReplicas: 8
-  metrics: [{type: Resource, resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}}]
----
-apiVersion: autoscaling/v2
-kind: HorizontalPodAutoscaler
-metadata: {name: projection}
-spec:
-  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: projection}
-  minReplicas: 2
-  maxReplicas: 8
-  metrics: [{type: Resource, resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}}]
+  metrics:
+    - type: Resource
+      resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
@@ -69,7 +62,9 @@ spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: bots}
   minReplicas: 2
   maxReplicas: 20
-  metrics: [{type: Resource, resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}}]
+  metrics:
+    - type: Resource
+      resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
@@ -78,7 +73,9 @@ spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: audit}
   minReplicas: 2
   maxReplicas: 8
-  metrics: [{type: Resource, resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}}]
+  metrics:
+    - type: Resource
+      resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
@@ -87,4 +84,29 @@ spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: webhooks}
   minReplicas: 2
   maxReplicas: 8
-  metrics: [{type: Resource, resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}}]
+  metrics:
+    - type: Resource
+      resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}
+---
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata: {name: projection}
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: projection}
+  minReplicas: 2
+  maxReplicas: 8
+  metrics:
+    - type: Resource
+      resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}
+---
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata: {name: gateway}
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: gateway}
+  minReplicas: 2
+  maxReplicas: 20
+  metrics:
+    - type: Resource
+      resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}
+# End of the generated part.

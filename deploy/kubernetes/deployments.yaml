@@ -1,21 +1,5 @@
 # What differs between services; every-service.yaml has the rest. The autoscalers set the replicas.
-apiVersion: apps/v1
-kind: Deployment
-metadata: {name: gateway}
-spec:
-  selector: {matchLabels: {app.kubernetes.io/name: gateway}}
-  template:
-    metadata: {labels: {app.kubernetes.io/name: gateway}}
-    spec:
-      containers:
-        - name: stoneage
-          args: [run, gateway, --wait]
-          resources: {requests: {cpu: 250m, memory: 512Mi}, limits: {cpu: "1", memory: 2Gi}}
-          # The ingress needs a moment to stop sending requests here.
-          lifecycle: {preStop: {exec: {command: [sleep, "5"]}}}
-          volumeMounts: [{name: archive, mountPath: /var/lib/stoneage/archive, readOnly: true}]
-      volumes: [{name: archive, persistentVolumeClaim: {claimName: archive}}]
----
+# Generated from the catalog of services by `make deploy-files`.
 apiVersion: apps/v1
 kind: Deployment
 metadata: {name: table}
@@ -27,7 +11,11 @@ spec:
       containers:
         - name: stoneage
           args: [run, table, --wait]
-          resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {cpu: "1", memory: 1Gi}}
+          resources:
+            requests: {cpu: 250m, memory: 256Mi}
+            limits: {cpu: "1", memory: 1Gi}
+          volumeMounts: [{name: archive, mountPath: /var/lib/stoneage/archive, readOnly: true}]
+      volumes: [{name: archive, persistentVolumeClaim: {claimName: archive}}]
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -40,7 +28,9 @@ spec:
       containers:
         - name: stoneage
           args: [run, placement, --wait]
-          resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {cpu: "1", memory: 1Gi}}
+          resources:
+            requests: {cpu: 250m, memory: 256Mi}
+            limits: {cpu: "1", memory: 1Gi}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -53,7 +43,9 @@ spec:
       containers:
         - name: stoneage
           args: [run, resolution, --wait]
-          resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {cpu: "1", memory: 1Gi}}
+          resources:
+            requests: {cpu: 250m, memory: 256Mi}
+            limits: {cpu: "1", memory: 1Gi}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -66,7 +58,9 @@ spec:
       containers:
         - name: stoneage
           args: [run, feeding, --wait]
-          resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {cpu: "1", memory: 1Gi}}
+          resources:
+            requests: {cpu: 250m, memory: 256Mi}
+            limits: {cpu: "1", memory: 1Gi}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -79,20 +73,9 @@ spec:
       containers:
         - name: stoneage
           args: [run, scoring, --wait]
-          resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {cpu: "1", memory: 1Gi}}
----
-apiVersion: apps/v1
-kind: Deployment
-metadata: {name: projection}
-spec:
-  selector: {matchLabels: {app.kubernetes.io/name: projection}}
-  template:
-    metadata: {labels: {app.kubernetes.io/name: projection}}
-    spec:
-      containers:
-        - name: stoneage
-          args: [run, projection, --wait]
-          resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {cpu: "1", memory: 1Gi}}
+          resources:
+            requests: {cpu: 250m, memory: 256Mi}
+            limits: {cpu: "1", memory: 1Gi}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -105,7 +88,9 @@ spec:
       containers:
         - name: stoneage
           args: [run, bots, --wait]
-          resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {cpu: "2", memory: 1Gi}}
+          resources:
+            requests: {cpu: 250m, memory: 256Mi}
+            limits: {cpu: "2", memory: 1Gi}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -118,7 +103,9 @@ spec:
       containers:
         - name: stoneage
           args: [run, audit, --wait]
-          resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {cpu: "1", memory: 1Gi}}
+          resources:
+            requests: {cpu: 250m, memory: 256Mi}
+            limits: {cpu: "1", memory: 1Gi}
           env:
             - name: STONEAGE_SIGNING_KEY
               valueFrom: {secretKeyRef: {name: secrets, key: STONEAGE_SIGNING_KEY}}
@@ -136,6 +123,43 @@ spec:
       containers:
         - name: stoneage
           args: [run, webhooks, --wait]
-          resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {cpu: "1", memory: 1Gi}}
+          resources:
+            requests: {cpu: 250m, memory: 256Mi}
+            limits: {cpu: "1", memory: 1Gi}
           volumeMounts: [{name: archive, mountPath: /var/lib/stoneage/archive, readOnly: true}]
       volumes: [{name: archive, persistentVolumeClaim: {claimName: archive}}]
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: projection}
+spec:
+  selector: {matchLabels: {app.kubernetes.io/name: projection}}
+  template:
+    metadata: {labels: {app.kubernetes.io/name: projection}}
+    spec:
+      containers:
+        - name: stoneage
+          args: [run, projection, --wait]
+          resources:
+            requests: {cpu: 250m, memory: 256Mi}
+            limits: {cpu: "1", memory: 1Gi}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: gateway}
+spec:
+  selector: {matchLabels: {app.kubernetes.io/name: gateway}}
+  template:
+    metadata: {labels: {app.kubernetes.io/name: gateway}}
+    spec:
+      containers:
+        - name: stoneage
+          args: [run, gateway, --wait]
+          resources:
+            requests: {cpu: 250m, memory: 512Mi}
+            limits: {cpu: "1", memory: 2Gi}
+          # The ingress needs a moment to stop sending requests here.
+          lifecycle: {preStop: {exec: {command: [sleep, "5"]}}}
+          volumeMounts: [{name: archive, mountPath: /var/lib/stoneage/archive, readOnly: true}]
+      volumes: [{name: archive, persistentVolumeClaim: {claimName: archive}}]
+# End of the generated part.

@@ -1,9 +1,5 @@
 # Draining a node never takes a service's two copies at once.
-apiVersion: policy/v1
-kind: PodDisruptionBudget
-metadata: {name: gateway}
-spec: {maxUnavailable: 1, selector: {matchLabels: {app.kubernetes.io/name: gateway}}}
----
+# Generated from the catalog of services by `make deploy-files`.
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata: {name: table}
@@ -31,11 +27,6 @@ spec: {maxUnavailable: 1, selector: {matchLabels: {app.kubernetes.io/name: scori
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
-metadata: {name: projection}
-spec: {maxUnavailable: 1, selector: {matchLabels: {app.kubernetes.io/name: projection}}}
----
-apiVersion: policy/v1
-kind: PodDisruptionBudget
 metadata: {name: bots}
 spec: {maxUnavailable: 1, selector: {matchLabels: {app.kubernetes.io/name: bots}}}
 ---
@@ -48,3 +39,14 @@ apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata: {name: webhooks}
 spec: {maxUnavailable: 1, selector: {matchLabels: {app.kubernetes.io/name: webhooks}}}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: {name: projection}
+spec: {maxUnavailable: 1, selector: {matchLabels: {app.kubernetes.io/name: projection}}}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: {name: gateway}
+spec: {maxUnavailable: 1, selector: {matchLabels: {app.kubernetes.io/name: gateway}}}
+# End of the generated part.

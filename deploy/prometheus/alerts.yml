@@ -4,17 +4,19 @@ groups:
     rules:
       # Every service exports this counter from its start, even when it is idle.
       - alert: StoneageServiceDown
+        # Generated from the catalog of services by `make deploy-files`.
         expr: >-
           absent(stoneage_redis_errors_total{service="table"})
           or absent(stoneage_redis_errors_total{service="placement"})
           or absent(stoneage_redis_errors_total{service="resolution"})
           or absent(stoneage_redis_errors_total{service="feeding"})
           or absent(stoneage_redis_errors_total{service="scoring"})
-          or absent(stoneage_redis_errors_total{service="projection"})
-          or absent(stoneage_redis_errors_total{service="gateway"})
           or absent(stoneage_redis_errors_total{service="bots"})
           or absent(stoneage_redis_errors_total{service="audit"})
           or absent(stoneage_redis_errors_total{service="webhooks"})
+          or absent(stoneage_redis_errors_total{service="projection"})
+          or absent(stoneage_redis_errors_total{service="gateway"})
+        # End of the generated part.
         for: 1m
         labels: {severity: page}
         annotations:

@@ -12,4 +12,15 @@ scrape_configs:
         port: 8000
         refresh_interval: 10s
         names:
-          [table, placement, resolution, feeding, scoring, projection, gateway, bots, audit, webhooks]
+          # Generated from the catalog of services by `make deploy-files`.
+          - table
+          - placement
+          - resolution
+          - feeding
+          - scoring
+          - bots
+          - audit
+          - webhooks
+          - projection
+          - gateway
+          # End of the generated part.

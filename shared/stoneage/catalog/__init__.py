@@ -1,6 +1,6 @@
 """The one list of services. Each is the folder `services/stoneage/NAME`."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class ServiceEntry(NamedTuple):
@@ -11,19 +11,23 @@ class ServiceEntry(NamedTuple):
     rules: bool = False
     # Whether `/readyz` fails while no copy of it runs.
     needed_to_play: bool = False
+    # How the deploy files mount the archive of ended games in its container, if at all.
+    archive: Literal["read", "write"] | None = None
+    # Whether the deploy files give it the key that signs ended games.
+    signs: bool = False
 
 
 CATALOG = (
-    ServiceEntry("table", needed_to_play=True),
+    ServiceEntry("table", needed_to_play=True, archive="read"),
     ServiceEntry("placement", rules=True, needed_to_play=True),
     ServiceEntry("resolution", rules=True, needed_to_play=True),
     ServiceEntry("feeding", rules=True, needed_to_play=True),
     ServiceEntry("scoring", rules=True, needed_to_play=True),
     ServiceEntry("bots"),
-    ServiceEntry("audit"),
-    ServiceEntry("webhooks"),
+    ServiceEntry("audit", archive="write", signs=True),
+    ServiceEntry("webhooks", archive="read"),
     ServiceEntry("projection", needed_to_play=True),
-    ServiceEntry("gateway", inbox=False),
+    ServiceEntry("gateway", inbox=False, archive="read"),
 )
 
 SERVICES = tuple(entry.name for entry in CATALOG)
