@@ -14,12 +14,12 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from stoneage.archive.files import ArchiveError
 from stoneage.config.settings import Settings
 from stoneage.gameplay.rule_service import RuleService
-from stoneage.gateway.live.sockets import Socket
-from stoneage.gateway.pages import add_pages
-from stoneage.gateway.parts import Parts
-from stoneage.gateway.problems import Problem, Trouble, malformed
+from stoneage.gateway.dependencies import Dependencies
+from stoneage.gateway.documents.routes import add_documents
+from stoneage.gateway.protocol.errors import ErrorCode, Problem, malformed
 from stoneage.gateway.routes import games, history, platform, play, seats, server, webhooks
-from stoneage.gateway.routes.documents import add_documents
+from stoneage.gateway.routes.pages import add_pages
+from stoneage.gateway.routes.websocket import Socket
 from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.store.redis.outage import Outage
 
@@ -28,10 +28,10 @@ _SOCKET_PATH = re.compile(r"/v1/games/([^/]+)/ws")
 _ROUTERS = [each.router for each in (play, games, seats, history, platform, webhooks, server)]
 
 
-def build(parts: Parts, rule_services: Sequence[RuleService] = ()) -> ASGIApp:
-    settings = parts.context.settings
+def build(deps: Dependencies, rule_services: Sequence[RuleService] = ()) -> ASGIApp:
+    settings = deps.context.settings
     prefix, headers = settings.path_prefix, _headers(settings)
-    api = _for_origins(_fastapi(parts, rule_services), settings.embed_origins)
+    api = _for_origins(_fastapi(deps, rule_services), settings.embed_origins)
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         # A proxy may pass the prefix on, or strip it.
@@ -41,7 +41,7 @@ def build(parts: Parts, rule_services: Sequence[RuleService] = ()) -> ASGIApp:
         scope.update(root_path=prefix, path=prefix + path)
         if scope["type"] == "websocket":
             found = _SOCKET_PATH.fullmatch(path)
-            await Socket(parts, found[1] if found else "", scope, receive, send).serve()
+            await Socket(deps, found[1] if found else "", scope, receive, send).serve()
             return
 
         async def send_with_headers(message: Message) -> None:
@@ -71,15 +71,15 @@ def _for_origins(api: ASGIApp, origins: Sequence[str]) -> ASGIApp:
     )
 
 
-def _fastapi(parts: Parts, rule_services: Sequence[RuleService]) -> FastAPI:
-    prefix = parts.context.settings.path_prefix
+def _fastapi(deps: Dependencies, rule_services: Sequence[RuleService]) -> FastAPI:
+    prefix = deps.context.settings.path_prefix
     api = FastAPI(
         title="stoneage",
         version=version("stoneage"),
         openapi_url=None,
         redirect_slashes=False,
     )
-    api.state.parts = parts
+    api.state.deps = deps
     for router in _ROUTERS:
         api.include_router(router)
     add_documents(api, prefix, rule_services)
@@ -116,14 +116,14 @@ def _problem_for(error: Exception) -> Problem:
         case RequestValidationError():
             return malformed(error.errors())
         case RedisUnavailableError():
-            return Problem(Trouble.UNAVAILABLE)
+            return Problem(ErrorCode.UNAVAILABLE)
         case ArchiveError():
-            return Problem(Trouble.UNAVAILABLE, "The archive cannot be read.", retry_after=5)
+            return Problem(ErrorCode.UNAVAILABLE, "The archive cannot be read.", retry_after=5)
         case HTTPException(status_code=405):
-            return Problem(Trouble.METHOD_NOT_ALLOWED)
+            return Problem(ErrorCode.METHOD_NOT_ALLOWED)
         case HTTPException():
-            return Problem(Trouble.NOT_FOUND)
-    return Problem(Trouble.INTERNAL_ERROR)
+            return Problem(ErrorCode.NOT_FOUND)
+    return Problem(ErrorCode.INTERNAL_ERROR)
 
 
 def _headers(settings: Settings) -> list[tuple[bytes, bytes]]:

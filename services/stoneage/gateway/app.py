@@ -9,9 +9,9 @@ import uvicorn
 
 from stoneage.gameplay.rule_service import RuleService
 from stoneage.gateway.api import build
+from stoneage.gateway.dependencies import Dependencies
 from stoneage.gateway.live.wire import Wire
-from stoneage.gateway.parsing import MAX_BODY_BYTES
-from stoneage.gateway.parts import Parts
+from stoneage.gateway.protocol.parsing import MAX_BODY_BYTES
 from stoneage.runtime.context import Context
 
 PING_SECONDS = 15.0
@@ -37,14 +37,14 @@ class Gateway:
         self, context: Context, listener: socket.socket, rule_services: Sequence[RuleService]
     ) -> None:
         """`rule_services` are only described, in the AsyncAPI document."""
-        self._parts = Parts(context)
+        self._deps = Dependencies(context)
         self._listener = listener
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
         if hasattr(socket, "TCP_USER_TIMEOUT"):
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, UNREAD_MS)
         proxies = context.settings.trusted_proxies
         config = uvicorn.Config(
-            build(self._parts, rule_services),
+            build(self._deps, rule_services),
             interface="asgi3",
             lifespan="off",
             ws=Wire,
@@ -65,14 +65,14 @@ class Gateway:
 
     async def start(self) -> None:
         self._serving = asyncio.create_task(self._server.serve([self._listener]))
-        self._counting = asyncio.create_task(self._parts.limits.keep_counts_alive())
+        self._counting = asyncio.create_task(self._deps.limits.refresh_socket_counts())
         while not self._server.started:
             if (await asyncio.wait([self._serving], timeout=0.005))[0]:
                 self._serving.result()
 
     async def stop(self) -> None:
         self._counting.cancel()
-        self._parts.rooms.close()
+        self._deps.rooms.close()
         self._server.should_exit = True
         await self._serving
-        await self._parts.listeners.close()
+        await self._deps.listeners.close()

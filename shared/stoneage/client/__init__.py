@@ -2,7 +2,7 @@
 
 from stoneage.client.client import Client
 from stoneage.client.seat import Seat
-from stoneage.client.wire import ApiError
+from stoneage.client.transport import ApiError
 from stoneage.rules.moves import Move
 from stoneage.schemas.view import View
 

@@ -7,7 +7,7 @@ from typing import Self
 
 from stoneage.client.commits import Commit, Commits
 from stoneage.client.seat import Seat
-from stoneage.client.wire import ApiError, Wire
+from stoneage.client.transport import ApiError, Transport
 from stoneage.schemas import answers, platforms
 from stoneage.schemas.view import View
 
@@ -16,7 +16,7 @@ class Client:
     """`key` is a platform's API key. A request is retried for `patience` seconds at most."""
 
     def __init__(self, url: str, key: str | None = None, *, patience: float = 120.0) -> None:
-        self._wire = Wire(url, patience)
+        self._transport = Transport(url, patience)
         self._key = key
 
     def __enter__(self) -> Self:
@@ -26,7 +26,7 @@ class Client:
         self.close()
 
     def close(self) -> None:
-        self._wire.close()
+        self._transport.close()
 
     def create(
         self,
@@ -41,12 +41,12 @@ class Client:
         """Each seat is `{"name": ...}`, `{"bot": ...}` or `{}`, and may have a `"ref"`."""
         body = {"seats": list(seats), "clock": clock, "seed": seed, "public": public, "ref": ref}
         headers = {"Idempotency-Key": idempotency_key or secrets.token_hex(16)}
-        return self._wire.post(answers.CreatedGame, "games", self._key, body, headers=headers)
+        return self._transport.post(answers.CreatedGame, "games", self._key, body, headers=headers)
 
     def join(self, game: str, invitation: str | None, name: str, nonce: str | None = None) -> Seat:
         """With no invitation, takes any open seat of a public game."""
         body = {"name": name, "nonce": secrets.token_hex(16) if nonce is None else nonce}
-        joined = self._wire.post(answers.Joined, f"games/{game}/join", invitation, body)
+        joined = self._transport.post(answers.Joined, f"games/{game}/join", invitation, body)
         return self.seat(game, joined.seat, joined.token)
 
     def seat(self, game: str, number: int, token: str | None) -> Seat:
@@ -54,76 +54,78 @@ class Client:
         # Only what is plainly wrong: a later server's tokens may look different.
         if not token or re.match(rf"invite\d_|seat(?!{number}_)\d_", token):
             raise ValueError(f"that is not the token of seat {number}; an invitation needs `join`")
-        return Seat(self._wire, game, number, token)
+        return Seat(self._transport, game, number, token)
 
     def view(self, game: str, *, after: int | None = None, at: int | None = None) -> View:
         """A spectator's view. The game's API key also sees each `ref`."""
         try:
-            return self._wire.get(View, f"games/{game}", self._key, after=after, at=at)
+            return self._transport.get(View, f"games/{game}", self._key, after=after, at=at)
         except ApiError as error:
             if error.code != "not_your_game":
                 raise
-        return self._wire.get(View, f"games/{game}", None, after=after, at=at)
+        return self._transport.get(View, f"games/{game}", None, after=after, at=at)
 
     def commits(self, game: str, after: int = 0) -> Iterator[Commit]:
         """Every commit after `after`, once and in order, as it comes, until the game's last."""
         while True:
-            page = self._wire.get(Commits, f"games/{game}/events", None, after=after)
+            page = self._transport.get(Commits, f"games/{game}/events", None, after=after)
             for commit in page.commits:
                 yield commit
                 if commit.events[-1].type == "SeedRevealed":
                     return
                 after = commit.seq
-            view = self._wire.get(View, f"games/{game}", None, after=after)
+            view = self._transport.get(View, f"games/{game}", None, after=after)
             if view.status in ("finished", "aborted") and view.seq <= after:
                 return
 
     def export(self, game: str) -> bytes:
         """The JSON Lines that `stoneage verify` checks."""
-        return self._wire.send("GET", f"games/{game}/export", None).content
+        return self._transport.send("GET", f"games/{game}/export", None).content
 
     def games(self) -> Iterator[platforms.ListedGame]:
         """The key's games, the newest first."""
         cursor = None
         while True:
-            page = self._wire.get(platforms.GamePage, "games", self._key, cursor=cursor)
+            page = self._transport.get(platforms.GamePage, "games", self._key, cursor=cursor)
             yield from page.games
             if (cursor := page.next) is None:
                 return
 
     def abort(self, game: str) -> answers.Receipt:
-        return self._wire.post(answers.Receipt, f"games/{game}/abort", self._key)
+        return self._transport.post(answers.Receipt, f"games/{game}/abort", self._key)
 
     def pause(self, game: str) -> answers.Receipt:
-        return self._wire.post(answers.Receipt, f"games/{game}/pause", self._key)
+        return self._transport.post(answers.Receipt, f"games/{game}/pause", self._key)
 
     def resume(self, game: str) -> answers.Receipt:
-        return self._wire.post(answers.Receipt, f"games/{game}/resume", self._key)
+        return self._transport.post(answers.Receipt, f"games/{game}/resume", self._key)
 
     def reissue(self, game: str, seat: int) -> platforms.Reissued:
         body = {"seat": seat}
-        return self._wire.post(platforms.Reissued, f"games/{game}/reissue", self._key, body)
+        return self._transport.post(platforms.Reissued, f"games/{game}/reissue", self._key, body)
 
     def add_webhook(
         self, url: str, events: Sequence[str] | None = None
     ) -> platforms.RegisteredWebhook:
         body = {"url": url} if events is None else {"url": url, "events": list(events)}
-        return self._wire.post(platforms.RegisteredWebhook, "webhooks", self._key, body)
+        return self._transport.post(platforms.RegisteredWebhook, "webhooks", self._key, body)
 
     def webhooks(self) -> list[platforms.Webhook]:
-        return self._wire.get(platforms.Webhooks, "webhooks", self._key).webhooks
+        return self._transport.get(platforms.Webhooks, "webhooks", self._key).webhooks
 
     def delete_webhook(self, webhook: str) -> None:
         """One that is gone already is no error: an earlier try may have removed it."""
         try:
-            self._wire.send("DELETE", f"webhooks/{webhook}", self._key)
+            self._transport.send("DELETE", f"webhooks/{webhook}", self._key)
         except ApiError as error:
             if error.code != "no_such_webhook":
                 raise
 
     def failures(self, webhook: str) -> list[platforms.Failure]:
         path = f"webhooks/{webhook}/failures"
-        return self._wire.get(platforms.Failures, path, self._key).failures
+        return self._transport.get(platforms.Failures, path, self._key).failures
 
     def resend(self, webhook: str) -> int:
-        return self._wire.post(platforms.Resent, f"webhooks/{webhook}/resend", self._key).resent
+        return self._transport.post(
+            platforms.Resent, f"webhooks/{webhook}/resend", self._key
+        ).resent

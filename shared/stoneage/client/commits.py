@@ -6,15 +6,15 @@ from stoneage.history import commit
 from stoneage.rules.causes import TaggedCause
 from stoneage.rules.engine import Holder
 from stoneage.rules.events import TaggedEvent
-from stoneage.schemas.base import GROWING, Shape
+from stoneage.schemas.base import EXTENSIBLE, Schema
 
 
 class Commit(commit.Commit):
-    format: Annotated[Literal[1], GROWING]
-    service: Annotated[Holder, GROWING]
-    cause: Annotated[TaggedCause | None, GROWING]
-    events: tuple[Annotated[TaggedEvent, GROWING], ...]
+    format: Annotated[Literal[1], EXTENSIBLE]
+    service: Annotated[Holder, EXTENSIBLE]
+    cause: Annotated[TaggedCause | None, EXTENSIBLE]
+    events: tuple[Annotated[TaggedEvent, EXTENSIBLE], ...]
 
 
-class Commits(Shape):
+class Commits(Schema):
     commits: list[Commit]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from stoneage.client.wire import ApiError, Wire
+from stoneage.client.transport import ApiError, Transport
 from stoneage.rules.moves import Move
 from stoneage.schemas.answers import LegalMoves, Receipt
 from stoneage.schemas.view import View
@@ -15,28 +15,28 @@ _TOO_LATE = ("already_answered", "decision_not_open", "resigned")
 class Seat:
     """Keep `game`, `number` and `token`, and `Client.seat` gives it again in a later run."""
 
-    def __init__(self, wire: Wire, game: str, number: int, token: str) -> None:
+    def __init__(self, transport: Transport, game: str, number: int, token: str) -> None:
         self.game = game
         self.number = number
         self.token = token
-        self._wire = wire
+        self._transport = transport
         self._path = f"games/{game}"
 
     def view(self, after: int | None = None) -> View:
         """With `after`, waits up to 25 s for a view newer than that seq."""
-        return self._wire.get(View, self._path, self.token, after=after)
+        return self._transport.get(View, self._path, self.token, after=after)
 
     def moves(self, after: int | None = None) -> LegalMoves:
-        return self._wire.get(LegalMoves, f"{self._path}/moves", self.token, after=after)
+        return self._transport.get(LegalMoves, f"{self._path}/moves", self.token, after=after)
 
     def move(self, decision: int, move: Move | Mapping[str, Any]) -> Receipt:
         """Returns once the move is on the server's disk."""
         spelled = dict(move) if isinstance(move, Mapping) else move.model_dump(mode="json")
         body = {"decision": decision, "move": spelled}
-        return self._wire.post(Receipt, f"{self._path}/moves", self.token, body)
+        return self._transport.post(Receipt, f"{self._path}/moves", self.token, body)
 
     def resign(self) -> Receipt:
-        return self._wire.post(Receipt, f"{self._path}/resign", self.token)
+        return self._transport.post(Receipt, f"{self._path}/resign", self.token)
 
     def play(self, choose: Callable[[View, list[Move]], Move | Mapping[str, Any]]) -> View:
         """Answers each decision with `choose(view, legal_moves)`, and gives the last view."""
@@ -61,7 +61,7 @@ class Seat:
 
     def _come_back(self) -> None:
         try:
-            self._wire.post(Receipt, f"{self._path}/return", self.token)
+            self._transport.post(Receipt, f"{self._path}/return", self.token)
         except ApiError as error:
             if error.code not in ("game_over", "resigned"):
                 raise

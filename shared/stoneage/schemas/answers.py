@@ -10,10 +10,10 @@ from stoneage.rules.events import Clock
 from stoneage.rules.goods import Good
 from stoneage.rules.moves import TaggedMove
 from stoneage.rules.spots import Spot
-from stoneage.schemas.base import Shape, Time
+from stoneage.schemas.base import Schema, Time
 
 
-class Problem(Shape):
+class Problem(Schema):
     """An error, as RFC 9457 has it. `code` is stable; `detail` is for people."""
 
     type: str
@@ -23,13 +23,13 @@ class Problem(Shape):
     detail: str
 
 
-class CreatedSeat(Shape):
+class CreatedSeat(Schema):
     seat: int
     token: str | None = Field(default=None, repr=False)
     """An open seat's token is its invitation. A bot's seat has none."""
 
 
-class CreatedGame(Shape):
+class CreatedGame(Schema):
     """The new game."""
 
     id: str
@@ -37,14 +37,14 @@ class CreatedGame(Shape):
     seats: list[CreatedSeat]
 
 
-class Joined(Shape):
+class Joined(Schema):
     """The seat, and its own token."""
 
     seat: int
     token: str = Field(repr=False)
 
 
-class Rematch(Shape):
+class Rematch(Schema):
     """The new game, and the invitation to the same seat in it."""
 
     id: str
@@ -52,19 +52,19 @@ class Rematch(Shape):
     token: str = Field(repr=False)
 
 
-class Receipt(Shape):
+class Receipt(Schema):
     """The commit that records the request, which is on disk."""
 
     seq: int
     hash: str
 
 
-class Queued(Shape):
+class Queued(Schema):
     decision: int
     status: Literal["queued"]
 
 
-class LegalMoves(Shape):
+class LegalMoves(Schema):
     """Every legal move of the token's seat, each once."""
 
     seq: int
@@ -72,18 +72,18 @@ class LegalMoves(Shape):
     moves: list[TaggedMove]
 
 
-class Commits(Shape):
+class Commits(Schema):
     """Commits in order, with no gap."""
 
     commits: list[Commit]
 
 
-class Reason(Shape):
+class Reason(Schema):
     code: str
     text: str
 
 
-class Hint(Shape):
+class Hint(Schema):
     """What the strongest bot would play, and why."""
 
     decision: int
@@ -91,14 +91,14 @@ class Hint(Shape):
     reason: Reason
 
 
-class LobbySeat(Shape):
+class LobbySeat(Schema):
     seat: int
     name: str | None
     bot: str | None
     open: bool
 
 
-class LobbyGame(Shape):
+class LobbyGame(Schema):
     id: str
     created_at: Time
     seed_chosen: bool
@@ -106,19 +106,19 @@ class LobbyGame(Shape):
     seats: list[LobbySeat]
 
 
-class Lobby(Shape):
+class Lobby(Schema):
     """Public games with an open seat, the newest first."""
 
     games: list[LobbyGame]
 
 
-class GoodLuck(Shape):
+class GoodLuck(Schema):
     rolls: int
     amount: int = Field(alias="yield")
     expected: float
 
 
-class PlayerLuck(Shape):
+class PlayerLuck(Schema):
     seat: int
     rolls: int
     faces: list[int]
@@ -130,21 +130,21 @@ class PlayerLuck(Shape):
     """Standard deviations above the expectation."""
 
 
-class Luck(Shape):
+class Luck(Schema):
     """Each player's gathering rolls, before tools."""
 
     seq: int
     players: list[PlayerLuck]
 
 
-class CardTop(Shape):
+class CardTop(Schema):
     type: Effect
     good: Good | None = None
     amount: int | None = None
     value: int | None = None
 
 
-class CardBottom(Shape):
+class CardBottom(Schema):
     """A culture symbol, or figures of one profession."""
 
     culture: str | None = None
@@ -154,13 +154,13 @@ class CardBottom(Shape):
     shamans: int | None = None
 
 
-class Card(Shape):
+class Card(Schema):
     id: str
     top: CardTop
     bottom: CardBottom
 
 
-class Building(Shape):
+class Building(Schema):
     """`fixed` has `cost` and `points`; `kinds` has `count` and `kinds`; `free` has a range."""
 
     id: str
@@ -173,7 +173,7 @@ class Building(Shape):
     max: int | None = None
 
 
-class Components(Shape):
+class Components(Schema):
     """The printed pieces."""
 
     cards: list[Card]
@@ -183,7 +183,7 @@ class Components(Shape):
     refusals: dict[str, str]
 
 
-class ServerFacts(Shape):
+class ServerFacts(Schema):
     """What this server offers."""
 
     version: str
@@ -193,19 +193,19 @@ class ServerFacts(Shape):
     embed_origins: list[str]
 
 
-class SigningKey(Shape):
+class SigningKey(Schema):
     algorithm: Literal["ed25519"]
     key: str
     since: Time
 
 
-class SigningKeys(Shape):
+class SigningKeys(Schema):
     """The newest first."""
 
     keys: list[SigningKey]
 
 
-class Health(Shape):
+class Health(Schema):
     """All is well."""
 
     status: Literal["ok"]

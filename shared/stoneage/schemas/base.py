@@ -10,14 +10,14 @@ Status = Literal["waiting", "playing", "finished", "aborted"]
 Time = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
 
 
-class Shape(BaseModel):
+class Schema(BaseModel):
     """A later release may add fields, so those unknown are passed over."""
 
     model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
 
 
 # The context of a reader whose server may be of a later release.
-MAYBE_NEWER = object()
+TOLERANT = object()
 
 
 def _known_or_as_sent(value: Any, known: Callable[[Any], Any], info: ValidationInfo) -> Any:
@@ -25,7 +25,7 @@ def _known_or_as_sent(value: Any, known: Callable[[Any], Any], info: ValidationI
         return known(value)
     except ValidationError as error:
         causes = {each["type"] for each in error.errors()}
-        if info.context is MAYBE_NEWER and causes <= {"literal_error", "union_tag_invalid"}:
+        if info.context is TOLERANT and causes <= {"literal_error", "union_tag_invalid"}:
             return _with_attributes(value)
         raise
 
@@ -37,4 +37,4 @@ def _with_attributes(value: Any) -> Any:
 
 
 # Marks a set of words or types that a later release may add to.
-GROWING = WrapValidator(_known_or_as_sent)
+EXTENSIBLE = WrapValidator(_known_or_as_sent)

@@ -7,23 +7,23 @@ from pydantic import Field, Json
 from stoneage.history.commit import Commit
 from stoneage.rules.engine import Holder
 from stoneage.schemas.answers import Problem
-from stoneage.schemas.base import Shape
+from stoneage.schemas.base import Schema
 from stoneage.schemas.view import View
 
 
-class Ping(Shape):
+class Ping(Schema):
     """Asks for a `pong`."""
 
     type: Literal["ping"]
 
 
-class Pong(Shape):
+class Pong(Schema):
     """Answers a `ping`."""
 
     type: Literal["pong"]
 
 
-class Update(Shape):
+class Update(Schema):
     """Sent at once and after every change. `commits` never skips a `seq`, and may be empty."""
 
     type: Literal["update"]
@@ -33,7 +33,7 @@ class Update(Shape):
     commits: list[Commit]
 
 
-class Accepted(Shape):
+class Accepted(Schema):
     """The move is on disk."""
 
     type: Literal["accepted"]
@@ -42,7 +42,7 @@ class Accepted(Shape):
     hash: str
 
 
-class Refused(Shape):
+class Refused(Schema):
     """The move changed nothing."""
 
     type: Literal["refused"]
@@ -50,14 +50,14 @@ class Refused(Shape):
     problem: Problem
 
 
-class Retry(Shape):
+class Retry(Schema):
     """The move's outcome is not known. Send it again."""
 
     type: Literal["retry"]
     decision: int | None
 
 
-class Fatal(Shape):
+class Fatal(Schema):
     """The socket closes next, with the code 4000 plus the problem's status."""
 
     type: Literal["error"]
@@ -67,7 +67,7 @@ class Fatal(Shape):
 SOCKET_MESSAGES = (Update, Accepted, Refused, Retry, Fatal, Pong)
 
 
-class FeedEntry(Shape):
+class FeedEntry(Schema):
     """One commit of one game. As in any stream entry, each field is text."""
 
     game: str
@@ -79,7 +79,7 @@ class FeedEntry(Shape):
     commit: Json[Commit]
 
 
-class InboxEntry(Shape):
+class InboxEntry(Schema):
     """A commit, or a request. With neither, it asks the service to look at the game."""
 
     game: str

@@ -7,10 +7,10 @@ from pydantic import Field
 from stoneage.rules.goods import Good
 from stoneage.rules.moves import TaggedMove
 from stoneage.rules.spots import Spot
-from stoneage.schemas.base import Shape
+from stoneage.schemas.base import Schema
 
 
-class OpenSpot(Shape):
+class OpenSpot(Schema):
     """A spot that takes from `min` to `max` people."""
 
     min: int
@@ -20,19 +20,19 @@ class OpenSpot(Shape):
     with_tools: list[float] | None = None
 
 
-class ClosedSpot(Shape):
+class ClosedSpot(Schema):
     refusal: str
     """The code that placing here would be refused with."""
 
 
-class Price(Shape):
+class Price(Schema):
     """One way to pay, and what it scores."""
 
     pay: dict[Good, int]
     points: int
 
 
-class HeldSpot(Shape):
+class HeldSpot(Schema):
     """A spot where the deciding seat has people."""
 
     people: int
@@ -41,18 +41,18 @@ class HeldSpot(Shape):
     may_afford_later: bool | None = None
 
 
-class ToolOption(Shape):
+class ToolOption(Schema):
     tools: list[int]
     one_use: list[int]
     amount: int = Field(alias="yield")
 
 
-class DieOption(Shape):
+class DieOption(Schema):
     face: int
     item: Literal["wood", "brick", "stone", "gold", "tool", "agriculture"]
 
 
-class _Decision(Shape):
+class _Decision(Schema):
     id: int
     """Counts decisions, not commits. A move names it."""
     seat: int

@@ -7,7 +7,7 @@ from pydantic import Field
 from stoneage.rules.events import DecisionKind, EndReason, Score
 from stoneage.rules.table_events import AbortReason
 from stoneage.schemas.answers import Receipt
-from stoneage.schemas.base import GROWING, Shape, Status, Time
+from stoneage.schemas.base import EXTENSIBLE, Schema, Status, Time
 
 
 class Ranked(Score):
@@ -16,7 +16,7 @@ class Ranked(Score):
     ref: str | None
 
 
-class SeatRef(Shape):
+class SeatRef(Schema):
     seat: int
     ref: str | None
 
@@ -25,19 +25,19 @@ class NamedSeat(SeatRef):
     name: str | None
 
 
-class ListedGame(Shape):
+class ListedGame(Schema):
     id: str
     ref: str | None
     created_at: Time
     seats: list[NamedSeat]
     status: Status
-    reason: Annotated[EndReason | AbortReason | None, GROWING]
+    reason: Annotated[EndReason | AbortReason | None, EXTENSIBLE]
     winners: list[int]
     ranking: list[Ranked]
     """The best first; empty unless the game is finished."""
 
 
-class GamePage(Shape):
+class GamePage(Schema):
     """Some of a key's games."""
 
     games: list[ListedGame]
@@ -54,7 +54,7 @@ class Reissued(Receipt):
     """The seat is open, so the token is an invitation."""
 
 
-class GameFacts(Shape):
+class GameFacts(Schema):
     game: str
     ref: str | None
     seq: int
@@ -78,7 +78,7 @@ class EndFacts(GameFacts):
     """The best first; empty for an aborted game."""
 
 
-class StartedEvent(Shape):
+class StartedEvent(Schema):
     """No seat is open any more, and the pieces are dealt."""
 
     type: Literal["game.started"]
@@ -86,7 +86,7 @@ class StartedEvent(Shape):
     data: GameFacts
 
 
-class TurnEvent(Shape):
+class TurnEvent(Schema):
     """A person is to move. Not sent when they made the move before, too."""
 
     type: Literal["game.turn"]
@@ -94,7 +94,7 @@ class TurnEvent(Shape):
     data: TurnFacts
 
 
-class EndedEvent(Shape):
+class EndedEvent(Schema):
     """The game is finished or aborted."""
 
     type: Literal["game.ended"]
@@ -106,10 +106,10 @@ WebhookEvent = Annotated[StartedEvent | TurnEvent | EndedEvent, Field(discrimina
 WEBHOOK_EVENTS = {"game.started": StartedEvent, "game.turn": TurnEvent, "game.ended": EndedEvent}
 
 
-class Webhook(Shape):
+class Webhook(Schema):
     id: str
     url: str
-    events: list[Annotated[Literal["game.started", "game.turn", "game.ended"], GROWING]]
+    events: list[Annotated[Literal["game.started", "game.turn", "game.ended"], EXTENSIBLE]]
     created_at: Time
     undelivered: int
     failed: int
@@ -122,16 +122,16 @@ class RegisteredWebhook(Webhook):
     secret: str = Field(repr=False)
 
 
-class Webhooks(Shape):
+class Webhooks(Schema):
     """The oldest first."""
 
     webhooks: list[Webhook]
 
 
-class Failure(Shape):
+class Failure(Schema):
     id: str
     """Its `webhook-id`."""
-    payload: Annotated[WebhookEvent, GROWING]
+    payload: Annotated[WebhookEvent, EXTENSIBLE]
     attempts: int
     error: str
     failed_at: Time
@@ -139,13 +139,13 @@ class Failure(Shape):
     """Null once it has been given up."""
 
 
-class Failures(Shape):
+class Failures(Schema):
     """The most recent first."""
 
     failures: list[Failure]
 
 
-class Resent(Shape):
+class Resent(Schema):
     """How many deliveries are being tried again."""
 
     resent: int

@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 from stoneage.rules.events import EndReason, Score
 from stoneage.rules.spots import Spot
 from stoneage.rules.table_events import AbortReason
-from stoneage.schemas.base import GROWING, Shape, Status, Time
+from stoneage.schemas.base import EXTENSIBLE, Schema, Status, Time
 from stoneage.schemas.offers import Decision
 
 
-class Goods(Shape):
+class Goods(Schema):
     food: int
     wood: int
     brick: int
@@ -17,12 +17,12 @@ class Goods(Shape):
     gold: int
 
 
-class Tool(Shape):
+class Tool(Schema):
     value: int
     used: bool
 
 
-class Outlook(Shape):
+class Outlook(Schema):
     """What the end of the game would add, from the cards that the viewer can see."""
 
     culture: int
@@ -34,7 +34,7 @@ class Outlook(Shape):
     total: int
 
 
-class Player(Shape):
+class Player(Schema):
     seat: int
     name: str | None
     """Null for an open seat, a bot, or a name that was erased."""
@@ -64,13 +64,13 @@ class Player(Shape):
     outlook: Outlook
 
 
-class Stack(Shape):
+class Stack(Schema):
     top: str | None
     left: int
     """Counts the top tile."""
 
 
-class RunningClock(Shape):
+class RunningClock(Schema):
     seconds: int
     bank_seconds: int
     banks_ms: list[int]
@@ -81,16 +81,16 @@ class RunningClock(Shape):
     """The server's time; null in a past view."""
 
 
-class Result(Shape):
+class Result(Schema):
     winners: list[int]
     scores: list[Score]
     """In seat order."""
-    reason: Annotated[EndReason, GROWING]
+    reason: Annotated[EndReason, EXTENSIBLE]
     rounds: list[list[int]]
     """Each seat's score after each round."""
 
 
-class View(Shape):
+class View(Schema):
     """A game, as one seat or a spectator sees it."""
 
     id: str
@@ -120,4 +120,4 @@ class View(Shape):
     decision: Decision | None
     """Null while a service is at work, and at the end."""
     result: Result | None
-    abort_reason: Annotated[AbortReason | None, GROWING]
+    abort_reason: Annotated[AbortReason | None, EXTENSIBLE]

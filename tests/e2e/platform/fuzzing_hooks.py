@@ -7,7 +7,7 @@ import re
 
 import schemathesis
 
-from stoneage.gateway.bodies import MAX_SEQ, MAX_URL_LENGTH, NewWebhook
+from stoneage.gateway.protocol.bodies import MAX_SEQ, MAX_URL_LENGTH, NewWebhook
 from stoneage.history.ids import GAME_ID_PATTERN
 
 GIVEN = json.loads(os.environ["FUZZING"])

@@ -9,7 +9,7 @@ import pytest
 import trustme
 from pydantic import ValidationError
 
-from stoneage.gateway.bodies import NewWebhook
+from stoneage.gateway.protocol.bodies import NewWebhook
 from stoneage.network.addresses import is_public, plainly_private
 from stoneage.webhooks import sender
 from tests.support.api import problem

@@ -6,9 +6,9 @@ from typing import Any
 from pydantic import BaseModel
 
 from stoneage.gameplay.rule_service import RuleService
-from stoneage.gateway.bodies import Hello, Moving
 from stoneage.gateway.documents.models import Json, ref, used_by
 from stoneage.gateway.documents.openapi import SIGNATURE_HEADERS
+from stoneage.gateway.protocol.bodies import Hello, Moving
 from stoneage.schemas.messages import SOCKET_MESSAGES, FeedEntry, InboxEntry, Ping
 from stoneage.schemas.platforms import WEBHOOK_EVENTS
 from stoneage.store.keys import INBOXES, Keys

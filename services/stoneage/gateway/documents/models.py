@@ -6,20 +6,20 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
-from stoneage.gateway import bodies
-from stoneage.gateway.problems import Trouble
+from stoneage.gateway.protocol import bodies
+from stoneage.gateway.protocol.errors import ErrorCode
 from stoneage.rules.refusals import Refusal
 from stoneage.schemas import answers, messages, platforms, view
-from stoneage.schemas.base import Shape
+from stoneage.schemas.base import Schema
 
 Json = dict[str, Any]
 
-PROBLEMS: dict[str, Trouble | Refusal] = {kind.name: kind for kind in (*Trouble, *Refusal)}
+PROBLEMS: dict[str, ErrorCode | Refusal] = {kind.name: kind for kind in (*ErrorCode, *Refusal)}
 
 _REFERENCE = "#/components/schemas/"
 
 
-class _Schema(GenerateJsonSchema):
+class _NoTitles(GenerateJsonSchema):
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
 
@@ -33,12 +33,12 @@ def schemas() -> dict[str, Json]:
         model
         for module in (bodies, answers, view, platforms, messages)
         for model in vars(module).values()
-        if isinstance(model, type) and issubclass(model, (Shape, bodies.Body))
+        if isinstance(model, type) and issubclass(model, (Schema, bodies.Body))
     ]
     _, found = models_json_schema(
         [(model, "validation") for model in dict.fromkeys(models)],
         ref_template=f"{_REFERENCE}{{model}}",
-        schema_generator=_Schema,
+        schema_generator=_NoTitles,
     )
     known: dict[str, Json] = found["$defs"]
     for schema in known.values():

@@ -6,7 +6,7 @@ from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 
 from stoneage.gateway.documents.models import PROBLEMS, Json, ref, used_by
-from stoneage.gateway.problems import MEDIA_TYPE, Problem, Trouble
+from stoneage.gateway.protocol.errors import MEDIA_TYPE, ErrorCode, Problem
 from stoneage.gateway.routes.described import FIELD
 from stoneage.history.ids import GAME_ID_PATTERN
 from stoneage.schemas.platforms import WEBHOOK_EVENTS
@@ -74,24 +74,24 @@ def _complete(path: str, operation: Json, known: dict[str, Json]) -> None:
         both = success["content"] | responses[status]["content"]
         words = f"{success['description']} {responses[status]['description']}"
         responses[status] = {"description": words, "content": both}
-    implied = [trouble.name for trouble in _implied(path, operation, told["by"])]
+    implied = [code.name for code in _implied(path, operation, told["by"])]
     operation["responses"] = responses | _problems([*implied, *told["problems"]])
 
 
-def _implied(path: str, operation: Json, bearers: list[str]) -> list[Trouble]:
-    troubles = []
+def _implied(path: str, operation: Json, bearers: list[str]) -> list[ErrorCode]:
+    codes = []
     if path.startswith("/v1/games/"):
-        troubles += [Trouble.BAD_TOKEN, Trouble.BAD_KEY, Trouble.NOT_YOUR_GAME]
-        troubles += [Trouble.NO_SUCH_GAME, Trouble.TOO_MANY_REQUESTS]
+        codes += [ErrorCode.BAD_TOKEN, ErrorCode.BAD_KEY, ErrorCode.NOT_YOUR_GAME]
+        codes += [ErrorCode.NO_SUCH_GAME, ErrorCode.TOO_MANY_REQUESTS]
     if "{id}" in path:
-        troubles.append(Trouble.NOT_FOUND)
+        codes.append(ErrorCode.NOT_FOUND)
     if "key" in bearers:
-        troubles.append(Trouble.BAD_KEY)
+        codes.append(ErrorCode.BAD_KEY)
     if "requestBody" in operation:
-        troubles += [Trouble.TOO_LARGE, Trouble.TOO_DEEP, Trouble.MALFORMED]
+        codes += [ErrorCode.TOO_LARGE, ErrorCode.TOO_DEEP, ErrorCode.MALFORMED]
     if any(parameter["in"] != "path" for parameter in operation.get("parameters", ())):
-        troubles.append(Trouble.MALFORMED)
-    return [*troubles, Trouble.INTERNAL_ERROR, Trouble.UNAVAILABLE]
+        codes.append(ErrorCode.MALFORMED)
+    return [*codes, ErrorCode.INTERNAL_ERROR, ErrorCode.UNAVAILABLE]
 
 
 def _problems(names: list[str]) -> Json:

@@ -33,8 +33,8 @@ def page(routes: Json, channels: Json) -> str:
     links = [f'<a href="#{name}">{name.capitalize()}</a>' for name in sections]
     links += [f'<a href="{name}">{name}</a>' for name in ("openapi.json", "asyncapi.json")]
     body = "".join(
-        f'<section id="{name}"><h2>{name.capitalize()}</h2>{"".join(parts)}</section>'
-        for name, parts in sections.items()
+        f'<section id="{name}"><h2>{name.capitalize()}</h2>{"".join(deps)}</section>'
+        for name, deps in sections.items()
     )
     title = escape(f"stoneage API {routes['info']['version']}")
     return (

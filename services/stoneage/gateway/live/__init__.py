@@ -1,1 +1,1 @@
-"""Games as they happen: subscriptions, rooms and sockets."""
+"""Following games as they happen: a room for each game, and a subscriber for each socket."""

@@ -8,7 +8,7 @@ from typing import Protocol
 from stoneage.gateway.live.wire import text_frame
 from stoneage.history.ids import partition_of
 from stoneage.history.record import Record
-from stoneage.store.keys import keys_of
+from stoneage.store.readmodels.queries import updates_channel
 from stoneage.store.readmodels.views import Names, News, by_viewer
 from stoneage.store.redis.pubsub import Listener, Listeners
 
@@ -29,7 +29,7 @@ class Room:
     def __init__(self, listener: Listener, channel: str) -> None:
         self.channel = listener.listen(channel, self.hear)
         self.followers: set[Follower] = set()
-        self.visitors = 0
+        self.occupants = 0
         self._names: Names | None = None
         self._revision = -1
         self._changed: asyncio.Event | None = None
@@ -72,18 +72,17 @@ class Rooms:
         self._rooms: dict[str, Room] = {}
 
     @asynccontextmanager
-    async def visit(self, game: str) -> AsyncIterator[Room]:
-        partition = partition_of(game)
-        listener, name = self._listeners.of(partition), keys_of(partition).news(game)
+    async def enter(self, game: str) -> AsyncIterator[Room]:
+        listener, name = self._listeners.of(partition_of(game)), updates_channel(game)
         if (room := self._rooms.get(game)) is None:
             room = self._rooms[game] = Room(listener, name)
-        room.visitors += 1
+        room.occupants += 1
         try:
             await room.channel.subscribed()
             yield room
         finally:
-            room.visitors -= 1
-            if not room.visitors:
+            room.occupants -= 1
+            if not room.occupants:
                 del self._rooms[game]
                 listener.leave(name)
                 del room.channel  # The two refer to each other.

@@ -1,1 +1,1 @@
-"""The HTTP routes, a module for each subject."""
+"""The HTTP routes, a module for each subject, and the WebSocket."""

@@ -7,7 +7,7 @@ is built until the document is asked for.
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from stoneage.gateway.problems import Trouble
+from stoneage.gateway.protocol.errors import ErrorCode
 from stoneage.rules.refusals import Refusal
 
 FIELD = "x-described"
@@ -18,7 +18,7 @@ ANYONE: tuple[Bearer, ...] = ("nobody", "token", "key")
 
 def described(
     answer: str | None,
-    *problems: Trouble | Refusal,
+    *problems: ErrorCode | Refusal,
     by: Sequence[Bearer] = ("nobody",),
     also: dict[str, Any] | None = None,
 ) -> dict[str, Any]:

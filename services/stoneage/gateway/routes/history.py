@@ -9,11 +9,11 @@ from fastapi import Header, Query, Request, Response
 from starlette.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from stoneage.gateway.bodies import MAX_SEQ
-from stoneage.gateway.limits import FEW_COMMITS
+from stoneage.gateway.access.limits import FEW_COMMITS
 from stoneage.gateway.live.rooms import Room
-from stoneage.gateway.problems import Problem, Trouble
-from stoneage.gateway.routes.common import Anyone, Visit, json_response, new_router
+from stoneage.gateway.protocol.bodies import MAX_SEQ
+from stoneage.gateway.protocol.errors import ErrorCode, Problem
+from stoneage.gateway.routes.context import AsAnyone, GameRequest, json_response, new_router
 from stoneage.gateway.routes.described import ANYONE, described, text_answer
 from stoneage.history.commit import Commit
 from stoneage.history.stored_game import export
@@ -42,11 +42,11 @@ router = new_router("history")
 @router.get(
     "/v1/games/{id}/events",
     openapi_extra=described(
-        "Commits", Trouble.TOO_MANY_REQUESTS, Trouble.TOO_MANY_SOCKETS, by=ANYONE, also=_EVENTS
+        "Commits", ErrorCode.TOO_MANY_REQUESTS, ErrorCode.TOO_MANY_SOCKETS, by=ANYONE, also=_EVENTS
     ),
 )
 async def events(
-    visit: Anyone,
+    call: AsAnyone,
     request: Request,
     after: Annotated[int, Query(ge=0, le=MAX_SEQ)] = 0,
     last_event_id: Annotated[int | None, Header(ge=0, le=MAX_SEQ)] = None,
@@ -55,67 +55,67 @@ async def events(
     streaming = "text/event-stream" in request.headers.get("accept", "")
     if streaming and last_event_id is not None:
         after = last_event_id
-    if visit.record.seq - after > FEW_COMMITS:
-        await visit.count_as_costly()
+    if call.record.seq - after > FEW_COMMITS:
+        await call.count_as_costly()
     if streaming:
         # 204 is how a server tells EventSource to stop reconnecting.
-        ended = visit.record.over and after >= visit.record.seq
-        return Response(status_code=204) if ended else _EventStream(visit, after)
-    entries = await visit.parts.context.logs.entries(visit.game, after, after + MAX_COMMITS)
+        ended = call.record.over and after >= call.record.seq
+        return Response(status_code=204) if ended else _EventStream(call, after)
+    entries = await call.deps.context.logs.entries(call.game, after, after + MAX_COMMITS)
     return json_response(b'{"commits":[%b]}' % b",".join([entry.commit for entry in entries]))
 
 
 @router.get(
     "/v1/games/{id}/export",
-    openapi_extra=described(None, Trouble.TOO_MANY_REQUESTS, by=ANYONE, also=_EXPORT),
+    openapi_extra=described(None, ErrorCode.TOO_MANY_REQUESTS, by=ANYONE, also=_EXPORT),
 )
-async def download(visit: Anyone) -> Response:
+async def download(call: AsAnyone) -> Response:
     """The game as JSON Lines, which `stoneage verify` checks with no server."""
-    await visit.count_as_costly()
-    await _await_signature(visit)
-    stored = await visit.parts.context.logs.whole(visit.game)
+    await call.count_as_costly()
+    await _await_signature(call)
+    stored = await call.deps.context.logs.whole(call.game)
     if stored is None:
-        raise Problem(Trouble.NO_SUCH_GAME)
-    headers = {"Content-Disposition": f'attachment; filename="stoneage-{visit.game}.jsonl"'}
+        raise Problem(ErrorCode.NO_SUCH_GAME)
+    headers = {"Content-Disposition": f'attachment; filename="stoneage-{call.game}.jsonl"'}
     return Response(export(stored), headers=headers, media_type="application/x-ndjson")
 
 
 @router.get(
-    "/v1/games/{id}/luck", openapi_extra=described("Luck", Trouble.TOO_MANY_REQUESTS, by=ANYONE)
+    "/v1/games/{id}/luck", openapi_extra=described("Luck", ErrorCode.TOO_MANY_REQUESTS, by=ANYONE)
 )
-async def dice_luck(visit: Anyone) -> Response:
+async def dice_luck(call: AsAnyone) -> Response:
     """Each player's yields against their expectation."""
-    await visit.count_as_costly()
-    entries = await visit.parts.context.logs.entries(visit.game)
+    await call.count_as_costly()
+    entries = await call.deps.context.logs.entries(call.game)
     commits = (Commit.model_validate_json(entry.commit) for entry in entries)
     return json_response(await asyncio.to_thread(luck, commits))
 
 
-async def _await_signature(visit: Visit) -> None:
+async def _await_signature(call: GameRequest) -> None:
     """A game that has only just ended is about to be signed."""
-    parts, record = visit.parts, visit.record
-    if not record.over or record.signature or parts.context.membership.missing(["audit"], now_ms()):
+    deps, record = call.deps, call.record
+    if not record.over or record.signature or deps.context.membership.missing(["audit"], now_ms()):
         return
     with suppress(TimeoutError):
-        async with asyncio.timeout(SIGNATURE_SECONDS), parts.rooms.visit(visit.game) as room:
-            while not parts.rooms.closing:
+        async with asyncio.timeout(SIGNATURE_SECONDS), deps.rooms.enter(call.game) as room:
+            while not deps.rooms.closing:
                 change = room.next_change()
-                if (await parts.record(visit.game)).signature:
+                if (await deps.record(call.game)).signature:
                     return
                 await change.wait()
 
 
 class _EventStream(Response):
-    def __init__(self, visit: Visit, after: int) -> None:
+    def __init__(self, call: GameRequest, after: int) -> None:
         super().__init__()
-        self._visit = visit
+        self._call = call
         self._after = after
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        parts = self._visit.parts
+        deps = self._call.deps
         async with (
-            parts.limits.socket(self._visit.address),
-            parts.rooms.visit(self._visit.game) as room,
+            deps.limits.socket(self._call.address),
+            deps.rooms.enter(self._call.game) as room,
         ):
             stream = StreamingResponse(
                 self._events(room),
@@ -125,17 +125,17 @@ class _EventStream(Response):
             await stream(scope, receive, send)
 
     async def _events(self, room: Room) -> AsyncIterator[bytes]:
-        parts, seq = self._visit.parts, self._after
+        deps, seq = self._call.deps, self._after
         yield b"retry: 1000\n\n"
         # The client reconnects, and resumes from the last id that it saw.
         with suppress(RedisUnavailableError):
-            while not parts.rooms.closing:
+            while not deps.rooms.closing:
                 change = room.next_change()
-                entries = await parts.context.logs.entries(self._visit.game, seq)
+                entries = await deps.context.logs.entries(self._call.game, seq)
                 for entry in entries:
                     seq += 1
                     yield b"id: %d\ndata: %b\n\n" % (seq, entry.commit)
-                record = await parts.record(self._visit.game)
+                record = await deps.record(self._call.game)
                 if record.over and seq >= record.seq:
                     return
                 if seq < record.seq:

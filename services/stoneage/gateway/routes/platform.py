@@ -7,13 +7,14 @@ import orjson
 from fastapi import Query, Response
 
 from stoneage.archive.files import DamagedError
-from stoneage.gateway import snapshots, tokens
-from stoneage.gateway.bodies import Reissuing
-from stoneage.gateway.problems import Trouble
-from stoneage.gateway.routes.common import Keyed, Owning, json_response, new_router
+from stoneage.gateway.access import tokens
+from stoneage.gateway.access.tokens import TokenClaims
+from stoneage.gateway.games import snapshots
+from stoneage.gateway.protocol.bodies import Reissuing
+from stoneage.gateway.protocol.errors import ErrorCode
+from stoneage.gateway.routes.context import AsOwner, AsPlatform, json_response, new_router
 from stoneage.gateway.routes.described import described
 from stoneage.gateway.routes.seats import act, acted
-from stoneage.gateway.tokens import Pass
 from stoneage.history.endings import ending
 from stoneage.history.stored_game import StoredGame
 from stoneage.history.times import format_time
@@ -21,53 +22,50 @@ from stoneage.observability.logs import logger
 from stoneage.rules import causes
 from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context
-from stoneage.store.keys import keys_of
+from stoneage.store.readmodels import queries
 
 MAX_PAGE = 100
 CURSOR_PATTERN = r"^[0-9]{13}:[0-9]{1,3}-[a-z2-7]{24}$"
 
 _OF_A_CLOCK = described(
-    "Receipt", Refusal.NO_CLOCK, Refusal.GAME_OVER, Trouble.TOO_MANY_REQUESTS, by=["key"]
+    "Receipt", Refusal.NO_CLOCK, Refusal.GAME_OVER, ErrorCode.TOO_MANY_REQUESTS, by=["key"]
 )
 
 router = new_router("platforms")
 
 
-@router.get("/v1/games", openapi_extra=described("GamePage", Trouble.TOO_MANY_REQUESTS, by=["key"]))
+@router.get(
+    "/v1/games", openapi_extra=described("GamePage", ErrorCode.TOO_MANY_REQUESTS, by=["key"])
+)
 async def list_games(
-    platform: Keyed,
+    platform: AsPlatform,
     limit: Annotated[int, Query(ge=1, le=MAX_PAGE)] = 50,
     cursor: Annotated[
         str | None, Query(pattern=CURSOR_PATTERN, description="The `next` of the page before.")
     ] = None,
 ) -> Response:
     """The key's games, the newest first, archived ones too. A new game is listed in a moment."""
-    context, key = platform.parts.context, platform.key
-    newest = f"({key}:{cursor}" if cursor else f"({key};"
-    places: list[str] = []
+    context, key = platform.deps.context, platform.key
+    found: list[queries.OwnedGame] = []
     for partition in context.partitions:
-        found = await context.redis.call(
-            partition,
-            *("ZREVRANGEBYLEX", keys_of(partition).owned, newest, f"[{key}:"),
-            *("LIMIT", 0, limit + 1),
-        )
-        places += [member.decode().removeprefix(f"{key}:") for member in found]
-    page = sorted(places, reverse=True)[:limit]
-    games = await asyncio.gather(*[_summary(context, place) for place in page])
-    following = page[-1] if len(places) > limit else None
+        # One more than a page shows whether another page follows.
+        found += await queries.owned_games(context.redis, partition, key, cursor, limit + 1)
+    page = sorted(found, reverse=True)[:limit]
+    games = await asyncio.gather(*[_summary(context, owned) for owned in page])
+    following = page[-1].cursor if len(found) > limit else None
     return json_response({"games": [game for game in games if game], "next": following})
 
 
 @router.post("/v1/games/{id}/pause", openapi_extra=_OF_A_CLOCK)
-async def pause(visit: Owning) -> Response:
+async def pause(call: AsOwner) -> Response:
     """Stops the game's clock. Players may still move."""
-    return await act(visit, causes.Pause())
+    return await act(call, causes.Pause())
 
 
 @router.post("/v1/games/{id}/resume", openapi_extra=_OF_A_CLOCK)
-async def resume(visit: Owning) -> Response:
+async def resume(call: AsOwner) -> Response:
     """Starts the clock again, and gives the open decision its full time."""
-    return await act(visit, causes.Resume())
+    return await act(call, causes.Resume())
 
 
 @router.post(
@@ -75,27 +73,27 @@ async def resume(visit: Owning) -> Response:
     openapi_extra=described(
         "Reissued",
         *(Refusal.NO_SUCH_SEAT, Refusal.GAME_OVER, Refusal.ALREADY_REISSUED),
-        Trouble.TOO_MANY_REQUESTS,
+        ErrorCode.TOO_MANY_REQUESTS,
         by=["key"],
     ),
 )
-async def reissue(visit: Owning, body: Reissuing) -> Response:
+async def reissue(call: AsOwner, body: Reissuing) -> Response:
     """Replaces a seat's token, or an open seat's invitation. The old one stops working."""
-    parts, game, seat = visit.parts, visit.game, body.seat
-    count = visit.record.reissues(seat) + 1
-    receipt = await acted(visit, causes.Reissue(seat=seat, count=count))
+    deps, game, seat = call.deps, call.game, body.seat
+    count = call.record.reissues(seat) + 1
+    receipt = await acted(call, causes.Reissue(seat=seat, count=count))
     # As of that very commit: somebody may have joined since the request came.
-    record = await parts.record(game)
-    then = await snapshots.past(parts.context, game, record, receipt["seq"])
+    record = await deps.record(game)
+    then = await snapshots.past(deps.context, game, record, receipt["seq"])
     is_open = orjson.loads(then.view(None))["players"][seat]["open"]
-    held = Pass("invite" if is_open else "seat", seat, count)
-    token = tokens.issue(await parts.context.secret(), game, held)
+    claims = TokenClaims("invite" if is_open else "seat", seat, count)
+    token = tokens.issue(await deps.context.secret(), game, claims)
     return json_response({"seat": seat, "token": token, "open": is_open, **receipt})
 
 
-async def _summary(context: Context, place: str) -> dict[str, Any] | None:
+async def _summary(context: Context, owned: queries.OwnedGame) -> dict[str, Any] | None:
     """None for a game that the archive has lost."""
-    created_ms, game = place.split(":")
+    created_ms, game = owned
     if record := await context.logs.live_record(game):
         last = await context.logs.entries(game, record.seq - 1) if record.over else []
     elif archived := await _archived(context, game):
@@ -107,7 +105,7 @@ async def _summary(context: Context, place: str) -> dict[str, Any] | None:
     return {
         "id": game,
         "ref": record.ref,
-        "created_at": format_time(int(created_ms)),
+        "created_at": format_time(created_ms),
         "seats": [
             {"seat": seat, "name": name, "ref": ref}
             for seat, (name, ref) in enumerate(zip(record.names, record.refs, strict=True))

@@ -6,12 +6,13 @@ from fastapi import Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from stoneage.catalog import NEEDED_TO_PLAY
-from stoneage.gateway.bodies import BOT_LEVELS
-from stoneage.gateway.problems import Problem, Trouble
-from stoneage.gateway.routes.common import json_response, new_router, parts_of
+from stoneage.gateway.protocol.bodies import BOT_LEVELS
+from stoneage.gateway.protocol.errors import ErrorCode, Problem
+from stoneage.gateway.routes.context import dependencies_of, json_response, new_router
 from stoneage.gateway.routes.described import described, text_answer
 from stoneage.runtime.context import now_ms
 from stoneage.store.deployment import registry, signing_keys
+from stoneage.store.deployment.reachability import ping_partitions
 from stoneage.views.components import components
 
 router = new_router("server")
@@ -21,9 +22,9 @@ router = new_router("server")
 @router.get("/healthz", openapi_extra=described("Health"))
 async def healthz(request: Request) -> Response:
     """200 while this process makes progress, whatever Redis and the other services do."""
-    if stalled := parts_of(request).context.health.stalled():
+    if stalled := dependencies_of(request).context.health.stalled():
         names = ", ".join(sorted({service for service, _ in stalled}))
-        raise Problem(Trouble.UNAVAILABLE, f"Making no progress: {names}.")
+        raise Problem(ErrorCode.UNAVAILABLE, f"Making no progress: {names}.")
     return json_response({"status": "ok"})
 
 
@@ -31,12 +32,11 @@ async def healthz(request: Request) -> Response:
 @router.get("/readyz", openapi_extra=described("Health"))
 async def readyz(request: Request) -> Response:
     """200 when a game can be played."""
-    context = parts_of(request).context
+    context = dependencies_of(request).context
     membership = await registry.membership(context.redis)
-    for partition in range(membership.partitions):
-        await context.redis.call(partition, "PING")
+    await ping_partitions(context.redis, membership.partitions)
     if missing := membership.missing(NEEDED_TO_PLAY, now_ms()):
-        raise Problem(Trouble.UNAVAILABLE, f"Not running: {', '.join(missing)}.")
+        raise Problem(ErrorCode.UNAVAILABLE, f"Not running: {', '.join(missing)}.")
     return json_response({"status": "ok"})
 
 
@@ -52,7 +52,7 @@ async def metrics() -> Response:
 @router.get("/v1/server", openapi_extra=described("ServerFacts"))
 async def server(request: Request) -> Response:
     """What a client needs to know before it creates a game."""
-    settings = parts_of(request).context.settings
+    settings = dependencies_of(request).context.settings
     return json_response(
         {
             "version": version("stoneage"),
@@ -73,4 +73,6 @@ async def pieces() -> Response:
 @router.get("/v1/signing-keys", openapi_extra=described("SigningKeys"))
 async def public_keys(request: Request) -> Response:
     """Every public key that this server has signed games with."""
-    return json_response({"keys": await signing_keys.published(parts_of(request).context.redis)})
+    return json_response(
+        {"keys": await signing_keys.published(dependencies_of(request).context.redis)}
+    )

@@ -8,7 +8,7 @@ from fastapi.routing import APIRoute
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
-from stoneage.gateway.problems import Problem, Trouble
+from stoneage.gateway.protocol.errors import ErrorCode, Problem
 
 MAX_BODY_BYTES = 16_384
 MAX_DEPTH = 16
@@ -41,11 +41,11 @@ def _settled(data: Any, depth: int) -> Any:
 
 
 def _too_deep() -> Problem:
-    return Problem(Trouble.TOO_DEEP, f"JSON may be nested {MAX_DEPTH} deep.")
+    return Problem(ErrorCode.TOO_DEEP, f"JSON may be nested {MAX_DEPTH} deep.")
 
 
 def _too_large() -> Problem:
-    return Problem(Trouble.TOO_LARGE, f"A body or a message may have {MAX_BODY_BYTES} bytes.")
+    return Problem(ErrorCode.TOO_LARGE, f"A body or a message may have {MAX_BODY_BYTES} bytes.")
 
 
 class JsonRoute(APIRoute):
@@ -82,5 +82,5 @@ async def _read(request: Request) -> bytes:
             if len(body) > MAX_BODY_BYTES:
                 raise _too_large()
     except ClientDisconnect:
-        raise Problem(Trouble.MALFORMED, "The body was cut short.") from None
+        raise Problem(ErrorCode.MALFORMED, "The body was cut short.") from None
     return body

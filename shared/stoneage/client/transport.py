@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import httpx
 from pydantic import BaseModel
 
-from stoneage.schemas.base import MAYBE_NEWER
+from stoneage.schemas.base import TOLERANT
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -34,7 +34,7 @@ class ApiError(Exception):
         return f"{self.code}: {self.detail}"
 
 
-class Wire:
+class Transport:
     def __init__(self, url: str, patience: float) -> None:
         if httpx.URL(url).scheme not in ("http", "https"):
             raise ValueError("a server's URL starts with http:// or https://")
@@ -84,7 +84,7 @@ class Wire:
 
 def _read(model: type[M], response: httpx.Response) -> M:
     # A later server may add fields, to moves and events too.
-    return model.model_validate_json(response.content, extra="ignore", context=MAYBE_NEWER)
+    return model.model_validate_json(response.content, extra="ignore", context=TOLERANT)
 
 
 def _error_in(response: httpx.Response) -> ApiError:

@@ -5,11 +5,11 @@ import asyncio
 import orjson
 
 from stoneage.archive.files import ArchiveError
-from stoneage.gateway import snapshots
+from stoneage.gateway.access.tokens import TokenClaims, seat_of
+from stoneage.gateway.games import snapshots
 from stoneage.gateway.live.rooms import Room, update_frame
 from stoneage.gateway.live.wire import Wire
-from stoneage.gateway.problems import Problem, Trouble
-from stoneage.gateway.tokens import Pass, seat_of
+from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.history.commit import hash_in
 from stoneage.runtime.context import Context
 from stoneage.store.readmodels.views import News
@@ -20,15 +20,21 @@ from stoneage.store.redis.outage import RETRY_SECONDS
 MAX_COMMITS_A_FRAME = 1_000
 
 
-class Watcher:
+class Subscriber:
     def __init__(
-        self, context: Context, game: str, room: Room, held: Pass | None, after: int, wire: Wire
+        self,
+        context: Context,
+        game: str,
+        room: Room,
+        claims: TokenClaims | None,
+        after: int,
+        wire: Wire,
     ) -> None:
         self._context = context
         self._game = game
         self._room = room
-        self._held = held
-        self._seat = seat_of(held)
+        self._claims = claims
+        self._seat = seat_of(claims)
         self._wire = wire
         # The last commit that the client has. Its hash is unknown until one has been sent.
         self.seq = after
@@ -67,7 +73,7 @@ class Watcher:
         try:
             await self._catch_up()
         except (RedisUnavailableError, ArchiveError, Problem) as error:
-            if isinstance(error, Problem) and error.kind is not Trouble.UNAVAILABLE:
+            if isinstance(error, Problem) and error.kind is not ErrorCode.UNAVAILABLE:
                 raise
             self._behind = True
             await asyncio.sleep(RETRY_SECONDS)
@@ -76,8 +82,8 @@ class Watcher:
 
     async def _catch_up(self) -> None:
         snapshot = await snapshots.current(self._context, self._game)
-        if self._held is not None and not self._held.current(snapshot.record):
-            raise Problem(Trouble.BAD_TOKEN)
+        if self._claims is not None and not self._claims.current(snapshot.record):
+            raise Problem(ErrorCode.BAD_TOKEN)
         names, showing = self._room.learn(snapshot.record), (snapshot.hash, snapshot.record.names)
         if showing == (self._shown, self._names):
             return
@@ -98,5 +104,5 @@ class Watcher:
             return [entry.commit for entry in await logs.entries(self._game, self.seq, seq)]
         entries = await logs.entries(self._game, self.seq - 1, max(seq, self.seq))
         if not entries or hash_in(entries[0].commit) != self._hash:
-            raise Problem(Trouble.HISTORY_CHANGED)
+            raise Problem(ErrorCode.HISTORY_CHANGED)
         return [entry.commit for entry in entries[1:]]

@@ -11,16 +11,16 @@ from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket
 
 from stoneage.archive.files import ArchiveError
-from stoneage.gateway import tokens
-from stoneage.gateway.bodies import MAX_SEQ, Hello, Moving
-from stoneage.gateway.limits import FEW_COMMITS, address_of
-from stoneage.gateway.live.watcher import Watcher
+from stoneage.gateway.access import tokens
+from stoneage.gateway.access.limits import FEW_COMMITS, address_of
+from stoneage.gateway.access.tokens import TokenClaims
+from stoneage.gateway.dependencies import Dependencies
+from stoneage.gateway.games.moves import TRIES_WINDOW_SECONDS
+from stoneage.gateway.live.subscriber import Subscriber
 from stoneage.gateway.live.wire import Wire, text_frame
-from stoneage.gateway.mover import TRIES_WINDOW_SECONDS
-from stoneage.gateway.parsing import MAX_BODY_BYTES, parse
-from stoneage.gateway.parts import Parts
-from stoneage.gateway.problems import Problem, Trouble, malformed
-from stoneage.gateway.tokens import Pass
+from stoneage.gateway.protocol.bodies import MAX_SEQ, Hello, Moving
+from stoneage.gateway.protocol.errors import ErrorCode, Problem, malformed
+from stoneage.gateway.protocol.parsing import MAX_BODY_BYTES, parse
 from stoneage.store.redis.errors import RedisUnavailableError
 
 HELLO_SECONDS = 10.0
@@ -42,8 +42,10 @@ def _plain_move(text: str | bytes) -> Moving | None:
 
 
 class Socket:
-    def __init__(self, parts: Parts, game: str, scope: Scope, receive: Receive, send: Send) -> None:
-        self._parts = parts
+    def __init__(
+        self, deps: Dependencies, game: str, scope: Scope, receive: Receive, send: Send
+    ) -> None:
+        self._deps = deps
         self._game = game
         self._scope = scope
         self._receive = receive
@@ -57,32 +59,34 @@ class Socket:
         with suppress(_Gone, OSError):
             await self._receive()
             try:
-                async with self._parts.limits.socket(self._address):
+                async with self._deps.limits.socket(self._address):
                     await self._send({"type": "websocket.accept"})
                     self._accepted = True
                     await self._follow()
             except Problem as problem:
                 await self._refuse(problem)
             except (RedisUnavailableError, ArchiveError):
-                await self._refuse(Problem(Trouble.UNAVAILABLE))
+                await self._refuse(Problem(ErrorCode.UNAVAILABLE))
 
     async def _follow(self) -> None:
-        hello, context = await self._hello(), self._parts.context
-        record = await self._parts.record_for(self._game, self._address)
+        hello, context = await self._hello(), self._deps.context
+        record = await self._deps.record_for(self._game, self._address)
         if record.seq - (hello.after or 0) > FEW_COMMITS:
-            await self._parts.limits.costly_request(self._address)
-        held = None
+            await self._deps.limits.costly_request(self._address)
+        claims = None
         if hello.token is not None:
-            held = tokens.read(await context.secret(), self._game, record, hello.token)
-        async with self._parts.rooms.visit(self._game) as room:
+            claims = tokens.read(await context.secret(), self._game, record, hello.token)
+        async with self._deps.rooms.enter(self._game) as room:
             after = min(hello.after or 0, record.seq)
-            watcher = Watcher(context, self._game, room, held, after, self._wire)
-            room.followers.add(watcher)
-            tasks = [*map(asyncio.create_task, (watcher.run(), self._listen(held, watcher)))]
+            subscriber = Subscriber(context, self._game, room, claims, after, self._wire)
+            room.followers.add(subscriber)
+            tasks = [
+                *map(asyncio.create_task, (subscriber.run(), self._listen(claims, subscriber)))
+            ]
             try:
                 await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             finally:
-                room.followers.discard(watcher)
+                room.followers.discard(subscriber)
                 for task in tasks:
                     task.cancel()
             for ending in await asyncio.gather(*tasks, return_exceptions=True):
@@ -94,26 +98,26 @@ class Socket:
             async with asyncio.timeout(HELLO_SECONDS):
                 return Hello.model_validate(parse(await self._next()))
         except TimeoutError:
-            raise Problem(Trouble.MALFORMED, 'Send {"token", "after"} first.') from None
+            raise Problem(ErrorCode.MALFORMED, 'Send {"token", "after"} first.') from None
         except ValidationError as error:
             raise malformed(error.errors()) from None
 
-    async def _listen(self, held: Pass | None, watcher: Watcher) -> None:
+    async def _listen(self, claims: TokenClaims | None, subscriber: Subscriber) -> None:
         # One at a time: a client that sends faster than this is slowed by TCP.
         while True:
             try:
-                answer = await self._answer(await self._next(), held)
+                answer = await self._answer(await self._next(), claims)
             except _Gone:
                 return  # Raised through the task, it would hold the whole socket in a cycle.
             frame, accepted = text_frame(orjson.dumps(answer)), answer["type"] == "accepted"
             if not accepted:
                 self._count_idle_message()
-            if accepted and answer["seq"] > watcher.seq:
-                self._parts.holds.hold(self._wire, frame)  # It goes out with the move's update.
+            if accepted and answer["seq"] > subscriber.seq:
+                self._deps.holds.hold(self._wire, frame)  # It goes out with the move's update.
             else:
                 self._wire.push(frame)
 
-    async def _answer(self, text: str | bytes, held: Pass | None) -> dict[str, Any]:
+    async def _answer(self, text: str | bytes, claims: TokenClaims | None) -> dict[str, Any]:
         moving = _plain_move(text)
         decision = moving and moving.decision
         try:
@@ -123,10 +127,12 @@ class Socket:
                     return {"type": "pong"}
                 if type(data.get("decision")) is int and abs(data["decision"]) <= MAX_SEQ:
                     decision = data["decision"]
-            if held is None or held.kind != "seat":
-                raise Problem(Trouble.BAD_TOKEN, "Only a socket that sent a seat's token may move.")
+            if claims is None or claims.kind != "seat":
+                raise Problem(
+                    ErrorCode.BAD_TOKEN, "Only a socket that sent a seat's token may move."
+                )
             moving = moving or Moving.model_validate(data)
-            receipt = await self._parts.mover.play(self._game, held, moving)
+            receipt = await self._deps.moves.submit(self._game, claims, moving)
         except (Problem, ValidationError) as error:
             problem = error if isinstance(error, Problem) else malformed(error.errors())
             return {"type": "refused", "decision": decision, "problem": problem.document()}
@@ -148,7 +154,7 @@ class Socket:
         self._idle_messages = self._idle_messages + 1 if window == self._idle_window else 1
         self._idle_window = window
         if self._idle_messages > MAX_IDLE_MESSAGES:
-            raise Problem(Trouble.TOO_MANY_REQUESTS)
+            raise Problem(ErrorCode.TOO_MANY_REQUESTS)
 
     async def _refuse(self, problem: Problem) -> None:
         if self._wire.transport.is_closing():

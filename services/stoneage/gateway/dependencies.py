@@ -1,28 +1,29 @@
-"""The gateway's working parts, wired once for all its routes."""
+"""The gateway's working deps, wired once for all its routes."""
 
 from collections.abc import Awaitable
 
-from stoneage.gateway.durability import Durability, Receipt
-from stoneage.gateway.limits import Limits
+from stoneage.gateway.access.limits import Limits
+from stoneage.gateway.games.durability import Durability
+from stoneage.gateway.games.moves import MoveSubmitter
 from stoneage.gateway.live.rooms import Rooms
 from stoneage.gateway.live.wire import Holds
-from stoneage.gateway.mover import Mover
-from stoneage.gateway.problems import Problem, Trouble
+from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.history.ids import is_game_id
 from stoneage.history.record import Record
 from stoneage.messaging.request_reply import Reply, RequestClient
 from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context
+from stoneage.store.events.durability import CommitRef
 from stoneage.store.redis.pubsub import Listeners
 
 
-class Parts:
+class Dependencies:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.listeners = Listeners(context.redis)
         self.request_client = RequestClient(context, self.listeners)
         self.durability = Durability(context)
-        self.mover = Mover(context, self.request_client, self.durability)
+        self.moves = MoveSubmitter(context, self.request_client, self.durability)
         self.rooms = Rooms(self.listeners)
         self.holds = Holds()
         self.limits = Limits(context)
@@ -30,7 +31,7 @@ class Parts:
     async def record(self, game: str) -> Record:
         record = await self.context.logs.record(game) if is_game_id(game) else None
         if record is None:
-            raise Problem(Trouble.NO_SUCH_GAME)
+            raise Problem(ErrorCode.NO_SUCH_GAME)
         return record
 
     async def record_for(self, game: str, address: str, key: str | None = None) -> Record:
@@ -41,17 +42,17 @@ class Parts:
             await self.limits.costly_request(address, key)
             if archived := await self.context.logs.archived(game):
                 return archived.record
-        raise Problem(Trouble.NO_SUCH_GAME)
+        raise Problem(ErrorCode.NO_SUCH_GAME)
 
-    async def granted(self, game: str, asked: Awaitable[Reply | None]) -> Reply:
+    async def confirmed(self, game: str, asked: Awaitable[Reply | None]) -> Reply:
         """A service's answer, once any commit in it is safe; else the problem with it."""
         reply = await asked
         if reply is None:
-            raise Problem(Trouble.UNAVAILABLE)
+            raise Problem(ErrorCode.UNAVAILABLE)
         if "refusal" in reply:
             raise Problem(Refusal[reply["refusal"]])
-        if "seq" in reply and not await self.durability.holds(
-            Receipt(game, reply["seq"], reply["hash"])
+        if "seq" in reply and not await self.durability.is_durable(
+            CommitRef(game, reply["seq"], reply["hash"])
         ):
-            raise Problem(Trouble.UNAVAILABLE)
+            raise Problem(ErrorCode.UNAVAILABLE)
         return reply

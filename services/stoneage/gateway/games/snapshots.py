@@ -4,16 +4,14 @@ import asyncio
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from stoneage.gateway.problems import Problem, Trouble
+from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.history.commit import Entry
 from stoneage.history.game import Game, read
-from stoneage.history.ids import partition_of
 from stoneage.history.record import Record
 from stoneage.runtime.context import Context
-from stoneage.store.keys import keys_of
 from stoneage.store.queues import inbox
+from stoneage.store.readmodels import queries
 from stoneage.store.readmodels.views import by_viewer, render
-from stoneage.store.redis.client import Command
 
 # A new game's first view is a moment behind it. One that stays away has been lost.
 _PAUSES_SECONDS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.0, 1.0)
@@ -32,31 +30,24 @@ class Snapshot(NamedTuple):
 
 
 async def current(context: Context, game: str) -> Snapshot:
-    partition = partition_of(game)
-    keys = keys_of(partition)
-    reads: list[Command] = [
-        ("HGETALL", keys.game(game)),
-        ("HMGET", keys.view(game), "seq", "hash", "views"),
-    ]
     for pause in _PAUSES_SECONDS:
-        fields, (seq, digest, views) = await context.redis.pipeline(partition, reads)
-        record = Record.from_reply(fields)
+        record, stored = await queries.record_and_view(context.redis, game)
         if record is None:
             archived = await context.logs.archived(game)
             if archived is None:
-                raise Problem(Trouble.NO_SUCH_GAME)
+                raise Problem(ErrorCode.NO_SUCH_GAME)
             return await asyncio.to_thread(_folded, game, archived.record, archived.entries)
-        if views is not None:
-            return Snapshot(record, int(seq), digest.decode(), by_viewer(views))
+        if stored is not None:
+            return Snapshot(record, stored.seq, stored.hash, by_viewer(stored.views))
         if pause == _LOST_AFTER_SECONDS:
             await inbox.send(context.redis, "projection", game)
         await asyncio.sleep(pause)
-    raise Problem(Trouble.UNAVAILABLE, "The projection service has not answered.")
+    raise Problem(ErrorCode.UNAVAILABLE, "The projection service has not answered.")
 
 
 async def past(context: Context, game: str, record: Record, seq: int) -> Snapshot:
     if not 1 <= seq <= record.seq:
-        raise Problem(Trouble.NO_SUCH_COMMIT, f"The game has commits 1 to {record.seq}.")
+        raise Problem(ErrorCode.NO_SUCH_COMMIT, f"The game has commits 1 to {record.seq}.")
     entries = await context.logs.entries(game, 0, seq)
     return await asyncio.to_thread(_folded, game, record, entries)
 

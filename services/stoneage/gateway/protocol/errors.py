@@ -14,7 +14,7 @@ MEDIA_TYPE = "application/problem+json"
 ERRORS_SHOWN = 5
 
 
-class Trouble(Enum):
+class ErrorCode(Enum):
     """What can go wrong outside the rules of the game."""
 
     BAD_TOKEN = 401, "This needs a valid token of this game in `Authorization: Bearer`."
@@ -63,7 +63,7 @@ _STATUS_OF_REFUSAL = {
 
 
 class Problem(Exception):
-    def __init__(self, kind: Trouble | Refusal, detail: str = "", retry_after: int = 1) -> None:
+    def __init__(self, kind: ErrorCode | Refusal, detail: str = "", retry_after: int = 1) -> None:
         if isinstance(kind, Refusal):
             status, sentence = _STATUS_OF_REFUSAL.get(kind, 422), kind.rule
         else:
@@ -99,6 +99,6 @@ def malformed(errors: Sequence[Any]) -> Problem:
         place = ".".join(str(part)[:40] for part in error["loc"]) or "body"
         unreadable = error.get("input")
         if isinstance(unreadable, orjson.JSONDecodeError):
-            return Problem(Trouble.MALFORMED, f"The body is not JSON: {unreadable}")
+            return Problem(ErrorCode.MALFORMED, f"The body is not JSON: {unreadable}")
         lines.append(f"{place}: {error['msg'][:300].removeprefix('Value error, ')}")
-    return Problem(Trouble.MALFORMED, "; ".join(lines).encode(errors="replace").decode())
+    return Problem(ErrorCode.MALFORMED, "; ".join(lines).encode(errors="replace").decode())

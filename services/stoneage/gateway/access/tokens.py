@@ -5,13 +5,13 @@ import hmac
 import re
 from typing import Literal, NamedTuple
 
-from stoneage.gateway.problems import Problem, Trouble
+from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.history.record import Record
 
 _TOKEN = re.compile(r"(seat|invite)([0-3])_(0|[1-9][0-9]{0,5})_[A-Za-z0-9_-]{32}")
 
 
-class Pass(NamedTuple):
+class TokenClaims(NamedTuple):
     """What a token says. `reissues` is how often the seat's token had been replaced before."""
 
     kind: Literal["seat", "invite"]
@@ -22,20 +22,22 @@ class Pass(NamedTuple):
         return record.reissues(self.seat) == self.reissues
 
 
-def issue(secret: bytes, game: str, held: Pass) -> str:
-    claim = f"{held.kind}{held.seat}_{held.reissues}"
+def issue(secret: bytes, game: str, claims: TokenClaims) -> str:
+    claim = f"{claims.kind}{claims.seat}_{claims.reissues}"
     proof = hmac.digest(secret, f"token {game} {claim}".encode(), "sha256")[:24]
     return f"{claim}_{base64.urlsafe_b64encode(proof).decode()}"
 
 
-def read(secret: bytes, game: str, record: Record, token: str) -> Pass:
+def read(secret: bytes, game: str, record: Record, token: str) -> TokenClaims:
     if found := _TOKEN.fullmatch(token):
-        held = Pass("seat" if found[1] == "seat" else "invite", int(found[2]), int(found[3]))
-        if hmac.compare_digest(token, issue(secret, game, held)) and held.current(record):
-            return held
-    raise Problem(Trouble.BAD_TOKEN)
+        claims = TokenClaims(
+            "seat" if found[1] == "seat" else "invite", int(found[2]), int(found[3])
+        )
+        if hmac.compare_digest(token, issue(secret, game, claims)) and claims.current(record):
+            return claims
+    raise Problem(ErrorCode.BAD_TOKEN)
 
 
-def seat_of(held: Pass | None) -> int | None:
+def seat_of(claims: TokenClaims | None) -> int | None:
     """An invitation shows no more than a spectator sees: the game's creator has it too."""
-    return held.seat if held is not None and held.kind == "seat" else None
+    return claims.seat if claims is not None and claims.kind == "seat" else None

@@ -1,0 +1,1 @@
+"""Reading games and sending moves, whichever route asks."""

@@ -1,0 +1,38 @@
+"""Counts of a client's requests and open sockets, shared by all gateways."""
+
+from typing import Literal, NamedTuple
+
+from stoneage.store.keys import META, keys_of
+from stoneage.store.redis.client import Command, Redis, pairs
+
+Period = Literal["minute", "day"]
+
+_PERIOD_MS: dict[Period, int] = {"minute": 60_000, "day": 86_400_000}
+
+
+class RateWindow(NamedTuple):
+    requests: int
+    left_ms: int
+
+
+async def count_request(redis: Redis, limit: str, period: Period, client: str) -> RateWindow:
+    """Counts one request in a fixed window, which the client's first request opens."""
+    key = keys_of(META).named(f"rate:{limit}:{period}:{client}")
+    expiry = ("PEXPIRE", key, _PERIOD_MS[period], "NX")
+    commands: list[Command] = [("INCR", key), expiry, ("PTTL", key)]
+    requests, _, left_ms = await redis.pipeline(META, commands)
+    return RateWindow(requests, left_ms)
+
+
+async def share_socket_count(
+    redis: Redis, client: str, copy: str, sockets: int, keep_seconds: int
+) -> dict[str, int]:
+    """Stores how many sockets a client has on one gateway, and gives each gateway's count."""
+    key = keys_of(META).named(f"sockets:{client}")
+    commands: list[Command] = [
+        ("HSET", key, copy, sockets) if sockets else ("HDEL", key, copy),
+        ("EXPIRE", key, keep_seconds),
+        ("HGETALL", key),
+    ]
+    *_, counts = await redis.pipeline(META, commands)
+    return {each.decode(): int(count) for each, count in pairs(counts).items()}

@@ -1,0 +1,45 @@
+"""Waiting until commits have reached the disk and the replicas."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from stoneage.store.keys import keys_of
+from stoneage.store.redis import functions
+from stoneage.store.redis.client import Command, Redis
+
+REPLICA_WAIT_MS = 1_000
+# With `appendfsync everysec`, a write can take two seconds to reach the disk.
+DISK_WAIT_MS = 2_000
+
+
+class CommitRef(NamedTuple):
+    """Names one commit of one game."""
+
+    game: str
+    seq: int
+    hash: str
+
+
+async def wait_until_durable(
+    redis: Redis, partition: int, commits: Sequence[CommitRef], *, replicas: int, disk: bool
+) -> list[bool]:
+    """Whether each commit is on the primary, on that many replicas and, if asked, on disk.
+
+    Another connection wrote the commits, and WAIT waits only for the last write of its own
+    connection. So the `confirm` Function looks the commits up and then makes a small write. Redis
+    replicates in order, so once that write is safe, the commits are too.
+    """
+    keys = keys_of(partition)
+    touched = [keys.named("confirmations"), *[keys.log(commit.game) for commit in commits]]
+    args = [word for commit in commits for word in (commit.seq, commit.hash)]
+    commands: list[Command] = [
+        functions.fcall("confirm", touched, args),
+        ("WAIT", replicas, REPLICA_WAIT_MS),
+    ]
+    if disk:
+        commands.append(("WAITAOF", 1, 0, DISK_WAIT_MS))
+    found, copies, *synced = await redis.pipeline(
+        partition, commands, blocks=(REPLICA_WAIT_MS + DISK_WAIT_MS) / 1000
+    )
+    safe = copies >= replicas and all(local for local, _ in synced)
+    return [safe and bool(each) for each in found]
