@@ -105,7 +105,7 @@ class Screen:
         """Pixels by which the page, or a dialog on it, is wider than the screen."""
         return self.page.evaluate(
             """width => Math.max(document.documentElement.scrollWidth - width,
-                 ...[...document.querySelectorAll('.sheet-body')]
+                 ...[...document.querySelectorAll('.dialog-body')]
                    .map(body => body.scrollWidth - body.clientWidth))""",
             self.page.viewport_size["width"],
         )

@@ -168,7 +168,7 @@ def test_the_page_catches_a_forger_who_recomputes_every_hash(new_screen, server,
 def test_the_pages_sha256_agrees_with_the_browsers_at_every_padding(new_screen, server):
     differing = new_screen(server.url).page.evaluate(
         """async () => {
-          const { sha256, toHex } = await import("/static/audit/sha256.js");
+          const { sha256, toHex } = await import("/static/lib/sha256.js");
           const differing = [];
           for (let length = 0; length < 200; length++) {
             const bytes = Uint8Array.from({ length }, (_, index) => index * 37 + length);

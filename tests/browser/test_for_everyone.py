@@ -15,7 +15,7 @@ SERIOUS = """async () => (await axe.run({ resultTypes: ["violations"] })).violat
   .filter(found => ["serious", "critical"].includes(found.impact))
   .map(found => `${found.id}: ${found.nodes.map(node => node.target).join(" | ")}`)"""
 WORDS = """async () => {
-  const { LANGUAGES } = await import("/static/words/words.js");
+  const { LANGUAGES } = await import("/static/i18n/index.js");
   const keys = part => Object.values(LANGUAGES).map(words => Object.keys(words[part]));
   return { refusals: keys("refusals"), log: keys("log"), hints: keys("hints") };
 }"""

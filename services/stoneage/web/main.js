@@ -1,13 +1,13 @@
 import "./lobby/lobby.js";
 import "./table/table.js";
-import { header } from "./frame/header.js";
-import { rules } from "./frame/rules.js";
-import { sheet } from "./frame/sheet.js";
-import { loadCatalogue } from "./lib/catalogue.js";
+import { t } from "./i18n/index.js";
+import { header } from "./layout/header.js";
+import { rulesHelp } from "./layout/rules-help.js";
 import { Component } from "./lib/component.js";
 import { h } from "./lib/dom.js";
+import { loadServerInfo } from "./lib/server-info.js";
 import { settings } from "./lib/settings.js";
-import { t } from "./words/words.js";
+import { dialog } from "./ui/dialog.js";
 
 /** Chooses the page from the address. @extends {Component<undefined>} */
 class App extends Component {
@@ -16,10 +16,10 @@ class App extends Component {
   async start() {
     addEventListener("settings", () => this.draw());
     addEventListener("popstate", () => {
-      sheet.close();
+      dialog.close();
       this.draw();
     });
-    await loadCatalogue();
+    await loadServerInfo();
     this.#loaded = true;
     this.draw();
   }
@@ -31,15 +31,15 @@ class App extends Component {
     if (id) return h("sa-table", { key: id, input: id });
     if (path !== "rules") return h("sa-lobby", { input: null });
     document.title = `${t.ui.rules} · Stone Age`;
-    return [header(), h("main.page.paper", {}, h("h1", {}, t.ui.rules), rules("h2"))];
+    return [header(), h("main.page.paper", {}, h("h1", {}, t.ui.rules), rulesHelp("h2"))];
   }
 
   draw() {
     document.body.dataset.pace = settings.pace;
     super.draw();
-    sheet.draw();
+    dialog.draw();
   }
 }
 
 customElements.define("sa-app", App);
-document.body.append(new App(), sheet);
+document.body.append(new App(), dialog);

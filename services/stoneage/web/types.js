@@ -6,22 +6,22 @@
  *   tools?: number[], one_use?: number[], face?: number}} Move
  * @typedef {{pay: Amounts, points: number}} Payment
  * @typedef {{refusal?: string, min: number, max: number, yields?: number[],
- *   with_tools?: number[]}} Room
+ *   with_tools?: number[]}} PlaceOption
  * @typedef {{people: number, yield?: number, payments?: Payment[],
- *   may_afford_later?: boolean}} Task
+ *   may_afford_later?: boolean}} ResolveOption
  * @typedef {{tools: number[], one_use: number[], yield: number}} ToolOption
  */
 
 /**
- * @typedef {{id: number, seat: number, forced: Move | null}} Asked
- * @typedef {Asked & {kind: "place", people: number, spots: Record<string, Room>}} Placing
- * @typedef {Asked & {kind: "resolve", spots: Record<string, Task>, takes: Amounts[]}} Resolving
- * @typedef {Asked & {kind: "tools", good: string, dice: number[], options: ToolOption[]}} Tooling
- * @typedef {Asked & {kind: "pick_die", dice: number[],
- *   options: {face: number, item: string}[]}} Picking
- * @typedef {Asked & {kind: "feed", short: number, penalty: number, payments: Payment[],
- *   takes: Amounts[]}} Feeding
- * @typedef {Placing | Resolving | Tooling | Picking | Feeding} Decision
+ * @typedef {{id: number, seat: number, forced: Move | null}} BaseDecision
+ * @typedef {BaseDecision & {kind: "place", people: number, spots: Record<string, PlaceOption>}} PlaceDecision
+ * @typedef {BaseDecision & {kind: "resolve", spots: Record<string, ResolveOption>, takes: Amounts[]}} ResolveDecision
+ * @typedef {BaseDecision & {kind: "tools", good: string, dice: number[], options: ToolOption[]}} ToolsDecision
+ * @typedef {BaseDecision & {kind: "pick_die", dice: number[],
+ *   options: {face: number, item: string}[]}} PickDieDecision
+ * @typedef {BaseDecision & {kind: "feed", short: number, penalty: number, payments: Payment[],
+ *   takes: Amounts[]}} FeedDecision
+ * @typedef {PlaceDecision | ResolveDecision | ToolsDecision | PickDieDecision | FeedDecision} Decision
  */
 
 /**
@@ -51,8 +51,8 @@
 /**
  * @typedef {Amounts & {forfeited: boolean}} Score
  * @typedef {{winners: number[], scores: Score[], reason: string, rounds: number[][]}} Result
- * @typedef {{seconds: number, bank_seconds: number}} ClockPlan
- * @typedef {ClockPlan & {banks_ms: number[], paused: boolean, deadline: string | null,
+ * @typedef {{seconds: number, bank_seconds: number}} ClockSettings
+ * @typedef {ClockSettings & {banks_ms: number[], paused: boolean, deadline: string | null,
  *   now: string | null}} Clock
  */
 

@@ -1,28 +1,30 @@
-/** @import {Sitting} from "../play/sitting.js" */
+/** @import {GameSession} from "../state/game-session.js" */
 /** @import {Luck} from "../types.js" */
 /** @import {Finding} from "./fairness.js" */
-import { sheet } from "../frame/sheet.js";
-import { asProblem, call, Problem } from "../lib/api.js";
-import { components } from "../lib/catalogue.js";
+
+import { t } from "../i18n/index.js";
+import { asProblem, Problem, request } from "../lib/api.js";
 import { Component } from "../lib/component.js";
 import { h } from "../lib/dom.js";
-import { button, problemNote } from "../pieces/controls.js";
-import { icon } from "../pieces/icons.js";
-import { isOver, keepsake } from "../play/keepsakes.js";
-import { t } from "../words/words.js";
+import { components } from "../lib/server-info.js";
+import { savedGame } from "../state/saved-games.js";
+import { isOver } from "../state/status.js";
+import { button, problemNote } from "../ui/controls.js";
+import { dialog } from "../ui/dialog.js";
+import { icon } from "../ui/icons.js";
 import { checkFairness } from "./fairness.js";
 import { luckTable } from "./luck.js";
 
-/** @param {Sitting} sitting */
-export function showAudit(sitting) {
-  sheet.show(() => ({
+/** @param {GameSession} session */
+export function showAudit(session) {
+  dialog.show(() => ({
     title: t.audit.title,
-    body: h("sa-audit", { key: isOver(sitting.latest), input: sitting }),
+    body: h("sa-audit", { key: isOver(session.latest), input: session }),
     wide: true,
   }));
 }
 
-/** Fairness, luck and downloads, as they stood when it was opened. @extends {Component<Sitting>} */
+/** Fairness, luck and downloads, as they stood when it was opened. @extends {Component<GameSession>} */
 class Audit extends Component {
   /** @type {Finding[]} */
   #findings = [];
@@ -30,22 +32,22 @@ class Audit extends Component {
   #luck = null;
 
   async start() {
-    const { id, chronicle } = this.input;
-    this.#findings = checkFairness(chronicle.commits, keepsake(id), components);
-    this.#luck = await call(`games/${id}/luck`).catch(asProblem);
+    const { id, history } = this.input;
+    this.#findings = checkFairness(history.commits, savedGame(id), components);
+    this.#luck = await request(`games/${id}/luck`).catch(asProblem);
     this.draw();
   }
 
   render() {
-    const { id, latest, chronicle } = this.input;
-    const revealed = chronicle.commits.at(-1)?.events.find(({ type }) => type === "SeedRevealed");
-    const kept = keepsake(id);
+    const { id, latest, history } = this.input;
+    const revealed = history.commits.at(-1)?.events.find(({ type }) => type === "SeedRevealed");
+    const saved = savedGame(id);
     const values = [
       [t.audit.commitment, latest.commitment],
       ...(revealed ? [[t.audit.seed, revealed.seed]] : []),
-      ...Object.values(kept.nonces).map((nonce) => [t.audit.ownNonce, nonce]),
+      ...Object.values(saved.nonces).map((nonce) => [t.audit.ownNonce, nonce]),
     ];
-    const receipts = Object.entries(kept.receipts).map(([seq, hash]) => `${seq}:${hash}\n`);
+    const receipts = Object.entries(saved.receipts).map(([seq, hash]) => `${seq}:${hash}\n`);
     const luck = this.#luck;
     return [
       h("h3", {}, t.audit.fairness),

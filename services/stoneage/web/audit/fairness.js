@@ -1,9 +1,9 @@
-// Recomputes a game's chance from its revealed seed. This is the one place where the page
-// repeats the server's work, because here it must not take the server's word.
+// Recomputes dice and shuffles from the revealed seed. It is the only place where the page
+// repeats the server's work, because its purpose is to check the server.
 
 /** @import {Commit, Components, GameEvent} from "../types.js" */
-/** @import {Keepsake} from "../play/keepsakes.js" */
-import { fromHex, hmac, sha256, toHex, utf8 } from "./sha256.js";
+/** @import {SavedGame} from "../state/saved-games.js" */
+import { fromHex, hmac, sha256, toHex, utf8 } from "../lib/sha256.js";
 
 const STACK_SIZE = 7;
 
@@ -12,25 +12,25 @@ const STACK_SIZE = 7;
  *   | "cards" | "buildings"} Subject
  * @typedef {{subject: Subject, count: number, badSeq: number | null}} Finding
  * @typedef {[seq: number, agrees: boolean][]} Comparisons
- * @typedef {GameEvent & {seq: number}} Fact
+ * @typedef {GameEvent & {seq: number}} LoggedEvent
  */
 
 /**
  * Until the seed is revealed, only the chain and the receipts can be checked.
- * @param {Commit[]} commits @param {Keepsake} kept @param {Components} components
+ * @param {Commit[]} commits @param {SavedGame} saved @param {Components} components
  * @returns {Finding[]} a count of 0 means that there was nothing to compare
  */
-export function checkFairness(commits, kept, components) {
+export function checkFairness(commits, saved, components) {
   const facts = commits.flatMap(({ seq, events }) => events.map((event) => ({ ...event, seq })));
   const revealed = facts.find((fact) => fact.type === "SeedRevealed");
   /** @type {Partial<Record<Subject, Comparisons>>} */
   const compared = {
-    ...(revealed && chance(facts, revealed, kept, components)),
+    ...(revealed && chance(facts, revealed, saved, components)),
     chain: commits.map(({ hash, ...rest }, index) => [
       rest.seq,
       digest(canonical(rest)) === hash && rest.prev === (commits[index - 1]?.hash ?? null),
     ]),
-    receipts: Object.entries(kept.receipts)
+    receipts: Object.entries(saved.receipts)
       // A running game's newest receipt can arrive before its commit.
       .filter(([seq]) => revealed || Number(seq) <= commits.length)
       .map(([seq, hash]) => [Number(seq), commits[Number(seq) - 1]?.hash === hash]),
@@ -43,10 +43,10 @@ export function checkFairness(commits, kept, components) {
 }
 
 /**
- * @param {Fact[]} facts @param {Fact} revealed @param {Keepsake} kept @param {Components} components
+ * @param {LoggedEvent[]} facts @param {LoggedEvent} revealed @param {SavedGame} saved @param {Components} components
  * @returns {Partial<Record<Subject, Comparisons>>}
  */
-function chance(facts, { seed, nonces, seq }, kept, components) {
+function chance(facts, { seed, nonces, seq }, saved, components) {
   const key = hmac(fromHex(seed), utf8(nonces.join("\n")));
   /** @param {string} label */
   const number = (label) => BigInt(`0x${toHex(hmac(key, utf8(label)))}`);
@@ -59,7 +59,7 @@ function chance(facts, { seed, nonces, seq }, kept, components) {
   /** @param {string} type */
   const all = (type) => facts.filter((fact) => fact.type === type);
   const commitment = toHex(sha256(fromHex(seed)));
-  const promised = [facts[0].commitment, kept.commitment ?? commitment];
+  const promised = [facts[0].commitment, saved.commitment ?? commitment];
   const joins = all("SeatTaken");
   return {
     commitment: [[seq, promised.every((each) => each === commitment)]],
@@ -67,7 +67,7 @@ function chance(facts, { seed, nonces, seq }, kept, components) {
       const joined = joins.find((fact) => fact.seat === seat);
       return [joined?.seq ?? seq, digest(nonce) === (joined?.nonce_hash ?? digest(""))];
     }),
-    own_nonce: Object.entries(kept.nonces).map(([seat, own]) => [seq, nonces[+seat] === own]),
+    own_nonce: Object.entries(saved.nonces).map(([seat, own]) => [seq, nonces[+seat] === own]),
     first: all("GameStarted").map((fact) => [
       fact.seq,
       BigInt(fact.first_player) === number("first") % BigInt(nonces.length),
@@ -80,7 +80,7 @@ function chance(facts, { seed, nonces, seq }, kept, components) {
   };
 }
 
-/** @param {Fact[]} facts @param {string[]} deck @returns {Comparisons} */
+/** @param {LoggedEvent[]} facts @param {string[]} deck @returns {Comparisons} */
 function cards(facts, deck) {
   const faceDown = facts.filter((fact) => fact.type === "CardsRevealed");
   /** @type {Comparisons} */
@@ -91,7 +91,7 @@ function cards(facts, deck) {
     if (fact.type === "CardBought") display = display.filter((card) => card !== fact.card);
     if (fact.type === "CardDrawn") {
       const drawn = deck.shift() ?? "";
-      // An aborted game never turns it over.
+      // A face-down card is revealed only at final scoring, so never in an aborted game.
       const shown = faceDown.find(({ seat }) => seat === fact.seat);
       if (shown) compared.push([fact.seq, shown.cards.includes(drawn)]);
     }
@@ -104,7 +104,7 @@ function cards(facts, deck) {
   return compared;
 }
 
-/** @param {Fact[]} facts @param {string[]} tiles @returns {Comparisons} */
+/** @param {LoggedEvent[]} facts @param {string[]} tiles @returns {Comparisons} */
 function buildings(facts, tiles) {
   /** @type {Record<string, string[]>} */
   const stacks = {};

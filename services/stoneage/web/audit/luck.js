@@ -1,7 +1,8 @@
 /** @import {Luck, Player} from "../types.js" */
+
+import { t } from "../i18n/index.js";
 import { h } from "../lib/dom.js";
-import { icon, tribeName } from "../pieces/icons.js";
-import { t } from "../words/words.js";
+import { icon, tribeName } from "../ui/icons.js";
 
 // The bar is full at this many standard deviations.
 const FULL_SIGMAS = 3;

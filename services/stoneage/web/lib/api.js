@@ -1,5 +1,5 @@
 const TIMEOUT_MS = 30_000;
-const LONGEST_RETRY_MS = 4000;
+const MAX_RETRY_MS = 4000;
 
 /** A problem document, or `offline` with status 0 when no answer came. */
 export class Problem extends Error {
@@ -10,8 +10,8 @@ export class Problem extends Error {
     this.code = code ?? "unknown";
   }
 
-  /** Whether the same request may yet succeed. */
-  get passing() {
+  /** Whether sending the same request again may succeed. */
+  get retryable() {
     return [0, 202, 429, 502, 503, 504].includes(this.status);
   }
 }
@@ -19,14 +19,14 @@ export class Problem extends Error {
 /** @typedef {{token?: string | null, body?: unknown, method?: string}} Options */
 
 /** @param {string} path below /v1/ @param {Options} options @returns {Promise<any>} */
-export async function call(path, { token, body, method = body ? "POST" : "GET" } = {}) {
+export async function request(path, { token, body, method = body ? "POST" : "GET" } = {}) {
   const headers = new Headers();
   if (token) headers.set("Authorization", `Bearer ${token}`);
   if (body) headers.set("Content-Type", "application/json");
-  const request = { method, headers, body: body ? JSON.stringify(body) : null };
+  const init = { method, headers, body: body ? JSON.stringify(body) : null };
   let response;
   try {
-    response = await fetch(`v1/${path}`, { ...request, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    response = await fetch(`v1/${path}`, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) });
   } catch {
     throw new Problem({ status: 0, code: "offline" });
   }
@@ -37,26 +37,32 @@ export async function call(path, { token, body, method = body ? "POST" : "GET" }
 }
 
 /**
- * Repeats a request until it has an outcome. Only for requests that are safe to repeat.
+ * Retries until the server accepts or refuses the request. Only for idempotent requests.
  * @param {string} path @param {Options} options @param {AbortSignal} [signal]
  */
-export async function insist(path, options = {}, signal = undefined) {
+export async function requestWithRetry(path, options = {}, signal = undefined) {
   for (let failures = 0; ; failures++) {
     try {
-      return await call(path, options);
+      return await request(path, options);
     } catch (error) {
-      if (!(error instanceof Problem && error.passing) || signal?.aborted) throw error;
+      if (!(error instanceof Problem && error.retryable) || signal?.aborted) throw error;
     }
     await new Promise((resume) => setTimeout(resume, backoff(failures)));
   }
 }
 
-/** Spread out, so that a restarted server does not meet every page at once. @param {number} failures */
+/**
+ * Exponential backoff with jitter, so that pages do not all retry at once after a restart.
+ * @param {number} failures
+ */
 export function backoff(failures) {
-  return Math.min(LONGEST_RETRY_MS, 300 * 2 ** failures) * (0.5 + Math.random() / 2);
+  return Math.min(MAX_RETRY_MS, 300 * 2 ** failures) * (0.5 + Math.random() / 2);
 }
 
-/** Anything but a problem is a fault of the page, and stays loud. @param {unknown} error */
+/**
+ * For `.catch()`: returns a Problem as a value, and rethrows anything else, which is a bug.
+ * @param {unknown} error
+ */
 export function asProblem(error) {
   if (error instanceof Problem) return error;
   throw error;

@@ -3,7 +3,7 @@ import { settings } from "./settings.js";
 /** @type {AudioContext | undefined} */
 let shared;
 
-// Some browsers let a page make sound only through a context that was started by a touch.
+// Some browsers let a page make sound only through an AudioContext started in a user gesture.
 addEventListener("click", () => settings.sound && wake());
 
 function wake() {
@@ -12,7 +12,7 @@ function wake() {
   return shared;
 }
 
-/** Two soft wooden notes. A browser stays silent until the page has been touched. */
+/** Plays two short notes. Browsers allow no sound before the first user gesture. */
 export function chime() {
   if (navigator.userActivation?.hasBeenActive === false) return;
   const audio = wake();

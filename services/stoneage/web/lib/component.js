@@ -7,7 +7,7 @@ import { patch } from "./dom.js";
  */
 export class Component extends HTMLElement {
   #input = /** @type {Input} */ (undefined);
-  #life = new AbortController();
+  #lifetime = new AbortController();
 
   get input() {
     return this.#input;
@@ -20,17 +20,17 @@ export class Component extends HTMLElement {
 
   /** Aborted when the element leaves the page. */
   get signal() {
-    return this.#life.signal;
+    return this.#lifetime.signal;
   }
 
   connectedCallback() {
-    this.#life = new AbortController();
+    this.#lifetime = new AbortController();
     this.start();
     this.draw();
   }
 
   disconnectedCallback() {
-    this.#life.abort();
+    this.#lifetime.abort();
   }
 
   /** @param {number} ms @param {() => unknown} action */

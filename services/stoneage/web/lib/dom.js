@@ -1,5 +1,5 @@
-// Describes markup as data and patches it into the page. Text only ever becomes text nodes, so
-// a name cannot become markup, and nodes that stay keep their focus and their animations.
+// A small virtual DOM: `h` describes markup and `patch` applies it. Strings only ever become text
+// nodes, so a player's name cannot inject markup. Reused nodes keep their focus and animations.
 
 /**
  * @typedef {Record<string, any>} Props
@@ -54,7 +54,8 @@ function keyed(content) {
   const add = (child) => {
     if (Array.isArray(child)) return child.forEach(add);
     if (!child && child !== 0) return;
-    // With its type: a button that became a submit button during its click would submit.
+    // `type` is part of the identity. Otherwise a click handler that redraws could turn the
+    // clicked button into a submit button, and the same click would then submit the form.
     const kind =
       typeof child === "object" ? `${child.selector} ${child.props.type} ${child.props.key}` : "";
     const count = counts.get(kind) ?? 0;
@@ -108,7 +109,7 @@ function set(element, name, value) {
   }
 }
 
-/** A form's handler that keeps the page where it is. @param {() => unknown} action */
+/** A submit handler that prevents the page load. @param {() => unknown} action */
 export function submitting(action) {
   return (/** @type {Event} */ event) => {
     event.preventDefault();
@@ -116,7 +117,7 @@ export function submitting(action) {
   };
 }
 
-/** A field's handler. @param {(value: string) => unknown} action */
+/** An input handler that is given the field's value. @param {(value: string) => unknown} action */
 export function withValue(action) {
   return (/** @type {Event} */ event) =>
     action(/** @type {HTMLInputElement} */ (event.target).value);

@@ -1,9 +1,10 @@
 /** @import {Children} from "./dom.js" */
-import { server } from "./catalogue.js";
+
 import { h } from "./dom.js";
+import { server } from "./server-info.js";
 
 /** Changes the page without loading it again. @param {string} path */
-export function go(path) {
+export function navigate(path) {
   history.pushState(null, "", new URL(path, document.baseURI));
   dispatchEvent(new PopStateEvent("popstate"));
   scrollTo(0, 0);
@@ -15,13 +16,13 @@ export function link(selector, path, ...children) {
   const onclick = (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    go(path);
+    navigate(path);
   };
   return h(selector, { href: path, onclick }, children);
 }
 
 /**
- * A game's address for another device. A secret goes after the #, which no browser sends.
+ * A game's address for another device. Secrets go in the fragment, which is never sent.
  * @param {string} id @param {Record<string, string>} [secret]
  */
 export function shareLink(id, secret) {

@@ -1,6 +1,6 @@
 import { load, save } from "./storage.js";
 
-/** How long each pace shows a move, against the normal one. @type {Record<string, number>} */
+/** Each pace's factor on the time that a move is shown. @type {Record<string, number>} */
 export const PACES = { slow: 1.8, normal: 1, fast: 0.45, instant: 0 };
 
 const DEFAULTS = { language: "", name: "", pace: "normal", sound: false, forced: true };
@@ -14,7 +14,7 @@ export function changeSettings(changes) {
   applySettings(changes);
 }
 
-/** Changes this page alone, and is not remembered. @param {Partial<typeof DEFAULTS>} changes */
+/** Applies changes without storing them. @param {Partial<typeof DEFAULTS>} changes */
 export function applySettings(changes) {
   Object.assign(settings, changes);
   dispatchEvent(new Event("settings"));

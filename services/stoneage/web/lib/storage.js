@@ -1,5 +1,5 @@
-// localStorage where the browser allows it, and this page's memory where it does not: it throws
-// in a frame whose cookies are blocked, and when it is full.
+// localStorage, with an in-memory fallback. localStorage throws when it is full, and in a frame
+// whose cookies are blocked.
 
 const PREFIX = `stoneage:${new URL(document.baseURI).pathname}:`;
 

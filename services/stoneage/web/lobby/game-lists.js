@@ -1,18 +1,20 @@
-/** @import {ClockPlan, Player, View} from "../types.js" */
-import { asProblem, call, Problem } from "../lib/api.js";
+/** @import {ClockSettings, Player, View} from "../types.js" */
+
+import { t } from "../i18n/index.js";
+import { asProblem, Problem, request } from "../lib/api.js";
 import { Component } from "../lib/component.js";
 import { h } from "../lib/dom.js";
-import { go, link } from "../lib/navigation.js";
-import { button, problemNote } from "../pieces/controls.js";
-import { tribeName } from "../pieces/icons.js";
-import { forget, isOver, keep, keepsake, keptGames } from "../play/keepsakes.js";
-import { takeSeat } from "../play/seating.js";
-import { t } from "../words/words.js";
+import { link, navigate } from "../lib/navigation.js";
+import { takeSeat } from "../state/joining.js";
+import { forgetGame, savedGame, savedGameIds, updateSavedGame } from "../state/saved-games.js";
+import { isOver } from "../state/status.js";
+import { button, problemNote } from "../ui/controls.js";
+import { tribeName } from "../ui/icons.js";
 
 const REFRESH_MS = 5000;
-const MOST_ENDED = 3;
+const MAX_ENDED = 3;
 
-/** @typedef {{id: string, clock: ClockPlan | null, seed_chosen: boolean, seats: Player[]}} OpenGame */
+/** @typedef {{id: string, clock: ClockSettings | null, seed_chosen: boolean, seats: Player[]}} OpenGame */
 
 /** This browser's games, and the public ones with an open seat. @extends {Component<null>} */
 class GameLists extends Component {
@@ -21,9 +23,9 @@ class GameLists extends Component {
   /** @type {OpenGame[]} */
   #open = [];
   /** @type {Problem | null} */
-  #trouble = null;
+  #loadProblem = null;
   /** @type {Problem | null} */
-  #refusal = null;
+  #joinProblem = null;
   #joining = false;
 
   start() {
@@ -32,32 +34,32 @@ class GameLists extends Component {
   }
 
   #mine() {
-    const games = keptGames().filter(seated);
-    const ended = games.filter((id) => keepsake(id).over);
-    return [...games.filter((id) => !ended.includes(id)), ...ended.slice(0, MOST_ENDED)];
+    const games = savedGameIds().filter(seated);
+    const ended = games.filter((id) => savedGame(id).over);
+    return [...games.filter((id) => !ended.includes(id)), ...ended.slice(0, MAX_ENDED)];
   }
 
   async #refresh() {
-    const stale = this.#mine().filter((id) => !this.#views.has(id) || !keepsake(id).over);
+    const stale = this.#mine().filter((id) => !this.#views.has(id) || !savedGame(id).over);
     const [lobby] = await Promise.all([
-      call("lobby").catch(asProblem),
-      ...stale.map((id) => this.#look(id)),
+      request("lobby").catch(asProblem),
+      ...stale.map((id) => this.#loadView(id)),
     ]);
-    this.#trouble = lobby instanceof Problem ? lobby : null;
-    if (!this.#trouble) this.#open = lobby.games;
+    this.#loadProblem = lobby instanceof Problem ? lobby : null;
+    if (!this.#loadProblem) this.#open = lobby.games;
     this.draw();
   }
 
   /** @param {string} id */
-  async #look(id) {
-    const view = await call(`games/${id}`).catch(asProblem);
+  async #loadView(id) {
+    const view = await request(`games/${id}`).catch(asProblem);
     if (view instanceof Problem) {
-      // A seat is never dropped on the word of one answer, only what is left of an ended game.
-      if (view.status === 404 && keepsake(id).over) forget(id);
+      // A 404 may be temporary, so the tokens of a game that has not ended are never deleted.
+      if (view.status === 404 && savedGame(id).over) forgetGame(id);
       return;
     }
     this.#views.set(id, view);
-    if (isOver(view)) keep(id, (kept) => Object.assign(kept, { over: true }));
+    if (isOver(view)) updateSavedGame(id, (saved) => Object.assign(saved, { over: true }));
   }
 
   render() {
@@ -75,7 +77,7 @@ class GameLists extends Component {
         "section.paper",
         { "aria-labelledby": "open-games" },
         h("h2", { id: "open-games" }, t.lobby.openGames),
-        problemNote(this.#trouble ?? this.#refusal),
+        problemNote(this.#loadProblem ?? this.#joinProblem),
         open.length
           ? h(
               "ul.games",
@@ -100,20 +102,20 @@ class GameLists extends Component {
     this.#joining = true;
     const outcome = await takeSeat(id, null).catch(asProblem);
     this.#joining = false;
-    if (!(outcome instanceof Problem)) return go(`games/${id}`);
-    this.#refusal = outcome;
+    if (!(outcome instanceof Problem)) return navigate(`games/${id}`);
+    this.#joinProblem = outcome;
     this.#refresh();
   }
 }
 
 /** @param {string} id */
 function seated(id) {
-  return Object.keys(keepsake(id).tokens).length > 0;
+  return Object.keys(savedGame(id).tokens).length > 0;
 }
 
 /** @param {View} view */
 function ownGame({ id, players, status, round, decision }) {
-  const asked = decision && decision.seat in keepsake(id).tokens;
+  const asked = decision && decision.seat in savedGame(id).tokens;
   const state = status === "playing" ? t.game.round(round) : t.table.statuses[status];
   const open = link(`a.button${asked ? ".primary" : ""}`, `games/${id}`, t.lobby.open);
   return entry(id, players, [state, asked && h("b", {}, ` · ${t.table.yourTurn}`)], open);

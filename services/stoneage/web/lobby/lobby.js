@@ -1,23 +1,24 @@
-/** @import {SeatChoice} from "../play/seating.js" */
-import { header } from "../frame/header.js";
+/** @import {SeatChoice} from "../state/joining.js" */
+
+import { t } from "../i18n/index.js";
+import { header } from "../layout/header.js";
 import { asProblem, Problem } from "../lib/api.js";
-import { server } from "../lib/catalogue.js";
 import { Component } from "../lib/component.js";
 import { h, submitting } from "../lib/dom.js";
-import { go, link } from "../lib/navigation.js";
+import { link, navigate } from "../lib/navigation.js";
+import { server } from "../lib/server-info.js";
 import { changeSettings, settings } from "../lib/settings.js";
-import { button, nameField, problemNote, submitButton } from "../pieces/controls.js";
-import { figure } from "../pieces/icons.js";
-import { createGame, ownName } from "../play/seating.js";
-import { t } from "../words/words.js";
+import { createGame, ownName } from "../state/joining.js";
+import { button, nameField, problemNote, submitButton } from "../ui/controls.js";
+import { figure } from "../ui/icons.js";
 import "./game-lists.js";
-import { Plan } from "./plan.js";
+import { NewGameForm } from "./new-game-form.js";
 
 const PANORAMA = ["hunt", "forest", "hut", "quarry", "field"];
 
 /** @extends {Component<null>} */
 class Lobby extends Component {
-  #plan = new Plan(() => this.draw());
+  #form = new NewGameForm(() => this.draw());
   #creating = false;
   /** @type {Problem | null} */
   #problem = null;
@@ -55,33 +56,33 @@ class Lobby extends Component {
   #newGame() {
     const title = h("h2", { id: "new-game" }, t.lobby.newGame);
     if (server.keys_only) return [title, h("p", {}, t.lobby.keysOnly)];
-    const plan = this.#plan;
+    const form = this.#form;
     const invite = () => this.#create([{ here: ownName() }, { friend: true }]);
     return h(
       "form.fields",
-      { onsubmit: submitting(() => this.#create(plan.seats, plan.options)) },
+      { onsubmit: submitting(() => this.#create(form.seats, form.options)) },
       title,
       nameField(t.lobby.yourName, settings.name, (name) => changeSettings({ name }), ownName()),
-      plan.fields(),
+      form.fields(),
       problemNote(this.#problem),
       h(
         "div.buttons",
         {},
         link("a.learn", "rules", t.lobby.learn),
-        plan.botsOnly && button(t.lobby.inviteFriend, invite),
-        submitButton(plan.botsOnly ? t.lobby.playBots : t.lobby.create, !this.#creating),
+        form.botsOnly && button(t.lobby.inviteFriend, invite),
+        submitButton(form.botsOnly ? t.lobby.playBots : t.lobby.create, !this.#creating),
       ),
     );
   }
 
-  /** @param {SeatChoice[]} seats @param {Plan["options"]} options */
-  async #create(seats, options = this.#plan.options) {
+  /** @param {SeatChoice[]} seats @param {NewGameForm["options"]} options */
+  async #create(seats, options = this.#form.options) {
     if (this.#creating) return;
     this.#creating = true;
     this.draw();
     const id = await createGame(seats, options).catch(asProblem);
     this.#creating = false;
-    if (!(id instanceof Problem)) return go(`games/${id}`);
+    if (!(id instanceof Problem)) return navigate(`games/${id}`);
     this.#problem = id;
     this.draw();
   }

@@ -1,94 +1,99 @@
-import "./clock.js";
-import { dock } from "../decisions/dock.js";
-import { header } from "../frame/header.js";
-import { sheet } from "../frame/sheet.js";
+import { landscape } from "../board/landscape.js";
+import { market } from "../board/market.js";
+import { onBoardKey } from "../board/spots.js";
+import { dock } from "../dock/dock.js";
+import { t } from "../i18n/index.js";
+import { header } from "../layout/header.js";
 import { asProblem } from "../lib/api.js";
 import { Component } from "../lib/component.js";
 import { h } from "../lib/dom.js";
 import { embedded, link } from "../lib/navigation.js";
-import { problemNote } from "../pieces/controls.js";
-import { isOver } from "../play/keepsakes.js";
-import { Portal } from "../play/portal.js";
-import { clearAddress, resumeJoining } from "../play/seating.js";
-import { Sitting } from "../play/sitting.js";
-import { t } from "../words/words.js";
-import { Herald } from "./herald.js";
-import { landscape } from "./landscape.js";
+import { EmbedBridge } from "../state/embed-bridge.js";
+import { GameSession } from "../state/game-session.js";
+import { clearAddress, resumeJoining } from "../state/joining.js";
+import { isOver } from "../state/status.js";
+import { tribes } from "../tribes/tribes.js";
+import { problemNote } from "../ui/controls.js";
+import { dialog } from "../ui/dialog.js";
+import { Announcer } from "./announcer.js";
+import { tableHeader } from "./header.js";
 import { log } from "./log.js";
-import { market } from "./market.js";
-import { onBoardKey } from "./spots.js";
-import { notices, tableHeader } from "./surround.js";
-import { tribes } from "./tribes.js";
+import { notices } from "./notices.js";
 import "./waiting-room.js";
 
 /** One game. Its input is the game's id. @extends {Component<string>} */
 class Table extends Component {
-  /** @type {Sitting | null} */
-  #sitting = null;
-  /** @type {Portal | null} */
-  #portal = null;
-  #stay = new AbortController();
-  #herald = new Herald(this);
+  /** @type {GameSession | null} */
+  #session = null;
+  /** @type {EmbedBridge | null} */
+  #bridge = null;
+  #sessionLifetime = new AbortController();
+  #announcer = new Announcer(this);
 
   start() {
     const { signal } = this;
-    signal.addEventListener("abort", () => this.#stay.abort());
-    addEventListener("settings", () => this.#sitting?.refresh(), { signal });
+    signal.addEventListener("abort", () => this.#sessionLifetime.abort());
+    addEventListener("settings", () => this.#session?.refresh(), { signal });
     if (embedded && parent !== window) {
-      this.#portal = new Portal((token) => this.#sit(token, false), signal);
+      this.#bridge = new EmbedBridge((token) => this.#openSession(token, false), signal);
       return;
     }
-    addEventListener("hashchange", () => this.#arrive(), { signal });
-    this.#arrive();
+    addEventListener("hashchange", () => this.#openFromAddress(), { signal });
+    this.#openFromAddress();
   }
 
-  async #arrive() {
+  async #openFromAddress() {
     const token = new URLSearchParams(location.hash.slice(1)).get("token");
     if (token) clearAddress();
-    this.#sit(token, true);
+    this.#openSession(token, true);
     const resumed = await resumeJoining(this.input).catch(asProblem);
-    if (resumed === true) this.#sitting?.sitDown();
+    if (resumed === true) this.#session?.connect();
   }
 
   /** @param {string | null} token @param {boolean} remember */
-  #sit(token, remember) {
-    sheet.close();
-    this.#stay.abort();
-    this.#stay = new AbortController();
+  #openSession(token, remember) {
+    dialog.close();
+    this.#sessionLifetime.abort();
+    this.#sessionLifetime = new AbortController();
     const changed = () => this.draw();
-    this.#sitting = new Sitting(this.input, { token, remember }, changed, this.#stay.signal);
+    this.#session = new GameSession(
+      this.input,
+      { token, remember },
+      changed,
+      this.#sessionLifetime.signal,
+    );
     this.draw();
   }
 
   render() {
-    const sitting = this.#sitting;
-    if (!sitting?.ready || sitting.failure) return [header(), this.#blank()];
-    const waiting = sitting.view.status === "waiting" && !sitting.replay;
+    const session = this.#session;
+    if (!session?.ready || session.failure) return [header(), this.#blank()];
+    const waiting = session.view.status === "waiting" && !session.replay;
     const board = h(
       "div.board",
       { onkeydown: onBoardKey, inert: waiting },
-      landscape(sitting),
-      sitting.view.stacks.length > 0 && market(sitting),
+      landscape(session),
+      session.view.stacks.length > 0 && market(session),
     );
     /** @param {KeyboardEvent} event */
-    const onkeydown = ({ key }) => void (key === "Escape" && sitting.turn.choose({}));
+    const onkeydown = ({ key }) => void (key === "Escape" && session.turn.choose({}));
     return [
-      tableHeader(sitting),
+      tableHeader(session),
       h(
         "main.table",
-        { onkeydown, "data-seq": sitting.view.seq, "data-status": sitting.view.status },
-        h("h1.unseen", {}, "Stone Age"),
-        notices(sitting),
-        waiting ? h("sa-waiting-room", { input: sitting }) : dock(sitting),
+        { onkeydown, "data-seq": session.view.seq, "data-status": session.view.status },
+        h("h1.visually-hidden", {}, "Stone Age"),
+        notices(session),
+        waiting ? h("sa-waiting-room", { input: session }) : dock(session),
         board,
-        h("div.side", {}, tribes(sitting), log(sitting)),
-        h("div.unseen", { role: "log", id: "spoken" }, this.#herald.spoken(sitting)),
+        h("div.side", {}, tribes(session), log(session)),
+        h("div.visually-hidden", { role: "log", id: "spoken" }, this.#announcer.spoken(session)),
       ),
     ];
   }
 
   #blank() {
-    const { failure, offline } = this.#sitting ?? {};
+    const { failure, offline } = this.#session ?? {};
     if (!failure) {
       return h(
         "main.blank",
@@ -102,12 +107,12 @@ class Table extends Component {
 
   draw() {
     super.draw();
-    const sitting = this.#sitting;
-    if (!this.isConnected || !sitting?.ready) return;
-    sheet.draw();
-    this.#herald.follow(sitting);
-    const present = sitting.replay ? sitting.latest : sitting.view;
-    if (isOver(present)) this.#portal?.tellEnded(present);
+    const session = this.#session;
+    if (!this.isConnected || !session?.ready) return;
+    dialog.draw();
+    this.#announcer.follow(session);
+    const present = session.replay ? session.latest : session.view;
+    if (isOver(present)) this.#bridge?.postEnded(present);
   }
 }
 

@@ -1,35 +1,36 @@
-/** @import {Sitting} from "../play/sitting.js" */
+/** @import {GameSession} from "../state/game-session.js" */
 /** @import {Player} from "../types.js" */
+
+import { t } from "../i18n/index.js";
 import { asProblem, Problem } from "../lib/api.js";
 import { Component } from "../lib/component.js";
 import { h, submitting } from "../lib/dom.js";
 import { embedded, shareLink } from "../lib/navigation.js";
 import { changeSettings, settings } from "../lib/settings.js";
-import { linkField, nameField, problemNote, submitButton } from "../pieces/controls.js";
-import { tribeName } from "../pieces/icons.js";
-import { keepsake } from "../play/keepsakes.js";
-import { invitationInAddress, ownName, takeSeat } from "../play/seating.js";
-import { t } from "../words/words.js";
-import { leaveButton } from "./surround.js";
+import { invitationInAddress, ownName, takeSeat } from "../state/joining.js";
+import { savedGame } from "../state/saved-games.js";
+import { linkField, nameField, problemNote, submitButton } from "../ui/controls.js";
+import { tribeName } from "../ui/icons.js";
+import { leaveButton } from "./leave-button.js";
 
 const LOOPBACK = /^\w+:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/;
 
-/** A game with open seats: invitations to pass on, or one to accept. @extends {Component<Sitting>} */
+/** A game with open seats: invitations to pass on, or one to accept. @extends {Component<GameSession>} */
 class WaitingRoom extends Component {
   /** @type {Problem | null} */
   #problem = null;
   #joining = false;
 
   render() {
-    const sitting = this.input;
-    const { view, me } = sitting;
+    const session = this.input;
+    const { view, me } = session;
     const invited = !embedded && (invitationInAddress() || (view.public && !me));
     return h(
       "div.paper",
       {},
       h("h2", {}, invited ? t.lobby.invited : t.table.statuses.waiting),
       h("p.quiet", {}, t.lobby.clockText(view.clock), " ", t.lobby.startsWhenFull),
-      keepsake(sitting.id).rematch && h("p", {}, t.lobby.rematchHow),
+      savedGame(session.id).rematch && h("p", {}, t.lobby.rematchHow),
       view.seed_chosen && h("p.warning", {}, t.lobby.seedChosen),
       invited && this.#joinForm(),
       problemNote(this.#problem),
@@ -39,14 +40,14 @@ class WaitingRoom extends Component {
         view.players.map((player) => this.#seat(player)),
       ),
       me && !embedded && LOOPBACK.test(shareLink("")) && h("p.quiet", {}, t.lobby.thisComputerOnly),
-      me && h("div.buttons", {}, leaveButton(sitting)),
+      me && h("div.buttons", {}, leaveButton(session)),
     );
   }
 
   /** @param {Player} player */
   #seat(player) {
     const { id } = this.input;
-    const invite = player.open && !embedded && keepsake(id).invitations[player.seat];
+    const invite = player.open && !embedded && savedGame(id).invitations[player.seat];
     return h(
       "li",
       {},
@@ -66,13 +67,13 @@ class WaitingRoom extends Component {
   }
 
   async #join() {
-    const sitting = this.input;
+    const session = this.input;
     this.#joining = true;
     this.draw();
-    const outcome = await takeSeat(sitting.id, invitationInAddress()).catch(asProblem);
+    const outcome = await takeSeat(session.id, invitationInAddress()).catch(asProblem);
     this.#joining = false;
     this.#problem = outcome instanceof Problem ? outcome : null;
-    if (!this.#problem) sitting.sitDown();
+    if (!this.#problem) session.connect();
     this.draw();
   }
 }

@@ -1,0 +1,105 @@
+// The dock is the bar below the board. It shows the open decision and takes the player's answer.
+
+import { t } from "../i18n/index.js";
+import { nameOf } from "../i18n/player-name.js";
+import { h, submitting } from "../lib/dom.js";
+import { stock } from "../tribes/tribes.js";
+import { iconButton } from "../ui/controls.js";
+import { figure, icon } from "../ui/icons.js";
+import { pickDiePanel, toolsPanel } from "./dice.js";
+import { feedPanel } from "./feed.js";
+import { placePanel } from "./place.js";
+/** @import {Panel} from "./panel.js" */
+/** @import {GameSession} from "../state/game-session.js" */
+/** @import {Decision, Hint} from "../types.js" */
+import { replayPanel } from "./replay.js";
+import { resolvePanel } from "./resolve.js";
+import { takePanel } from "./take.js";
+import { watchPanel } from "./watch.js";
+
+/** @param {GameSession} session */
+export function dock(session) {
+  const { view, turn, me } = session;
+  const { draft } = turn;
+  const decision = turn.decision ?? turn.answered;
+  const sending = !session.replay && turn.answered !== null;
+  const panel = session.replay
+    ? replayPanel(session, session.replay)
+    : decision
+      ? decisionPanel(session, decision)
+      : watchPanel(session);
+  const seat = view.decision?.seat;
+  const shared = decision && session.tokens.size > 1;
+  const hint = decision && draft.hint;
+  const alone = view.players.filter((player) => !player.bot).length === 1;
+  return h(
+    "section.dock.paper",
+    {
+      "aria-label": t.turn.dock,
+      "data-kind": turn.decision?.kind,
+      "data-panel": decision?.kind,
+      onclick: ignoreRepeats,
+      onkeydown: ignoreRepeats,
+    },
+    h(
+      "form",
+      { key: decision?.id, inert: sending, onsubmit: submitting(() => panel.submit?.()) },
+      seat !== undefined && figure(seat, ".speaker"),
+      h(
+        "div.prompt",
+        {},
+        h("h2", { tabindex: -1 }, shared && `${nameOf(me)}: `, panel.title),
+        h(
+          "div",
+          { "aria-live": decision ? "polite" : null },
+          hint ? h("p.hint", {}, icon("hint"), hintText(hint)) : h("p.note", {}, panel.note),
+          panel.warning && h("p.warning", {}, icon("warning"), panel.warning),
+        ),
+      ),
+      panel.controls && h("div.controls", {}, panel.controls),
+      h(
+        "div.buttons",
+        {},
+        decision && view.clock && h("sa-clock", { input: { session, seat } }),
+        decision && alone && iconButton("hint", t.turn.hint, () => turn.askForHint(), ".outlined"),
+        panel.buttons,
+      ),
+    ),
+    me && view.status === "playing" && h("div.own-stock", {}, stock(view, me)),
+  );
+}
+
+/** @param {GameSession} session @param {Decision} decision @returns {Panel} */
+function decisionPanel(session, decision) {
+  const { turn } = session;
+  if (turn.draft.asking === "take" && "takes" in decision) return takePanel(turn, decision.takes);
+  switch (decision.kind) {
+    case "place":
+      return placePanel(session, decision);
+    case "resolve":
+      return resolvePanel(session, decision);
+    case "tools":
+      return toolsPanel(session, decision);
+    case "pick_die":
+      return pickDiePanel(turn, decision);
+    case "feed":
+      return feedPanel(session, decision);
+  }
+}
+
+/** @param {Hint} hint */
+function hintText({ move, reason }) {
+  const spot = move.spot && t.game.spot(move.spot);
+  const advice = t.turn.advice[move.type] ?? (move.type === "resolve" && spot);
+  return `${advice || t.turn.hint}: ${t.hints[reason.code] ?? reason.text}`;
+}
+
+/**
+ * The second half of a double click, or a held Enter, must not confirm the next decision.
+ * @param {MouseEvent | KeyboardEvent} event
+ */
+function ignoreRepeats(event) {
+  const submits = event.target instanceof Element && event.target.closest('[type="submit"]');
+  const held = event instanceof KeyboardEvent && event.repeat && event.key === "Enter";
+  if (held || (submits && event.detail > 1)) event.preventDefault();
+}

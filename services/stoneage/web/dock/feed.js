@@ -1,0 +1,34 @@
+/** @import {GameSession} from "../state/game-session.js" */
+/** @import {FeedDecision} from "../types.js" */
+/** @import {Panel} from "./panel.js" */
+
+import { t } from "../i18n/index.js";
+import { h } from "../lib/dom.js";
+import { button, submitButton } from "../ui/controls.js";
+import { paymentPicker } from "./payment.js";
+import { takeButton } from "./take.js";
+
+/** @param {GameSession} session @param {FeedDecision} decision @returns {Panel} */
+export function feedPanel({ view, turn }, { seat, short, penalty, payments, takes }) {
+  const title = t.turn.feed(short);
+  if (turn.draft.asking === "starve") {
+    // It submits, so that the dock ignores it as the second half of a double click.
+    const starve = h("button.button.danger", { type: "submit" }, t.turn.starveFor(penalty));
+    const back = button(t.turn.feedInstead, () => turn.choose({}), ".primary.first-focus");
+    const submit = () => turn.play({ type: "starve" });
+    return { title, warning: t.turn.starveQuestion(penalty), buttons: [starve, back], submit };
+  }
+  const starve = button(t.turn.starve, () => turn.choose({ asking: "starve" }));
+  if (!payments.length) {
+    return { title, note: t.turn.cashToFeed(penalty), buttons: [takeButton(turn, takes), starve] };
+  }
+  const { controls, payment } = paymentPicker(turn, payments, view.players[seat].goods);
+  return {
+    title,
+    note: t.turn.feedHow(short, penalty),
+    warning: !payment && t.refusals.wrong_feeding,
+    controls,
+    buttons: [takeButton(turn, takes), submitButton(t.turn.pay, Boolean(payment)), starve],
+    submit: () => payment && turn.play({ type: "feed", pay: payment.pay }),
+  };
+}

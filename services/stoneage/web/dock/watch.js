@@ -1,0 +1,43 @@
+/** @import {GameSession} from "../state/game-session.js" */
+/** @import {Panel} from "./panel.js" */
+
+import { t } from "../i18n/index.js";
+import { logLines } from "../i18n/log-lines.js";
+import { nameOf } from "../i18n/player-name.js";
+import { endOfGameButtons, showResult, winnerText } from "../result/result.js";
+import { button } from "../ui/controls.js";
+import { icon } from "../ui/icons.js";
+
+/** The panel shown while no local player has a decision. @param {GameSession} session @returns {Panel} */
+export function watchPanel(session) {
+  const { view, playback } = session;
+  const { result, decision } = view;
+  if (result) {
+    const scores = button(t.table.finalScores, () => showResult(session));
+    return { title: winnerText(view, result), buttons: [scores, endOfGameButtons(session)] };
+  }
+  if (view.status === "aborted") {
+    const note = t.game.endings[view.abort_reason ?? ""];
+    return { title: t.table.statuses.aborted, note, buttons: endOfGameButtons(session) };
+  }
+  return {
+    title: decision
+      ? t.turn.doing[decision.kind](nameOf(view.players[decision.seat]))
+      : betweenDecisionsTitle(session),
+    note: stepSummary(session),
+    buttons: playback.stepsBehind > 0 && button([t.turn.skip, icon("end")], () => playback.skip()),
+  };
+}
+
+/** The log lines of the current step, as one text. @param {GameSession} session */
+export function stepSummary({ history, view }) {
+  const told = history.stepAt(view.seq).flatMap((commit) => logLines(commit, view.players));
+  return told.map((sentence) => sentence.text).join(" ");
+}
+
+/** A title for a step after which nobody is asked. @param {GameSession} session */
+function betweenDecisionsTitle({ history, view }) {
+  const last = history.commits[view.seq - 1].events.at(-1)?.type;
+  if (last === "RoundEnded") return t.turn.roundOver;
+  return last === "ResolutionEnded" ? t.turn.mealtime : t.game.phases[view.phase];
+}

@@ -1,0 +1,74 @@
+import { span } from "./game.js";
+
+/** @type {typeof import("../en/lobby.js").ui} */
+export const ui = {
+  back: "Zurück",
+  close: "Schließen",
+  menu: "Menü",
+  rules: "Regeln",
+  language: "Sprache",
+  pace: "Tempo fremder Züge",
+  paces: {
+    slow: "Langsam",
+    normal: "Normal",
+    fast: "Schnell",
+    instant: "Sofort, ohne Animationen",
+  },
+  playForced: "Einen Zug von selbst spielen, wenn er der einzige ist",
+  sound: "Einen Ton spielen, wenn ich am Zug bin",
+  copy: "Kopieren",
+  copied: "Kopiert.",
+  copyByHand: "Der Link ist markiert: Kopiere ihn von dort.",
+  connecting: "Verbinde …",
+  offline: "Offline. Verbinde neu; das Spiel geht weiter, wo es steht.",
+  offlineShort: "Offline",
+  toLobby: "Zur Lobby",
+};
+
+/** @type {import("../format.js").Names} */
+const LEVELS = { random: "leicht", greedy: "mittel", strong: "stark" };
+
+/** @type {typeof import("../en/lobby.js").lobby} */
+export const lobby = {
+  tagline: "Sammeln, bauen, satt werden. Für 2 bis 4 Stämme.",
+  newGame: "Neues Spiel",
+  yourName: "Dein Name",
+  defaultName: "Wanderer",
+  tableSize: "Größe des Tisches",
+  friend: "Jemand per Link",
+  atThisScreen: "Jemand an diesem Bildschirm",
+  clock: "Zeit je Entscheidung",
+  bank: "Zusatzzeit für das Spiel",
+  none: "Keine",
+  public: "Öffentlich anbieten, damit alle beitreten können",
+  learn: "So wird gespielt",
+  playBots: "Gegen Bots spielen",
+  inviteFriend: "Jemanden einladen",
+  create: "Spiel eröffnen",
+  keysOnly: "Auf diesem Server eröffnet die Plattform die Spiele.",
+  yourGames: "Deine Spiele",
+  openGames: "Offene Spiele",
+  noOpenGames: "Gerade wartet niemand auf Mitspieler. Biete selbst ein Spiel an.",
+  open: "Öffnen",
+  join: "Beitreten",
+  openSeat: "Freier Platz",
+  seated: "am Tisch",
+  invited: "Ein Platz wartet auf dich",
+  takeSeat: "Platz nehmen",
+  startsWhenFull: "Das Spiel beginnt, sobald alle Plätze besetzt sind.",
+  rematchHow: "Die anderen kommen dazu, indem auch sie Revanche wählen.",
+  seedChosen: "Wer es eröffnet hat, wählte den Seed und kann die Würfel kennen.",
+  thisComputerOnly: "Diese Links gelten nur an diesem Rechner. Fürs Netzwerk: stoneage up --lan",
+  tooLate: "Alle Plätze sind besetzt; du schaust zu.",
+  players: (count) => `${count} Spieler`,
+  player: (number) => `Spieler ${number}`,
+  seat: (number) => `Platz ${number}`,
+  nameAt: (number) => `Name auf Platz ${number}`,
+  invitation: (number) => `Einladung auf Platz ${number}, für eine Person`,
+  bot: (level) => `Bot, ${LEVELS[level] ?? level}`,
+  clockText(clock) {
+    if (!clock) return "Ohne Uhr.";
+    const bank = clock.bank_seconds ? `, dazu ${span(clock.bank_seconds)} Zusatzzeit` : "";
+    return `${span(clock.seconds)} je Entscheidung${bank}.`;
+  },
+};

@@ -1,0 +1,50 @@
+/** @import {Child} from "../lib/dom.js" */
+
+import { LANGUAGES, t } from "../i18n/index.js";
+import { chime } from "../lib/chime.js";
+import { h } from "../lib/dom.js";
+import { embedded, link } from "../lib/navigation.js";
+import { changeSettings, PACES, settings } from "../lib/settings.js";
+import { checkbox, iconButton, select } from "../ui/controls.js";
+import { dialog } from "../ui/dialog.js";
+import { rulesHelp } from "./rules-help.js";
+
+/** @param {{middle?: Child, tools?: Child, menu?: () => Child}} parts */
+export function header({ middle, tools, menu } = {}) {
+  const logo = [
+    h("img", { src: "static/art/icon.svg", alt: "", width: 28, height: 28 }),
+    h("span", {}, "Stone Age"),
+  ];
+  const showRules = () =>
+    dialog.show(() => ({ title: t.ui.rules, body: rulesHelp("h3"), wide: true }));
+  const showMenu = () => dialog.show(() => ({ title: t.ui.menu, body: [preferences(), menu?.()] }));
+  return h(
+    "header.top",
+    {},
+    embedded ? h("span.logo", {}, logo) : link("a.logo", "./", logo),
+    h("div.middle", {}, middle ?? languageChoice()),
+    tools,
+    iconButton("book", t.ui.rules, showRules, ".labelled"),
+    iconButton("menu", t.ui.menu, showMenu),
+  );
+}
+
+function languageChoice() {
+  const names = Object.values(LANGUAGES).map(({ code, name }) => [code, name]);
+  return select(t.ui.language, t.code, names, (language) => changeSettings({ language }));
+}
+
+function preferences() {
+  const paces = Object.keys(PACES).map((pace) => [pace, t.ui.paces[pace]]);
+  return h(
+    "div.fields",
+    {},
+    languageChoice(),
+    select(t.ui.pace, settings.pace, paces, (pace) => changeSettings({ pace })),
+    checkbox(t.ui.playForced, settings.forced, (forced) => changeSettings({ forced })),
+    checkbox(t.ui.sound, settings.sound, (sound) => {
+      changeSettings({ sound });
+      if (sound) chime();
+    }),
+  );
+}

@@ -1,0 +1,110 @@
+/** @import {SeatChoice} from "../state/joining.js" */
+
+import { t } from "../i18n/index.js";
+import { h } from "../lib/dom.js";
+import { server } from "../lib/server-info.js";
+import { ownName } from "../state/joining.js";
+import { checkbox, chips, nameField, select } from "../ui/controls.js";
+import { figure } from "../ui/icons.js";
+
+const TABLE_SIZES = [2, 3, 4];
+const CLOCK_SECONDS = [0, 15, 30, 60, 120, 300, 3600, 86_400, 259_200];
+const BANK_SECONDS = [0, 60, 300, 900, 3600, 86_400, 604_800];
+// A public game always has a clock, or a stranger who leaves would stall it for ever.
+const PUBLIC_SECONDS = 60;
+
+/** The form for a new game. The first seat is its creator's. */
+export class NewGameForm {
+  #size = 3;
+  /** Each other seat: "friend", "here", or a bot's level. */
+  #others = TABLE_SIZES.map(() => ({ who: "greedy", name: "" }));
+  #seconds = 0;
+  #bank = 0;
+  #public = false;
+  #changed;
+
+  /** @param {() => void} changed */
+  constructor(changed) {
+    this.#changed = changed;
+  }
+
+  /** @returns {SeatChoice[]} */
+  get seats() {
+    /** @type {SeatChoice[]} */
+    const others = this.#others.slice(0, this.#size - 1).map(({ who, name }, index) => {
+      if (who === "here") return { here: name.trim() || t.lobby.player(index + 2) };
+      return who === "friend" ? { friend: true } : { bot: who };
+    });
+    return [{ here: ownName() }, ...others];
+  }
+
+  get botsOnly() {
+    return this.seats.slice(1).every((seat) => "bot" in seat);
+  }
+
+  get options() {
+    const clock = this.#seconds ? { seconds: this.#seconds, bank_seconds: this.#bank } : undefined;
+    return { clock, public: this.#public && this.#hasOpenSeat() };
+  }
+
+  fields() {
+    const sizes = TABLE_SIZES.map((size) => ({
+      label: t.lobby.players(size),
+      face: t.lobby.players(size),
+      checked: size === this.#size,
+      choose: () => this.#set(() => (this.#size = size)),
+    }));
+    /** @param {number[]} spans */
+    const choices = (spans) => spans.map((n) => [String(n), n ? t.game.span(n) : t.lobby.none]);
+    /** @param {boolean} on */
+    const publish = (on) => this.#set(() => (this.#public = on));
+    const clocks = CLOCK_SECONDS.filter((seconds) => seconds > 0 || !this.options.public);
+    return [
+      chips(t.lobby.tableSize, sizes),
+      this.#others.slice(0, this.#size - 1).map((other, index) => this.#seat(other, index + 1)),
+      h(
+        "div.row",
+        {},
+        select(t.lobby.clock, String(this.#seconds), choices(clocks), (value) =>
+          this.#set(() => (this.#seconds = Number(value))),
+        ),
+        this.#seconds > 0 &&
+          select(t.lobby.bank, String(this.#bank), choices(BANK_SECONDS), (value) =>
+            this.#set(() => (this.#bank = Number(value))),
+          ),
+      ),
+      this.#hasOpenSeat() && checkbox(t.lobby.public, this.#public, publish),
+    ];
+  }
+
+  /** @param {{who: string, name: string}} other @param {number} seat */
+  #seat(other, seat) {
+    const options = [
+      ...server.bots.map((level) => [level, t.lobby.bot(level)]),
+      ["friend", t.lobby.friend],
+      ["here", t.lobby.atThisScreen],
+    ];
+    /** @param {Partial<typeof other>} changes */
+    const change = (changes) => this.#set(() => Object.assign(other, changes));
+    const unnamed = t.lobby.player(seat + 1);
+    return h(
+      "div.row.seat-row",
+      {},
+      figure(seat),
+      select(t.lobby.seat(seat + 1), other.who, options, (who) => change({ who })),
+      other.who === "here" &&
+        nameField(t.lobby.nameAt(seat + 1), other.name, (name) => change({ name }), unnamed),
+    );
+  }
+
+  #hasOpenSeat() {
+    return this.seats.some((seat) => "friend" in seat);
+  }
+
+  /** @param {() => unknown} change */
+  #set(change) {
+    change();
+    if (this.options.public) this.#seconds ||= PUBLIC_SECONDS;
+    this.#changed();
+  }
+}

@@ -1,0 +1,91 @@
+/** @import {GameSession} from "../state/game-session.js" */
+/** @import {Result, View} from "../types.js" */
+import { showAudit } from "../audit/audit.js";
+import { t } from "../i18n/index.js";
+import { nameOf } from "../i18n/player-name.js";
+import { asProblem, Problem } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { embedded, navigate } from "../lib/navigation.js";
+import { joinRematch } from "../state/joining.js";
+import { button } from "../ui/controls.js";
+import { dialog } from "../ui/dialog.js";
+import { icon, tribeName } from "../ui/icons.js";
+import { CATEGORY_ICONS, categoryLabel } from "../ui/score-categories.js";
+import { scoreChart } from "./score-chart.js";
+
+/** @param {View} view @param {Result} result */
+export function winnerText({ players }, { winners }) {
+  return t.table.winners(winners.map((seat) => nameOf(players[seat])));
+}
+
+/** @param {GameSession} session */
+export function showResult(session) {
+  const view = session.latest;
+  const { result } = view;
+  if (!result) return;
+  dialog.show(() => ({
+    title: winnerText(view, result),
+    wide: true,
+    body: [
+      h("p.quiet", {}, t.game.endings[result.reason]),
+      h("div.columns.even", {}, scoreTable(view, result), scoreChart(view.players, result)),
+      h("div.buttons", {}, endOfGameButtons(session)),
+    ],
+  }));
+}
+
+/** @param {View} view @param {Result} result */
+function scoreTable({ players }, { scores, winners }) {
+  const ranked = scores.toSorted((one, other) => one.rank - other.rank);
+  const heads = ranked.map(({ seat, rank, forfeited }) =>
+    h(
+      "th",
+      { scope: "col", "data-winner": winners.includes(seat) },
+      h("span.rank", {}, t.table.rank(rank)),
+      tribeName(players[seat]),
+      forfeited && h("span.tag.bad", {}, t.table.forfeited),
+    ),
+  );
+  const rows = [...Object.keys(CATEGORY_ICONS), "total"].map((category) =>
+    h(
+      "tr",
+      { "data-category": category },
+      h("th", { scope: "row" }, categoryLabel(category)),
+      ranked.map((score) =>
+        h("td", { "data-winner": winners.includes(score.seat) }, score[category]),
+      ),
+    ),
+  );
+  const head = h("thead", {}, h("tr", {}, h("td"), heads));
+  return h("table.scores.final", { "aria-label": t.table.finalScores }, head, h("tbody", {}, rows));
+}
+
+/** What can be done with a game that is over. @param {GameSession} session */
+export function endOfGameButtons(session) {
+  const replay = () => {
+    dialog.close();
+    session.setReplay(true);
+    session.replay?.seek(0);
+  };
+  return [
+    button([icon("history"), t.audit.replay], replay),
+    button([icon("shield"), t.audit.title], () => showAudit(session)),
+    !embedded && session.me && button(t.table.rematch, () => rematch(session), ".primary"),
+  ];
+}
+
+/** @type {WeakSet<GameSession>} */
+const rematchPending = new WeakSet();
+
+/** @param {GameSession} session */
+async function rematch(session) {
+  if (rematchPending.has(session)) return;
+  rematchPending.add(session);
+  const names = session.latest.players.map((player) => player.name ?? nameOf(player));
+  const next = await joinRematch(session.id, names).catch(asProblem);
+  rematchPending.delete(session);
+  if (!(next instanceof Problem)) return navigate(`games/${next}`);
+  dialog.close();
+  session.problem = next;
+  session.changed();
+}

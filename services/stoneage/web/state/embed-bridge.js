@@ -1,0 +1,35 @@
+// The postMessage protocol with a platform's page that embeds this table in an iframe.
+
+/** @import {View} from "../types.js" */
+import { server } from "../lib/server-info.js";
+import { applySettings } from "../lib/settings.js";
+
+export class EmbedBridge {
+  /** The parent's origin, once it has sent a token. */
+  #origin = "";
+  #endPosted = false;
+
+  /** @param {(token: string | null) => void} seated @param {AbortSignal} signal */
+  constructor(seated, signal) {
+    const origins = new Set([location.origin, ...server.embed_origins]);
+    /** @param {MessageEvent} message */
+    const receive = ({ source, origin, data }) => {
+      if (source !== parent || !origins.has(origin) || data?.type !== "stoneage:token") return;
+      const token = data.token ?? null;
+      if (token !== null && typeof token !== "string") return;
+      this.#origin = origin;
+      if (typeof data.language === "string") applySettings({ language: data.language });
+      seated(token);
+    };
+    addEventListener("message", receive, { signal });
+    // The parent's origin is not known yet. Any origin may see this message, which holds no data.
+    parent.postMessage({ type: "stoneage:ready" }, "*");
+  }
+
+  /** @param {View} view of a game that is over */
+  postEnded({ id, status, result }) {
+    if (this.#endPosted) return;
+    this.#endPosted = true;
+    parent.postMessage({ type: "stoneage:ended", game: id, status, result }, this.#origin);
+  }
+}

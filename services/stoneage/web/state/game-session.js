@@ -1,0 +1,207 @@
+/** @import {Commit, View} from "../types.js" */
+/** @import {Update} from "./connection.js" */
+
+import { asProblem, Problem, request, requestWithRetry } from "../lib/api.js";
+import { Connection } from "./connection.js";
+import { GameHistory } from "./game-history.js";
+import { Playback } from "./playback.js";
+import { Replay } from "./replay.js";
+import { savedGame, updateSavedGame } from "./saved-games.js";
+import { isOver } from "./status.js";
+import { Turn } from "./turn.js";
+
+// Showing others' moves may use up this share of a player's time for a decision, and no more.
+const CLOCK_SHARE_FOR_PACING = 0.1;
+
+/** The state of one open game: the seats that this page holds, its history and what is shown. */
+export class GameSession {
+  /** @type {Map<number, string>} */
+  tokens = new Map();
+  offline = false;
+  /** Why the game cannot be shown at all. @type {Problem | null} */
+  failure = null;
+  /** Why the last request was refused. @type {Problem | null} */
+  problem = null;
+  /** @type {Replay | null} */
+  replay = null;
+  #skewMs = 0;
+  #given;
+  #connection;
+
+  /**
+   * @param {string} id
+   * @param {{token: string | null, remember: boolean}} given `token` comes from a link or an
+   *   embedding page. With `remember`, it is saved, and the seats saved earlier are used too
+   * @param {() => void} changed @param {AbortSignal} signal
+   */
+  constructor(id, given, changed, signal) {
+    this.id = id;
+    this.changed = changed;
+    this.signal = signal;
+    this.#given = given;
+    this.history = new GameHistory(id, () => this.#viewer());
+    this.turn = new Turn(this);
+    this.playback = new Playback(this.history, {
+      isOwn: (commit) => this.#isOwn(commit),
+      lagAllowedMs: () => this.lagAllowedMs(),
+      shown: () => this.refresh(),
+    });
+    this.#connection = new Connection(
+      id,
+      {
+        hello: () => ({ token: this.#viewer(), after: this.history.latest?.seq }),
+        updated: (update) => this.#updated(update),
+        dropped: () => this.#dropped(),
+        diverged: () => this.#startOver(),
+        refused: (problem) => this.#refused(problem),
+      },
+      signal,
+    );
+    signal.addEventListener("abort", () => this.replay?.pause());
+    this.connect();
+  }
+
+  /** Whether there is a view yet. */
+  get ready() {
+    return this.playback.view !== null;
+  }
+
+  /** The view being shown. During playback or a replay it is older than `latest`. */
+  get view() {
+    return /** @type {View} */ (this.replay?.view ?? this.playback.view);
+  }
+
+  get latest() {
+    return this.history.latest ?? this.view;
+  }
+
+  /** The local player. Of several at one screen, it is the one who has to decide. */
+  get me() {
+    const asked = this.view.decision?.seat ?? -1;
+    const [first] = this.tokens.keys();
+    return this.view.players[this.tokens.has(asked) ? asked : first] ?? null;
+  }
+
+  /** The server's time, whatever this device's clock says. */
+  now() {
+    return Date.now() + this.#skewMs;
+  }
+
+  /** Connects with the seats that this browser holds now. */
+  connect() {
+    const saved = this.#given.remember ? Object.entries(savedGame(this.id).tokens) : [];
+    for (const [seat, token] of saved) this.tokens.set(Number(seat), token);
+    this.#connection.open();
+  }
+
+  refresh() {
+    if (this.ready) this.turn.follow();
+    this.changed();
+  }
+
+  /** @param {boolean} on */
+  setReplay(on) {
+    this.replay?.pause();
+    this.replay = on ? new Replay(this.history, this.view, this.changed) : null;
+    this.refresh();
+  }
+
+  /**
+   * Sends a move, a resignation, a return or an abort, and keeps its receipt.
+   * @param {number} seat @param {string} route @param {unknown} [body]
+   * @returns {Promise<boolean>} whether it was accepted
+   */
+  async post(seat, route, body) {
+    this.problem = null;
+    const options = { token: this.tokens.get(seat), method: "POST", body };
+    const path = `games/${this.id}/${route}`;
+    const answer = await requestWithRetry(path, options, this.signal).catch(asProblem);
+    if (answer instanceof Problem) this.problem = answer;
+    else
+      updateSavedGame(this.id, (saved) =>
+        Object.assign(saved.receipts, { [answer.seq]: answer.hash }),
+      );
+    this.changed();
+    return !(answer instanceof Problem);
+  }
+
+  /** A seat's own view, for a screen that several share. @param {number} seat */
+  async faceDownCards(seat) {
+    const path = `games/${this.id}?at=${this.view.seq}`;
+    /** @type {View} */
+    const view = await request(path, { token: this.tokens.get(seat) });
+    return view.players[seat].face_down;
+  }
+
+  /** The token to read views with. A shared screen uses none, so face-down cards stay hidden. */
+  #viewer() {
+    return this.#given.token ?? (this.tokens.size === 1 ? [...this.tokens.values()][0] : undefined);
+  }
+
+  /** @param {Update} update */
+  #updated({ view, commits, seat }) {
+    const { token, remember } = this.#given;
+    this.offline = false;
+    if (token && typeof seat === "number" && !view.players[seat].open) {
+      this.tokens.set(seat, token);
+      if (remember)
+        updateSavedGame(this.id, (saved) => Object.assign(saved.tokens, { [seat]: token }));
+    }
+    // Only a socket's first update has `seat`. If that update is older than what this page has,
+    // the server may have lost commits in a failover, so the history is loaded again.
+    const older = seat !== undefined && view.seq < (this.history.latest?.seq ?? 0);
+    if (older || !this.history.extend(view, commits)) return this.#startOver();
+    if (view.clock?.now) this.#skewMs = Date.parse(view.clock.now) - Date.now();
+    if (this.tokens.size && (isOver(view) || !this.ready)) {
+      updateSavedGame(this.id, (saved) => {
+        saved.commitment ??= view.commitment;
+        saved.over = isOver(view);
+      });
+    }
+    const behind = this.playback.stepsBehind;
+    this.playback.catchUp();
+    // When playback is far behind, an update changes nothing on screen, so skip the redraw.
+    if (behind <= 2 || seat !== undefined) this.refresh();
+  }
+
+  #startOver() {
+    this.setReplay(false);
+    this.history.clear();
+    this.playback.view = null;
+    this.turn.reset();
+    this.#connection.reopen();
+    this.changed();
+  }
+
+  #dropped() {
+    this.offline = true;
+    this.changed();
+  }
+
+  /** If the token is refused, reconnects as a spectator. @param {Problem} problem */
+  #refused(problem) {
+    if (problem.status === 401 && this.#viewer()) {
+      this.problem = problem;
+      if (this.#given.token) this.#given.token = null;
+      else this.tokens.clear();
+      this.#connection.open();
+    } else {
+      this.failure = problem;
+    }
+    this.changed();
+  }
+
+  /** @param {Commit} commit */
+  #isOwn({ cause }) {
+    return cause?.by === "player" && this.tokens.has(cause.seat ?? -1);
+  }
+
+  /** How much longer playback may lag before it costs the local player too much clock time. */
+  lagAllowedMs() {
+    const { clock, decision } = this.latest;
+    if (!clock?.deadline || !decision || !this.tokens.has(decision.seat)) return Infinity;
+    const started =
+      Date.parse(clock.deadline) - clock.seconds * 1000 - clock.banks_ms[decision.seat];
+    return started + clock.seconds * 1000 * CLOCK_SHARE_FOR_PACING - this.now();
+  }
+}

@@ -1,0 +1,62 @@
+// What this browser remembers of its games: seats, invitations, nonces and receipts.
+
+import { load, save } from "../lib/storage.js";
+
+const MAX_GAMES = 100;
+
+/**
+ * @typedef {object} SavedGame
+ * @property {Record<string, string>} tokens by seat
+ * @property {Record<string, string>} nonces by seat
+ * @property {Record<string, string>} invitations by seat, kept by the game's creator
+ * @property {Record<string, {name: string, nonce: string}>} joining join requests that have
+ *   had no answer yet, by invitation
+ * @property {Record<string, string>} accepted the invitations that were used here, by seat
+ * @property {Record<string, string>} receipts each accepted move's hash, by seq
+ * @property {string} [commitment] as first seen
+ * @property {boolean} [rematch]
+ * @property {boolean} [over]
+ */
+
+/** @param {string} id @returns {SavedGame} */
+export function savedGame(id) {
+  const empty = {
+    tokens: {},
+    nonces: {},
+    invitations: {},
+    joining: {},
+    accepted: {},
+    receipts: {},
+  };
+  return { ...empty, ...load(`game:${id}`) };
+}
+
+/** Newest first. @returns {string[]} */
+export function savedGameIds() {
+  return load("games") ?? [];
+}
+
+/**
+ * Reads the stored value again before changing it, because another tab may have written it.
+ * @param {string} id @param {(saved: SavedGame) => unknown} change
+ */
+export function updateSavedGame(id, change) {
+  const saved = savedGame(id);
+  change(saved);
+  save(`game:${id}`, saved);
+  const games = savedGameIds();
+  if (games.includes(id)) return;
+  save("games", [id, ...games]);
+  if (games.length >= MAX_GAMES) {
+    forgetGame(games.findLast((old) => savedGame(old).over) ?? games[games.length - 1]);
+  }
+}
+
+/** @param {string} id */
+export function forgetGame(id) {
+  save(`game:${id}`, null);
+  save(
+    "games",
+    savedGameIds().filter((other) => other !== id),
+  );
+}

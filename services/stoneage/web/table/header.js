@@ -1,0 +1,65 @@
+// The page header during a game: the round and phase, and the game's part of the menu.
+
+/** @import {GameSession} from "../state/game-session.js" */
+import { showAudit } from "../audit/audit.js";
+import { t } from "../i18n/index.js";
+import { nameOf } from "../i18n/player-name.js";
+import { header } from "../layout/header.js";
+import { h } from "../lib/dom.js";
+import { embedded, shareLink } from "../lib/navigation.js";
+import { isOver } from "../state/status.js";
+import { cardList } from "../ui/cards.js";
+import { button, iconButton, linkField } from "../ui/controls.js";
+import { dialog } from "../ui/dialog.js";
+import { icon } from "../ui/icons.js";
+import { leaveButton } from "./leave-button.js";
+
+const PHASES = ["placement", "resolution", "feeding"];
+
+/** @param {GameSession} session */
+export function tableHeader(session) {
+  const { view } = session;
+  const phases = PHASES.map((phase) => {
+    return h("li", { "aria-current": phase === view.phase ? "step" : null }, t.game.phases[phase]);
+  });
+  const middle =
+    view.status === "playing"
+      ? [h("b.round", {}, t.game.round(view.round)), h("ol.phases", {}, phases)]
+      : h("b.round", {}, t.table.statuses[view.status]);
+  const unseen = () => ({
+    title: t.table.unseen,
+    body: [h("p", {}, t.table.unseenNote(session.view.deck)), cardList(session.view.unseen)],
+    wide: true,
+  });
+  const tools = session.latest.stacks.length > 0 && [
+    iconButton("deck", t.table.unseen, () => dialog.show(unseen), ".labelled"),
+    iconButton("history", t.audit.replay, () => session.setReplay(!session.replay), ".labelled"),
+  ];
+  return header({ middle, tools, menu: () => menu(session) });
+}
+
+/** @param {GameSession} session */
+function menu(session) {
+  const { me, id, latest, tokens } = session;
+  const playing = me && !isOver(latest) && !me.resigned;
+  const token = tokens.get(me?.seat ?? -1) ?? "";
+  return h(
+    "div.fields.ruled",
+    {},
+    !embedded && linkField(t.table.watchLink, shareLink(id)),
+    !embedded &&
+      playing &&
+      h(
+        "details",
+        {},
+        h("summary", {}, t.table.otherDevice),
+        linkField(t.table.seatLink(nameOf(me)), shareLink(id, { token })),
+      ),
+    h(
+      "div.buttons",
+      {},
+      button([icon("shield"), t.audit.title], () => showAudit(session)),
+      playing && leaveButton(session),
+    ),
+  );
+}
