@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from stoneage.bots import levels
-from stoneage.bots.entrants import describe, entrant
+from stoneage.bots.loading import load_bot
 from stoneage.history.game import Game
 from stoneage.rules import engine
 from stoneage.rules.chance import Chance, SeededChance, commitment
@@ -17,7 +17,7 @@ from stoneage.rules.state import RULES_VERSION, State
 from stoneage.views.view import view_of
 
 
-class Showing(NamedTuple):
+class BotResult(NamedTuple):
     """How one bot did in one game."""
 
     won: bool
@@ -28,13 +28,13 @@ class Showing(NamedTuple):
     first_fault: str | None
 
 
-class Outcome(NamedTuple):
+class GameResult(NamedTuple):
     rounds: int
-    showings: list[Showing]
+    bot_results: list[BotResult]
 
 
 def new_game(bots: Sequence[str], seed: str) -> tuple[Game, Chance]:
-    """A game at its first decision. Its chance is kept apart, where no view can reach it."""
+    """A game at its first decision, and its source of dice and shuffles, which no bot sees."""
     created = GameCreated(
         rules=RULES_VERSION,
         commitment=commitment(seed),
@@ -48,13 +48,13 @@ def new_game(bots: Sequence[str], seed: str) -> tuple[Game, Chance]:
     return Game("simulated", state=state, created=created), chance
 
 
-def play(bots: Sequence[str], seed: str) -> Outcome:
+def play(bots: Sequence[str], seed: str) -> GameResult:
     """Plays the bots, in seat order, to the end. A bot that fails gets a random legal move."""
     game, chance = new_game(bots, seed)
-    players = [entrant(name) for name in bots]
+    players = [load_bot(name) for name in bots]
     moves, cpu_seconds = [0] * len(bots), [0.0] * len(bots)
     faults: list[list[str]] = [[] for _ in bots]
-    # So that a user's bot that draws from `random` repeats its games too.
+    # A user's bot may draw from `random`. Seeding it makes that bot's games repeatable too.
     random.seed(commitment(seed))
     state = game.state
     while state.decision is not None:
@@ -64,7 +64,7 @@ def play(bots: Sequence[str], seed: str) -> Outcome:
         try:
             move = players[seat](view)
         except (Exception, SystemExit) as error:
-            faults[seat].append(f"decision {state.decision.id}: {describe(error)}")
+            faults[seat].append(f"decision {state.decision.id}: {describe_error(error)}")
             move = levels.choose("random", view)
         cpu_seconds[seat] += time.process_time() - started
         moves[seat] += 1
@@ -73,8 +73,8 @@ def play(bots: Sequence[str], seed: str) -> Outcome:
             raise RuntimeError(f"{bots[seat]} broke a rule with seed {seed}: {played.rule}")
         state = played
     assert state.result is not None
-    showings = [
-        Showing(
+    bot_results = [
+        BotResult(
             won=seat in state.result.winners,
             score=tribe.score,
             moves=moves[seat],
@@ -84,4 +84,4 @@ def play(bots: Sequence[str], seed: str) -> Outcome:
         )
         for seat, tribe in enumerate(state.tribes)
     ]
-    return Outcome(state.round, showings)
+    return GameResult(state.round, bot_results)

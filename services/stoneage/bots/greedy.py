@@ -1,6 +1,6 @@
 """The `greedy` bot: it takes the best thing in sight, and never looks past this round.
 
-It is the yardstick that other bots are measured against, so its play is frozen by a test.
+Other bots are measured against it, so a test pins its moves.
 """
 
 from math import ceil
@@ -46,7 +46,7 @@ def choose(state: State, seat: int) -> Move:
 def _place(state: State, seat: int) -> Move:
     tribe, idle = state.tribes[seat], state.idle_people(seat)
     hunters = 0 if state.people_at("hunt", seat) else _hunters_needed(state, seat)
-    spare = _unpromised(state, seat)
+    spare = _uncommitted_goods(state, seat)
     options: list[tuple[float, Spot, int]] = []
     for spot in SPOTS:
         allowed = placement.room(state, seat, spot, idle)
@@ -74,7 +74,7 @@ def _hunters_needed(state: State, seat: int) -> int:
     return max(0, ceil((mouths - tribe.agriculture - tribe.goods.food) / FOOD_A_HUNTER))
 
 
-def _unpromised(state: State, seat: int) -> Goods:
+def _uncommitted_goods(state: State, seat: int) -> Goods:
     """What is left once the cards and buildings that the seat stands on are paid for."""
     goods = state.tribes[seat].goods
     for spot in reversed(resolution.spots_of(state, seat)):

@@ -1,10 +1,10 @@
 """A hint: what `strong` would play, and the reason in a player's words."""
 
 from stoneage.bots.levels import choose
+from stoneage.bots.strong.features import card_totals
 from stoneage.bots.strong.model import shipped
-from stoneage.bots.strong.placing import Placer
-from stoneage.bots.strong.standing import Judge
-from stoneage.bots.strong.terms import bottoms
+from stoneage.bots.strong.placing import PlacementSearch
+from stoneage.bots.strong.position_evaluator import PositionEvaluator
 from stoneage.rules import engine, purchases
 from stoneage.rules import moves as mv
 from stoneage.rules.cards import CARDS
@@ -43,8 +43,9 @@ REASONS = {
 }
 
 _VILLAGE: dict[Spot, str] = {"field": "agriculture", "toolmaker": "tool", "hut": "person"}
-# A spot that costs the tribe itself more points than this was not chosen for what it gives.
-_SACRIFICE = 1.0
+# If a spot costs the tribe more points than this, it was chosen to block a rival or for want of
+# anything better, and not for what it gives.
+_BLOCKING_COST = 1.0
 
 
 def hint(view: Json) -> Json:
@@ -80,19 +81,19 @@ def _reason(state: State, seat: int, move: mv.Move) -> str:
 
 
 def _for_placing(state: State, seat: int, spot: Spot) -> str:
-    placer, tribe = Placer(shipped(state.players), state), state.tribes[seat]
-    last_round = placer.judge.ends(set(state.spots))
+    search, tribe = PlacementSearch(shipped(state.players), state), state.tribes[seat]
+    last_round = search.position.ends(set(state.spots))
     if spot == "hunt":
         # Agriculture and food in store may cover all the meals that are left.
-        meals = 1 if last_round else 1 + placer.judge.horizon
+        meals = 1 if last_round else 1 + search.position.horizon
         mouths = tribe.people + bool(state.people_at("hut", seat))
         return "food" if tribe.goods.food < meals * (mouths - tribe.agriculture) else "spare"
     if spot in GATHERED_AT:
         return "resources"
     if _ends_game(state, spot) and spot in BUILDING_SPOTS:
         return "last_tile"
-    gain = next(each.gain for each in placer.turn(state, seat).claims() if each.spot == spot)
-    if gain < -_SACRIFICE:
+    gain = next(each.gain for each in search.turn(state, seat).claims() if each.spot == spot)
+    if gain < -_BLOCKING_COST:
         rivals_wait = any(state.idle_people(rival) for rival in state.seats_from(seat)[1:])
         return "block" if rivals_wait else "spare"
     if spot in _VILLAGE:
@@ -106,10 +107,12 @@ def _for_spot(state: State, seat: int, spot: Spot) -> str:
     card, tribe = CARDS[state.display[CARD_SPOTS[spot]] or ""], state.tribes[seat]
     if card.profession:
         return "multiplier"
-    return "card" if card.culture in bottoms(tribe.cards + tribe.face_down).symbols else "culture"
+    return (
+        "card" if card.culture in card_totals(tribe.cards + tribe.face_down).symbols else "culture"
+    )
 
 
 def _ends_game(state: State, spot: Spot) -> bool:
     """Whether the game goes on as it stands, but not if the piece at this spot is bought."""
-    judge = Judge(shipped(state.players), state)
-    return judge.ends({spot}) and not judge.ends(set())
+    position = PositionEvaluator(shipped(state.players), state)
+    return position.ends({spot}) and not position.ends(set())

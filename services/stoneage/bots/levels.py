@@ -14,7 +14,7 @@ from stoneage.views.reading import state_of
 
 def _random(view: Json) -> Move:
     moves = engine.legal_moves(state_of(view))
-    # Not the game's id or hash, which differ between two games of the same seed.
+    # Drawn from the seed's commitment, so that two games with one seed get the same moves.
     digest = hashlib.sha256(f"{view['commitment']}:{view['decision']['id']}".encode()).digest()
     return moves[int.from_bytes(digest) % len(moves)]
 

@@ -1,4 +1,4 @@
-"""Many games between the same bots, with the seats rotated, and what they show."""
+"""Many games between the same bots, with the seats rotated, and their statistics."""
 
 import hashlib
 from collections.abc import Generator, Sequence
@@ -7,7 +7,7 @@ from functools import partial
 from math import sqrt
 from statistics import NormalDist
 
-from stoneage.bots import arena, workers
+from stoneage.bots import arena, parallel
 from stoneage.views.offers import Json
 
 _Z_95 = NormalDist().inv_cdf(0.975)
@@ -20,22 +20,22 @@ def seed_of(seed: str, label: object) -> str:
 
 def outcomes(
     bots: Sequence[str], games: int, seed: str, jobs: int
-) -> Generator[arena.Outcome, None, None]:
-    """Each game's outcome, with the showings in the order of `bots`."""
-    return workers.in_order(partial(_play, bots, seed), range(games), min(jobs, games))
+) -> Generator[arena.GameResult, None, None]:
+    """Each game's outcome, with the bots' results in the order of `bots`, not of the seats."""
+    return parallel.parallel_map(partial(_play, bots, seed), range(games), min(jobs, games))
 
 
-def _play(bots: Sequence[str], seed: str, number: int) -> arena.Outcome:
+def _play(bots: Sequence[str], seed: str, number: int) -> arena.GameResult:
     shift = number % len(bots)
     rounds, seated = arena.play([*bots[-shift:], *bots[:-shift]], seed_of(seed, number))
-    return arena.Outcome(rounds, seated[shift:] + seated[:shift])
+    return arena.GameResult(rounds, seated[shift:] + seated[:shift])
 
 
 def wilson_interval(wins: int, games: int) -> tuple[float, float]:
     """95% bounds on a rate. Unlike the normal ones, they hold near 0 and 1."""
-    pull = _Z_95**2
-    centre = (wins + pull / 2) / (games + pull)
-    spread = _Z_95 * sqrt(wins * (games - wins) / games + pull / 4) / (games + pull)
+    z_squared = _Z_95**2
+    centre = (wins + z_squared / 2) / (games + z_squared)
+    spread = _Z_95 * sqrt(wins * (games - wins) / games + z_squared / 4) / (games + z_squared)
     return round(max(0.0, centre - spread), 4), round(min(1.0, centre + spread), 4)
 
 
@@ -51,11 +51,11 @@ class Mean:
         self.squares += value * value
 
     def report(self, name: str) -> Json:
-        """The mean and its 95% bounds, of which a single value has none."""
+        """The mean and its 95% bounds, which are None after a single value."""
         mean, interval = self.total / self.count, None
         if self.count > 1:
-            scatter = (self.count * self.squares - self.total**2) / (self.count - 1)
-            spread = _Z_95 * sqrt(scatter) / self.count
+            scaled_variance = (self.count * self.squares - self.total**2) / (self.count - 1)
+            spread = _Z_95 * sqrt(scaled_variance) / self.count
             interval = round(mean - spread, 2), round(mean + spread, 2)
         return {name: round(mean, 2), f"{name}_interval": interval}
 
@@ -70,14 +70,14 @@ class BotTally:
     faults: int = 0
     first_fault: str | None = None
 
-    def add(self, showing: arena.Showing) -> None:
-        if showing.first_fault and not self.first_fault:
-            self.first_fault = f"game {self.score.count}, {showing.first_fault}"
-        self.wins += showing.won
-        self.score.add(showing.score)
-        self.moves += showing.moves
-        self.cpu_seconds += showing.cpu_seconds
-        self.faults += showing.faults
+    def add(self, result: arena.BotResult) -> None:
+        if result.first_fault and not self.first_fault:
+            self.first_fault = f"game {self.score.count}, {result.first_fault}"
+        self.wins += result.won
+        self.score.add(result.score)
+        self.moves += result.moves
+        self.cpu_seconds += result.cpu_seconds
+        self.faults += result.faults
 
     def report(self) -> Json:
         return {
@@ -97,11 +97,11 @@ class Tally:
         self._bots = [BotTally(name) for name in bots]
         self._rounds, self._winning_score = Mean(), Mean()
 
-    def add(self, outcome: arena.Outcome) -> None:
+    def add(self, outcome: arena.GameResult) -> None:
         self._rounds.add(outcome.rounds)
-        self._winning_score.add(max(showing.score for showing in outcome.showings))
-        for bot, showing in zip(self._bots, outcome.showings, strict=True):
-            bot.add(showing)
+        self._winning_score.add(max(result.score for result in outcome.bot_results))
+        for bot, result in zip(self._bots, outcome.bot_results, strict=True):
+            bot.add(result)
 
     def report(self) -> Json:
         return {

@@ -8,8 +8,8 @@ from stoneage.bots.strong.model import HORIZONS, Model, shipped, values_at
 
 def test_the_shipped_weights_are_those_of_todays_terms():
     for players in (2, 3, 4):
-        assert list(shipped(players).length) == solving.LENGTH_TERMS
-        assert list(shipped(players).value) == solving.VALUE_TERMS
+        assert list(shipped(players).length) == solving.LENGTH_FEATURES
+        assert list(shipped(players).value) == solving.VALUE_FEATURES
         assert {len(row) for row in shipped(players).value.values()} == {len(HORIZONS)}
 
 
@@ -21,7 +21,7 @@ def test_the_same_seed_fits_the_same_weights(tmp_path):
         return json.loads(out.read_text())["players"]
 
     first = fit("1")
-    assert list(first["3"]["value"]) == solving.VALUE_TERMS
+    assert list(first["3"]["value"]) == solving.VALUE_FEATURES
     assert fit("1") == first != fit("2")
 
 
@@ -33,10 +33,10 @@ command.main()
 
 
 def test_fitting_learns_what_every_player_knows():
-    evidence = solving.Evidence()
-    evidence.add([selfplay.play(None, 2, 1, f"{game:064x}") for game in range(150)], 0)
-    model = Model(solving.solve({2: evidence})["2"])
-    wood, _, _, gold = values_at(model, 5).heaps
+    equations = solving.Equations()
+    equations.add([selfplay.play(None, 2, 1, f"{game:064x}") for game in range(150)], 0)
+    model = Model(solving.solve({2: equations})["2"])
+    wood, _, _, gold = values_at(model, 5).piles
     assert gold[2] > wood[2] > 2
     assert (
         model.rounds_left(36, [7, 7]) > model.rounds_left(20, [4, 6]) > model.rounds_left(4, [1, 3])

@@ -25,5 +25,5 @@ def test_greedy_is_frozen(players):
 
 def test_greedy_beats_random_and_brings_games_to_an_end():
     outcomes = list(tournament.outcomes(["greedy", "random"], 100, "7e57", jobs=1))
-    assert sum(outcome.showings[0].won for outcome in outcomes) >= 99
+    assert sum(outcome.bot_results[0].won for outcome in outcomes) >= 99
     assert max(outcome.rounds for outcome in outcomes) < 30

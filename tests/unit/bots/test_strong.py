@@ -1,20 +1,22 @@
 """`strong` wins, and finds the move where a player would agree that there is only one."""
 
+import hashlib
 import random
 
 import pytest
 
-from stoneage.bots import levels, tournament
+from stoneage.bots import arena, levels, tournament
 from stoneage.bots.strong import stock
+from stoneage.bots.strong.features import card_totals
 from stoneage.bots.strong.model import shipped, sure_points, values_at
-from stoneage.bots.strong.standing import Judge
-from stoneage.bots.strong.terms import bottoms
+from stoneage.bots.strong.position_evaluator import PositionEvaluator
 from stoneage.rules import engine, scoring
 from stoneage.rules.chance import SeededChance
 from stoneage.rules.goods import RESOURCES, Goods
 from stoneage.rules.moves import Buy, Decline, Feed, Place, Starve, TakeResources, UseTools
 from stoneage.rules.spots import CARD_SPOTS
 from stoneage.rules.state import Roll, Stack
+from stoneage.views.view import view_of
 from tests.unit.bots.positions import games_at_decisions, position, tribe, view
 
 LAST_TILE = (Stack("B01", 1), Stack("B17", 5))
@@ -24,12 +26,28 @@ def choice(*args, **fields):
     return levels.choose("strong", view(position(*args, **fields)))
 
 
+# By the number of players: how many games, and the digest of their moves in release 0.1.0.
+RELEASED = {2: (2, "5ed741cd2214a904"), 3: (1, "f2754cabe7187abb"), 4: (1, "7f6b1b782662f251")}
+
+
+@pytest.mark.parametrize("players", RELEASED)
+def test_without_house_rules_it_plays_the_moves_of_the_first_release(players):
+    (games, digest), moves = RELEASED[players], hashlib.sha256()
+    for number in range(games):
+        game, chance = arena.new_game(["strong"] * players, f"{number:064x}")
+        while decision := game.state.decision:
+            move = levels.choose("strong", view_of(game, decision.seat))
+            moves.update(move.model_dump_json().encode())
+            game = game._replace(state=engine.play(game.state, decision.seat, move, chance))
+    assert moves.hexdigest()[:16] == digest
+
+
 @pytest.mark.parametrize(("rivals", "games", "wins"), [(1, 4, 4), (2, 3, 2), (3, 4, 3)])
 def test_strong_beats_greedy_in_games_of_a_human_length(rivals, games, wins):
     outcomes = list(tournament.outcomes(["strong", *["greedy"] * rivals], games, "7e57", jobs=1))
-    assert sum(outcome.showings[0].won for outcome in outcomes) >= wins
+    assert sum(outcome.bot_results[0].won for outcome in outcomes) >= wins
     assert all(7 <= outcome.rounds <= 18 for outcome in outcomes)
-    assert not any(showing.faults for outcome in outcomes for showing in outcome.showings)
+    assert not any(result.faults for outcome in outcomes for result in outcome.bot_results)
 
 
 def test_it_ends_the_game_when_ahead_and_plays_on_when_behind():
@@ -86,8 +104,8 @@ def test_with_no_round_to_go_a_tribes_worth_is_its_final_score():
     values = values_at(shipped(2), 0)
     for game in games_at_decisions():
         held = game.state.tribes[0]
-        kept = stock.Market(values).kept[stock.pack(held.goods._asdict())]
-        assert values.tribe(held, bottoms([]), 0) + kept == sure_points(held)
+        kept = stock.StockValues(values).kept[stock.pack(held.goods._asdict())]
+        assert values.tribe(held, card_totals([]), 0) + kept == sure_points(held)
 
 
 @pytest.mark.parametrize("deck", range(6))
@@ -95,7 +113,7 @@ def test_with_no_round_to_go_a_tribes_worth_is_its_final_score():
 def test_it_foresees_the_end_of_the_cards_as_the_rules_have_it(deck, cards):
     state = position("place", deck=deck)
     after = state._replace(display=(*[None] * cards, *state.display[cards:]))
-    foreseen = Judge(shipped(2), state).ends(set(list(CARD_SPOTS)[:cards]))
+    foreseen = PositionEvaluator(shipped(2), state).ends(set(list(CARD_SPOTS)[:cards]))
     assert foreseen == (scoring.ending(after) is not None)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from stoneage.bots import workers
+from stoneage.bots import parallel
 from stoneage.bots.fitting import selfplay, solving
 from stoneage.bots.strong import model
 from stoneage.bots.tournament import seed_of
@@ -18,8 +18,8 @@ from stoneage.rules.state import MAX_PLAYERS, MIN_PLAYERS
 SEED = "f17"
 
 # Each generation plays with the weights of the one before; the first is played by `greedy`.
-# Its seats for each number of players, the width of its search, and the share of the earlier
-# evidence that it keeps.
+# A row holds how many seats to play for each number of players, the width of the search, and how
+# much the games of earlier generations still count.
 GENERATIONS = (
     (800, 1, 0.0),
     (200, 1, 0.1),
@@ -30,35 +30,39 @@ GENERATIONS = (
 
 
 def fit(seed: str, scale: float, jobs: int) -> dict[str, Any]:
-    evidence = {players: solving.Evidence() for players in range(MIN_PLAYERS, MAX_PLAYERS + 1)}
+    equations = {players: solving.Equations() for players in range(MIN_PLAYERS, MAX_PLAYERS + 1)}
     weights: dict[str, Any] = {}
     for generation, (seats, width, memory) in enumerate(GENERATIONS):
-        for players, known in evidence.items():
+        for players, known in equations.items():
             current = model.Model(weights[str(players)]) if weights else None
             games = range(max(1, round(seats * scale / players)))
             seeds = [seed_of(seed, f"fit:{generation}:{players}:{game}") for game in games]
-            played = workers.in_order(partial(selfplay.play, current, players, width), seeds, jobs)
-            if records := [record for record in played if record]:
-                known.add(records, memory)
+            played = parallel.parallel_map(
+                partial(selfplay.play, current, players, width), seeds, jobs
+            )
+            if trajectories := [trajectory for trajectory in played if trajectory]:
+                known.add(trajectories, memory)
                 print(
-                    f"generation {generation}, {players} players: {_summary(records)}",
+                    f"generation {generation}, {players} players: {_summary(trajectories)}",
                     file=sys.stderr,
                 )
-        weights = solving.solve(evidence)
+        weights = solving.solve(equations)
     return weights
 
 
-def _summary(records: list[selfplay.Record]) -> str:
-    rounds = fmean(len(record.ends) for record in records)
-    winning = fmean(max(record.ends[-1].points) for record in records)
-    return f"{len(records)} games of {rounds:.1f} rounds, won with {winning:.0f}"
+def _summary(trajectories: list[selfplay.Trajectory]) -> str:
+    rounds = fmean(len(trajectory.ends) for trajectory in trajectories)
+    winning = fmean(max(trajectory.ends[-1].points) for trajectory in trajectories)
+    return f"{len(trajectories)} games of {rounds:.1f} rounds, won with {winning:.0f}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m stoneage.bots.fitting", description=__doc__)
     parser.add_argument("--seed", default=SEED, help="default: that of the shipped weights")
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies the number of games")
-    parser.add_argument("--jobs", type=int, default=workers.cores(), help="default: every core")
+    parser.add_argument(
+        "--jobs", type=int, default=parallel.usable_cores(), help="default: every core"
+    )
     shipped = Path(model.__file__).with_name(model.WEIGHTS_FILE)
     parser.add_argument("--out", type=Path, default=shipped, help="default: the shipped file")
     args = parser.parse_args()
@@ -68,8 +72,8 @@ def main() -> None:
         parser.error(f"cannot write {args.out}")
     weights = fit(args.seed, args.scale, args.jobs)
     text = json.dumps({"seed": args.seed, "scale": args.scale, "players": weights}, indent=1)
-    one_term_a_line = re.sub(r"\[\n[^]]*]", lambda row: json.dumps(json.loads(row[0])), text)
-    args.out.write_text(one_term_a_line + "\n", encoding="utf-8")
+    one_feature_a_line = re.sub(r"\[\n[^]]*]", lambda row: json.dumps(json.loads(row[0])), text)
+    args.out.write_text(one_feature_a_line + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

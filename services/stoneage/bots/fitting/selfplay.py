@@ -1,91 +1,94 @@
-"""Games played to learn from, and what is noted of them between rounds."""
+"""Games played to learn from, with a snapshot of each before and after every round."""
 
 from random import Random
 from typing import NamedTuple
 
 from stoneage.bots import greedy
 from stoneage.bots.arena import new_game
-from stoneage.bots.strong import player, terms
+from stoneage.bots.strong import features, player
 from stoneage.bots.strong.model import Model, sure_points
-from stoneage.bots.strong.outlook import with_agriculture, with_tool
-from stoneage.bots.strong.placing import Placer
+from stoneage.bots.strong.placing import PlacementSearch
+from stoneage.bots.strong.tribe_evaluator import with_agriculture, with_tool
 from stoneage.rules import engine
 from stoneage.rules.cards import DISPLAY_SIZE
 from stoneage.rules.goods import GOODS, RESOURCES, Goods
 from stoneage.rules.state import MAX_PEOPLE, State, Tribe
 
 # Weights from an early generation may stall a game. It is then dropped.
-LONGEST_GAME = 30
+MAX_ROUNDS = 30
 
 
-class Note(NamedTuple):
-    """Each tribe's sure points and terms."""
+class Snapshot(NamedTuple):
+    """Each tribe's points if the game ended now, and its features."""
 
     points: list[int]
-    terms: list[list[float]]
+    features: list[list[float]]
 
 
-class Record(NamedTuple):
-    """One game. Each round leads from its note in `starts` to its note in `ends`."""
+class Trajectory(NamedTuple):
+    """One game. Each round leads from its snapshot in `starts` to that in `ends`."""
 
     lengths: list[list[float]]
-    starts: list[Note]
-    ends: list[Note]
+    starts: list[Snapshot]
+    ends: list[Snapshot]
 
 
-def all_terms(tribe: Tribe, unseen: terms.Bottoms, turn: int) -> dict[str, float]:
-    found = terms.tribe_terms(tribe, unseen, turn)
-    found |= terms.food_terms(tribe.goods.food, tribe.people - tribe.agriculture)
+def all_features(tribe: Tribe, unseen: features.CardTotals, turn: int) -> dict[str, float]:
+    found = features.tribe_features(tribe, unseen, turn)
+    found |= features.food_features(tribe.goods.food, tribe.people - tribe.agriculture)
     for good in RESOURCES:
-        found |= terms.heap_terms(good, tribe.goods.of(good))
-    return found | terms.heap_terms("resources", tribe.goods.resources, terms.STOCK_BENDS)
+        found |= features.pile_features(good, tribe.goods.of(good))
+    return found | features.pile_features("resources", tribe.goods.resources, features.STOCK_KNOTS)
 
 
-def play(model: Model | None, players: int, width: int, seed: str) -> Record | None:
+def play(model: Model | None, players: int, width: int, seed: str) -> Trajectory | None:
     """A game of `strong` against itself, or of `greedy` while there is no model yet."""
     game, chance = new_game(["strong"] * players, seed)
     state, random = game.state, Random(seed)
-    record = Record([], [], [])
-    unseen = terms.bottoms(terms.unseen_cards(state))
+    trajectory = Trajectory([], [], [])
+    unseen = features.card_totals(features.unseen_cards(state))
     while not state.over:
-        if state.round > LONGEST_GAME:
+        if state.round > MAX_ROUNDS:
             return None
-        state = _jolted(state, random)
+        state = _perturbed(state, random)
         heights = [stack.left for stack in state.stacks]
-        record.lengths.append([*terms.length_terms(state.deck + DISPLAY_SIZE, heights).values()])
-        record.starts.append(_note(state, unseen))
-        # A plan is judged before the next cards are dealt, so that is what is learnt.
-        unseen, this_round = terms.bottoms(terms.unseen_cards(state)), state.round
-        # One placer serves the whole placement, so that what it has worked out is used again.
-        placer = Placer(model, state) if model else None
+        trajectory.lengths.append(
+            [*features.length_features(state.deck + DISPLAY_SIZE, heights).values()]
+        )
+        trajectory.starts.append(_snapshot(state, unseen))
+        # The bot scores a plan before the next cards are dealt, so the snapshot at the end of the
+        # round must count those cards as unseen too.
+        unseen, this_round = features.card_totals(features.unseen_cards(state)), state.round
+        # One search serves the whole round, so that its caches are reused.
+        search = PlacementSearch(model, state) if model else None
         while state.decision and state.round == this_round:
             seat = state.decision.seat
-            if placer is None:
+            if search is None:
                 move = greedy.choose(state, seat)
             elif state.stage == "placement":
-                move = placer.place(state, seat, width)
+                move = search.place(state, seat, width)
             else:
-                move = player.choose(placer.judge.model, state, seat)
+                move = player.choose(search.position.model, state, seat)
             played = engine.play(state, seat, move, chance)
             assert isinstance(played, State), played
             state = played
-        record.ends.append(_note(state, unseen))
-    return record
+        trajectory.ends.append(_snapshot(state, unseen))
+    return trajectory
 
 
-def _note(state: State, unseen: terms.Bottoms) -> Note:
-    return Note(
+def _snapshot(state: State, unseen: features.CardTotals) -> Snapshot:
+    return Snapshot(
         [tribe.score if state.over else sure_points(tribe) for tribe in state.tribes],
         [
-            [*all_terms(tribe, unseen, (seat - state.first_player) % state.players).values()]
+            [*all_features(tribe, unseen, (seat - state.first_player) % state.players).values()]
             for seat, tribe in enumerate(state.tribes)
         ],
     )
 
 
-def _jolted(state: State, random: Random) -> State:
-    """Random gifts and losses, which show what a thing causes rather than what it goes with."""
-    tribes = [_jolted_tribe(tribe, random) for tribe in state.tribes]
+def _perturbed(state: State, random: Random) -> State:
+    """Random gifts and losses, so that the fit learns causes and not mere correlations."""
+    tribes = [_perturbed_tribe(tribe, random) for tribe in state.tribes]
     giver, taker = random.sample(range(state.players), 2)
     if tribes[giver].cards and random.random() < 0.3:
         cards = list(tribes[giver].cards)
@@ -95,7 +98,7 @@ def _jolted(state: State, random: Random) -> State:
     return state._replace(tribes=tuple(tribes))
 
 
-def _jolted_tribe(tribe: Tribe, random: Random) -> Tribe:
+def _perturbed_tribe(tribe: Tribe, random: Random) -> Tribe:
     goods = list(tribe.goods)
     if random.random() < 0.4:
         source, target = random.sample(range(len(GOODS)), 2)

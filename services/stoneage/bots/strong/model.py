@@ -1,4 +1,7 @@
-"""The fitted weights, and what they make of a tribe with so many rounds to go."""
+"""The value function: fitted weights that estimate a tribe's final score from its features.
+
+A *horizon* is the number of rounds that are expected to follow the present one.
+"""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -7,20 +10,20 @@ from importlib.resources import files
 from math import fsum
 from typing import Any
 
-from stoneage.bots.strong import terms
+from stoneage.bots.strong import features
 from stoneage.rules.goods import RESOURCES
 from stoneage.rules.scoring import final_points
 from stoneage.rules.state import Tribe
 
 WEIGHTS_FILE = "weights.json"
 
-# A term has a weight for each of these numbers of rounds to go, and a straight line between.
+# Each feature has a weight at each of these horizons. Between them, weights are interpolated.
 HORIZONS = (1, 2, 3, 5, 8, 13)
-LARGEST_HEAP = 63
+MAX_PILE = 63
 
 
 def blend(horizon: float) -> list[float]:
-    """The share that each of HORIZONS has in a weight. All are 0 once the game is over."""
+    """The interpolation factor for each of HORIZONS. All are 0 at a horizon of 0."""
     shares = [0.0] * len(HORIZONS)
     if horizon:
         upper = next((i for i, knot in enumerate(HORIZONS) if knot > horizon), len(HORIZONS) - 1)
@@ -44,8 +47,8 @@ class Model:
 
     def rounds_left(self, cards: float, stacks: Iterable[float]) -> float:
         """How many more rounds a game is expected to last, given that it goes on."""
-        found = terms.length_terms(cards, stacks)
-        return max(1.0, fsum([self.length[name] * term for name, term in found.items()]))
+        found = features.length_features(cards, stacks)
+        return max(1.0, fsum([self.length[name] * feature for name, feature in found.items()]))
 
 
 class Values:
@@ -58,29 +61,29 @@ class Values:
             for name, weights in model.value.items()
         }
         # A resource left at the end scores 1; the weights tell what it is worth beyond that.
-        self.heaps = [
-            [amount + worth for amount, worth in enumerate(self._curve(good, terms.HEAP_BENDS))]
+        self.piles = [
+            [amount + worth for amount, worth in enumerate(self._curve(good, features.PILE_KNOTS))]
             for good in RESOURCES
         ]
-        self.stock = self._curve("resources", terms.STOCK_BENDS)
+        self.stock = self._curve("resources", features.STOCK_KNOTS)
         self.food = cache(self._food)
 
-    def tribe(self, tribe: Tribe, unseen: terms.Bottoms, turn: int) -> float:
-        """A tribe without its goods."""
-        hoped = self._weigh(terms.tribe_terms(tribe, unseen, turn))
-        return sure_points(tribe) - tribe.goods.resources + hoped
+    def tribe(self, tribe: Tribe, unseen: features.CardTotals, turn: int) -> float:
+        """The final score that a tribe can expect, leaving out its food and resources."""
+        expected = self._weigh(features.tribe_features(tribe, unseen, turn))
+        return sure_points(tribe) - tribe.goods.resources + expected
 
     def _food(self, food: int, deficit: int) -> float:
-        return self._weigh(terms.food_terms(food, deficit))
+        return self._weigh(features.food_features(food, deficit))
 
-    def _curve(self, name: str, bends: tuple[int, ...]) -> list[float]:
-        curve = [self._weigh(terms.heap_terms(name, n, bends)) for n in range(bends[-1] + 1)]
-        return curve + curve[-1:] * (LARGEST_HEAP - bends[-1])
+    def _curve(self, name: str, knots: tuple[int, ...]) -> list[float]:
+        curve = [self._weigh(features.pile_features(name, n, knots)) for n in range(knots[-1] + 1)]
+        return curve + curve[-1:] * (MAX_PILE - knots[-1])
 
     def _weigh(self, found: dict[str, float]) -> float:
         # fsum, because `sum` rounds differently from one Python to the next.
         weights = self._weights
-        return fsum([weights[name] * term for name, term in found.items()])
+        return fsum([weights[name] * feature for name, feature in found.items()])
 
 
 @lru_cache(maxsize=256)

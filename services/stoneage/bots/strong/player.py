@@ -2,8 +2,8 @@
 
 from stoneage.bots.strong import resolving
 from stoneage.bots.strong.model import Model
-from stoneage.bots.strong.placing import Placer
-from stoneage.bots.strong.standing import Judge
+from stoneage.bots.strong.placing import PlacementSearch
+from stoneage.bots.strong.position_evaluator import PositionEvaluator
 from stoneage.rules import engine
 from stoneage.rules.moves import Move
 from stoneage.rules.state import State
@@ -14,5 +14,5 @@ def choose(model: Model, state: State, seat: int) -> Move:
     if len(moves) == 1:
         return moves[0]
     if state.stage == "placement":
-        return Placer(model, state).place(state, seat)
-    return resolving.choose(Judge(model, state), state, seat, moves)
+        return PlacementSearch(model, state).place(state, seat)
+    return resolving.choose(PositionEvaluator(model, state), state, seat, moves)

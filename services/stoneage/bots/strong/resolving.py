@@ -1,17 +1,17 @@
 """Every decision after placement: the order of the spots, tools, payments, dice and feeding."""
 
-from stoneage.bots.strong.outlook import (
+from stoneage.bots.strong.position_evaluator import PositionEvaluator
+from stoneage.bots.strong.stock import Memo, pack
+from stoneage.bots.strong.tribe_evaluator import (
     BIT,
-    Means,
-    Outlook,
     Plan,
+    Supplies,
+    TribeEvaluator,
     plan_of,
     with_agriculture,
     with_card,
     with_tool,
 )
-from stoneage.bots.strong.standing import Judge
-from stoneage.bots.strong.stock import Memo, pack
 from stoneage.rules import dice, tools
 from stoneage.rules import moves as mv
 from stoneage.rules.buildings import BUILDINGS
@@ -21,27 +21,28 @@ from stoneage.rules.scoring import STARVATION_POINTS
 from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS, VILLAGE, Spot
 from stoneage.rules.state import State, Tribe
 
-# Among equally good purchases, first those that may help to pay for the rest.
+# A tie-break: among equally good purchases, those that may help to pay for the rest come first.
 _HELPS_TO_PAY = 0.05
 
 
-def choose(judge: Judge, state: State, seat: int, moves: list[mv.Move]) -> mv.Move:
+def choose(position: PositionEvaluator, state: State, seat: int, moves: list[mv.Move]) -> mv.Move:
     rolls = [move for move in moves if isinstance(move, mv.Resolve)]
     if rolls and rolls[0].spot in VILLAGE:
         return rolls[0]
     if rolls:
-        # The dearest first, while all the tools are ready; a card may add to them beforehand.
+        # Roll for the dearest resource first, while no tool is used up. The only thing worth doing
+        # before that is buying a card that gives another tool.
         moves = [rolls[-1], *[move for move in moves if _buys_a_tool(state, move)]]
         if len(moves) == 1:
             return rolls[-1]
-    verdict = judge.verdict(state, seat)
-    if verdict.held_back and not rolls and state.roll is None:
-        return mv.Decline(spot=verdict.held_back)
+    evaluation = position.evaluate(state, seat)
+    if evaluation.skip_purchase and not rolls and state.roll is None:
+        return mv.Decline(spot=evaluation.skip_purchase)
     plan = plan_of(state, seat)
-    if verdict.held_back:
-        plan = Plan(plan.claims - BIT[verdict.held_back], plan.crews)
-        moves = [move for move in moves if getattr(move, "spot", None) != verdict.held_back]
-    return max(moves, key=_Appraiser(judge, state, seat, verdict.last_round, plan).worth)
+    if evaluation.skip_purchase:
+        plan = Plan(plan.claims - BIT[evaluation.skip_purchase], plan.gatherers)
+        moves = [move for move in moves if getattr(move, "spot", None) != evaluation.skip_purchase]
+    return max(moves, key=_MoveEvaluator(position, state, seat, evaluation.last_round, plan).worth)
 
 
 def _buys_a_tool(state: State, move: mv.Move) -> bool:
@@ -50,14 +51,16 @@ def _buys_a_tool(state: State, move: mv.Move) -> bool:
     return CARDS[state.display[CARD_SPOTS[move.spot]] or ""].effect in ("tool", "one_use_tool")
 
 
-class _Appraiser:
+class _MoveEvaluator:
     """The tribe's worth after a move, and after the best use of the spots that it still holds."""
 
-    def __init__(self, judge: Judge, state: State, seat: int, last: bool, plan: Plan) -> None:
+    def __init__(
+        self, position: PositionEvaluator, state: State, seat: int, last: bool, plan: Plan
+    ) -> None:
         self._state, self._tribe, self._plan = state, state.tribes[seat], plan
-        self._now = judge.foreman(seat, last).outlook
-        self._outlooks: Memo[Tribe, Outlook] = Memo(self._now.changed_to)
-        self._outlooks[self._tribe] = self._now
+        self._now = position.planner(seat, last).evaluator
+        self._evaluators: Memo[Tribe, TribeEvaluator] = Memo(self._now.changed_to)
+        self._evaluators[self._tribe] = self._now
         # Whoever has eaten, or is eating, owes no more food in this round.
         self._eaten = self._tribe.people - self._tribe.agriculture if state.hunger else 0
 
@@ -71,7 +74,7 @@ class _Appraiser:
             case mv.Buy(spot=spot, pay=pay):
                 return self._after_card(spot, pay)
             case mv.Decline(spot=spot):
-                # Last among equals: a later purchase may yet bring what is missing.
+                # Declining loses ties, since a later purchase may yet bring what is missing.
                 return self._after(tribe, done=spot) - _HELPS_TO_PAY
             case mv.UseTools() if roll and roll.good:
                 amount = dice.yield_of(roll.good, sum(roll.dice + move.tools + move.one_use))
@@ -102,7 +105,7 @@ class _Appraiser:
         gain = {card.good: card.amount} if card.good else {}
         helps = card.effect in ("item_dice", "resource_dice", "choice")
         bought = self._after(with_card(self._tribe, card), gain=gain, pay=pay, done=spot)
-        return bought + self._now.windfall(card) + _HELPS_TO_PAY * helps
+        return bought + self._now.chance_reward(card) + _HELPS_TO_PAY * helps
 
     def _after(
         self,
@@ -111,8 +114,8 @@ class _Appraiser:
         pay: Amounts | None = None,
         done: Spot | None = None,
     ) -> float:
-        outlook, gain = self._outlooks[tribe], gain or {}
-        stock, food, bonus = outlook.means
-        means = Means(stock + pack(gain) - pack(pay or {}), food + gain.get("food", 0), bonus)
+        evaluator, gain = self._evaluators[tribe], gain or {}
+        stock, food, bonus = evaluator.supplies
+        supplies = Supplies(stock + pack(gain) - pack(pay or {}), food + gain.get("food", 0), bonus)
         claims = self._plan.claims - (BIT[done] if done else 0)
-        return outlook.worth_with(Plan(claims, self._plan.crews), means)
+        return evaluator.worth_with(Plan(claims, self._plan.gatherers), supplies)

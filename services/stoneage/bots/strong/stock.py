@@ -1,10 +1,14 @@
-"""Resources packed into one integer, and the best use of them. This is the search's inner loop."""
+"""A *stock* is a tribe's four piles of resources, packed into one integer.
+
+The search adds, compares and looks up stocks in its inner loop, and an integer does each in one
+step. This module packs them, and finds the best way to spend one.
+"""
 
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
 from typing import TypeVar
 
-from stoneage.bots.strong.model import LARGEST_HEAP, Values
+from stoneage.bots.strong.model import MAX_PILE, Values
 from stoneage.rules.buildings import BUILDINGS
 from stoneage.rules.dice import yield_of
 from stoneage.rules.goods import RESOURCES, VALUE, Amounts, Good, Goods
@@ -17,13 +21,13 @@ V = TypeVar("V")
 # Six bits for each resource, and a seventh that a subtraction borrows from if it is short.
 UNITS = (1, 1 << 7, 1 << 14, 1 << 21)
 _GUARDS = sum(UNITS) << 6
-# More than a round could spend, and low enough to leave room for a round's gathering.
-MOST_HELD = 30
+# Piles are capped here: more than a round can spend, and a round's gathering still fits six bits.
+MAX_PILE_COUNTED = 30
 _RARE = 0.04
 
 
 class Memo(dict[K, V]):
-    """A function's results. A hit costs no Python call."""
+    """A cache of a function's results, read as `memo[argument]`."""
 
     def __init__(self, function: Callable[[K], V]) -> None:
         self._function = function
@@ -34,8 +38,8 @@ class Memo(dict[K, V]):
 
 
 def pack(amounts: Amounts) -> int:
-    heaps = [min(amounts.get(good, 0), MOST_HELD) for good in RESOURCES]
-    return sum([heap * unit for heap, unit in zip(heaps, UNITS, strict=True)])
+    piles = [min(amounts.get(good, 0), MAX_PILE_COUNTED) for good in RESOURCES]
+    return sum([pile * unit for pile, unit in zip(piles, UNITS, strict=True)])
 
 
 def unpack(stock: int) -> tuple[int, int, int, int]:
@@ -60,14 +64,19 @@ def yields(good: Good, people: int, bonus: int) -> tuple[tuple[int, float], ...]
 
 
 @lru_cache(maxsize=4096)
-def hauls(crews: tuple[int, ...], bonus: int) -> tuple[tuple[int, ...], tuple[float, ...]]:
-    """What crews at the four resources may bring, and the chances. Tools go to the dearest."""
+def gathering_outcomes(
+    gatherers: tuple[int, ...], bonus: int
+) -> tuple[tuple[int, ...], tuple[float, ...]]:
+    """The stocks that people at the four resources may gather, and the chance of each.
+
+    The tools' `bonus` is added to the roll for the dearest resource.
+    """
     found = [(0, 1.0)]
-    for good, unit, people in reversed(list(zip(RESOURCES, UNITS, crews, strict=True))):
+    for good, unit, people in reversed(list(zip(RESOURCES, UNITS, gatherers, strict=True))):
         if people:
             rolled, bonus = yields(good, people, bonus), 0
-            found = [(haul + n * unit, p * q) for haul, p in found for n, q in rolled]
-    return tuple([haul for haul, _ in found]), tuple([chance for _, chance in found])
+            found = [(gathered + n * unit, p * q) for gathered, p in found for n, q in rolled]
+    return tuple([gathered for gathered, _ in found]), tuple([chance for _, chance in found])
 
 
 @cache
@@ -78,26 +87,26 @@ def prices(tile: str) -> list[tuple[int, int]]:
     return [(pack(pay), building.points_for(pay)) for pay in payments(building, plenty)]
 
 
-class Market:
+class StockValues:
     """What any stock is worth when kept, or spent on the pieces on show."""
 
     def __init__(self, values: Values) -> None:
         self.values = values
         self.kept = Memo(self._kept)
         # What a stock is worth after giving up its 0, 1, 2... least useful resources.
-        self.ladder = Memo(self._ladder)
+        self.after_paying = Memo(self._after_paying)
         self._offers: Memo[str, Memo[int, list[tuple[int, int]]]] = Memo(
             lambda tile: Memo(partial(self._best_prices, tile))
         )
 
     def with_cards(self, options: list[tuple[int, float]]) -> Memo[int, float]:
-        """A stock's worth given the best of `options`: so many of any resources for a gain."""
-        ladders = self.ladder
+        """A stock's worth after the best of `options`, each a count of resources and its gain."""
+        worths_after_paying = self.after_paying
 
         def worth(stock: int) -> float:
-            ladder = ladders[stock]
-            rungs = len(ladder)
-            return max([gain + ladder[count] for count, gain in options if count < rungs])
+            after_paying = worths_after_paying[stock]
+            payable = len(after_paying)
+            return max([gain + after_paying[count] for count, gain in options if count < payable])
 
         return Memo(worth)
 
@@ -117,16 +126,16 @@ class Market:
 
     def _kept(self, stock: int) -> float:
         wood, brick, stone, gold = unpack(stock)
-        woods, bricks, stones, golds = self.values.heaps
-        together = self.values.stock[min(wood + brick + stone + gold, LARGEST_HEAP)]
+        woods, bricks, stones, golds = self.values.piles
+        together = self.values.stock[min(wood + brick + stone + gold, MAX_PILE)]
         return woods[wood] + bricks[brick] + stones[stone] + golds[gold] + together
 
-    def _ladder(self, stock: int) -> tuple[float, ...]:
+    def _after_paying(self, stock: int) -> tuple[float, ...]:
         if not stock:
             return (self.kept[0],)
-        heaps = zip(self.values.heaps, unpack(stock), UNITS, strict=True)
-        _, unit = min([(heap[n] - heap[n - 1], unit) for heap, n, unit in heaps if n])
-        return (self.kept[stock], *self.ladder[stock - unit])
+        piles = zip(self.values.piles, unpack(stock), UNITS, strict=True)
+        _, unit = min([(pile[n] - pile[n - 1], unit) for pile, n, unit in piles if n])
+        return (self.kept[stock], *self.after_paying[stock - unit])
 
     def _best_prices(self, tile: str, stock: int) -> list[tuple[int, int]]:
         building = BUILDINGS[tile]
@@ -140,9 +149,9 @@ class Market:
     def _growing_payments(self, stock: int, most: int) -> list[tuple[int, int]]:
         """Payments of 1, 2, 3... resources, those that gain most by being spent first."""
         units = [
-            (VALUE[good] - heap[n] + heap[n - 1], VALUE[good], unit)
-            for good, heap, held, unit in zip(
-                RESOURCES, self.values.heaps, unpack(stock), UNITS, strict=True
+            (VALUE[good] - pile[n] + pile[n - 1], VALUE[good], unit)
+            for good, pile, held, unit in zip(
+                RESOURCES, self.values.piles, unpack(stock), UNITS, strict=True
             )
             for n in range(held, max(0, held - most), -1)
         ]

@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
 
-from stoneage.bots import tournament, workers
-from stoneage.bots.arena import Outcome
-from stoneage.bots.entrants import UnknownBotError, entrant
+from stoneage.bots import parallel, tournament
+from stoneage.bots.arena import GameResult
 from stoneage.bots.levels import LEVELS
+from stoneage.bots.loading import UnknownBotError, load_bot
 from stoneage.cli.support.errors import FAULT_FOUND, CommandError
 from stoneage.rules.state import MAX_PLAYERS, MIN_PLAYERS
 from stoneage.views.offers import Json
@@ -39,7 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--jobs",
         type=int,
-        default=min(workers.cores(), MAX_JOBS),
+        default=min(parallel.usable_cores(), MAX_JOBS),
         metavar="N",
         help="processes to play on (default: one for each core)",
     )
@@ -81,13 +81,13 @@ def _bots(listed: str) -> list[str]:
         raise CommandError(f"--bots takes {MIN_PLAYERS} to {MAX_PLAYERS} bots, joined by commas")
     try:
         for name in bots:
-            entrant(name)
+            load_bot(name)
     except UnknownBotError as error:
         raise CommandError(str(error)) from None
     return bots
 
 
-def _with_progress(outcomes: Iterable[Outcome], games: int) -> Iterator[Outcome]:
+def _with_progress(outcomes: Iterable[GameResult], games: int) -> Iterator[GameResult]:
     """A bar on a terminal; anywhere else, a line for each tenth of the games."""
     if sys.stderr.isatty():
         from rich.console import Console

@@ -1,4 +1,4 @@
-"""Who may play in a simulation: a built-in level, or a user's own `module:function`."""
+"""Finds a simulation's bot by name: a built-in level, or a user's own `module:function`."""
 
 import importlib
 import reprlib
@@ -19,18 +19,18 @@ from stoneage.rules.moves import Move, parse_move
 from stoneage.views.offers import Json
 from stoneage.views.reading import state_of
 
-LONGEST_FAULT = 300
+MAX_FAULT_LENGTH = 300
 
 
 class UnknownBotError(Exception):
-    """A name is no level, and no function that can be imported."""
+    """The name is neither a built-in level nor a function that can be imported."""
 
 
 class IllegalAnswerError(Exception):
     """A user's bot answered with something that is not one of its moves."""
 
 
-def entrant(name: str) -> Callable[[Json], Move]:
+def load_bot(name: str) -> Callable[[Json], Move]:
     if name in LEVELS:
         return LEVELS[name]
     module, _, attribute = name.partition(":")
@@ -42,15 +42,15 @@ def entrant(name: str) -> Callable[[Json], Move]:
         with redirect_stdout(sys.stderr):
             function = getattr(importlib.import_module(module), attribute)
     except (Exception, SystemExit) as error:
-        raise UnknownBotError(f"cannot load {name!r}: {describe(error)}") from error
+        raise UnknownBotError(f"cannot load {name!r}: {describe_error(error)}") from error
     if not callable(function):
         raise UnknownBotError(f"{name!r} is not a function")
     return partial(_ask, function)
 
 
-def describe(error: BaseException) -> str:
+def describe_error(error: BaseException) -> str:
     """A fault on one line that is safe to print, with the place that raised it."""
-    text = f"{type(error).__name__}: {error}"[:LONGEST_FAULT]
+    text = f"{type(error).__name__}: {error}"[:MAX_FAULT_LENGTH]
     frames = traceback.extract_tb(error.__traceback__)
     if frames and frames[-1].filename != __file__ and not frames[-1].filename.startswith("<"):
         text += f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})"

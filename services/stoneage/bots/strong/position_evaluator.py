@@ -3,11 +3,11 @@
 from math import exp, fsum, sqrt
 from typing import NamedTuple
 
-from stoneage.bots.strong.crews import Foreman
+from stoneage.bots.strong.features import card_totals, unseen_cards
+from stoneage.bots.strong.gathering import GatheringPlanner
 from stoneage.bots.strong.model import Model, values_at
-from stoneage.bots.strong.outlook import BIT, Outlook, Plan, Table, plan_of
-from stoneage.bots.strong.stock import Market, Memo, covers, hauls, prices, unpack
-from stoneage.bots.strong.terms import bottoms, unseen_cards
+from stoneage.bots.strong.stock import Memo, StockValues, covers, gathering_outcomes, prices, unpack
+from stoneage.bots.strong.tribe_evaluator import BIT, Plan, RoundContext, TribeEvaluator, plan_of
 from stoneage.rules.cards import CARDS
 from stoneage.rules.scoring import LAST_ROUND
 from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS, Spot
@@ -20,15 +20,16 @@ _TILES_A_ROUND = 0.5
 _WORTH_OF_A_POINT = 0.0005
 
 
-class Verdict(NamedTuple):
+class Evaluation(NamedTuple):
+    # Of winning, plus a little for each point of lead.
     chance: float
     last_round: bool
     # A spot where the seat should not buy, so that the game goes on.
-    held_back: Spot | None = None
+    skip_purchase: Spot | None = None
 
 
-class Judge:
-    """Judges the ways in which the round in `state` could go on."""
+class PositionEvaluator:
+    """Evaluates the ways in which the round in `state` could go on."""
 
     def __init__(self, model: Model, state: State) -> None:
         self.model, self._state = model, state
@@ -38,11 +39,11 @@ class Judge:
         else:
             expected = self._rounds_after(set(state.spots))
         self.horizon = round(expected * 4) / 4
-        self._tables = Memo(self._table)
-        self._foremen = Memo(self._hire)
+        self._contexts = Memo(self._context)
+        self._planners = Memo(self._new_planner)
 
-    def foreman(self, seat: int, last_round: bool) -> Foreman:
-        return self._foremen[seat, 0 if last_round else self.horizon]
+    def planner(self, seat: int, last_round: bool) -> GatheringPlanner:
+        return self._planners[seat, 0 if last_round else self.horizon]
 
     def ends(self, bought: set[Spot]) -> bool:
         """Whether the game ends with this round if the pieces at these spots are bought."""
@@ -56,46 +57,46 @@ class Judge:
                 needed += 2 if card and CARDS[card].effect == "extra_card" else 1
         return state.deck < needed
 
-    def verdict(self, state: State, seat: int) -> Verdict:
+    def evaluate(self, state: State, seat: int) -> Evaluation:
         """A seat's prospects once everyone has placed as in `state`."""
         plans = [plan_of(state, each) for each in range(state.players)]
         bought = set(state.spots)
         if not self.ends(bought):
-            return Verdict(self._chance(seat, plans, self._rounds_after(bought)), False)
+            return Evaluation(self._chance(seat, plans, self._rounds_after(bought)), False)
         ending = self._chance(seat, plans, 0)
         decisive = [spot for spot in BIT if spot in bought and not self.ends(bought - {spot})]
         if not decisive:
-            return Verdict(ending, True)
+            return Evaluation(ending, True)
         certainty, alternatives = 1.0, []
         for spot in decisive:
             owner = next(each for each, people in enumerate(state.spots[spot]) if people)
             paying = self._chance_of_paying(owner, plans[owner], spot)
             certainty *= paying
             without = list(plans)
-            without[owner] = Plan(plans[owner].claims - BIT[spot], plans[owner].crews)
+            without[owner] = Plan(plans[owner].claims - BIT[spot], plans[owner].gatherers)
             going_on = self._chance(seat, without, self._rounds_after(bought - {spot}))
             alternatives.append((paying, going_on, spot, owner))
         otherwise = min(alternatives)[1]
-        best = Verdict(certainty * ending + (1 - certainty) * otherwise, certainty > 0.3)
+        best = Evaluation(certainty * ending + (1 - certainty) * otherwise, certainty > 0.3)
         for _, going_on, spot, owner in alternatives:
             if owner == seat and going_on > best.chance + 1e-9:
-                best = Verdict(going_on, False, spot)
+                best = Evaluation(going_on, False, spot)
         return best
 
     def _chance(self, seat: int, plans: list[Plan], horizon: float) -> float:
         worths = []
         for each, plan in enumerate(plans):
-            outlook = self.foreman(each, not horizon).outlook
-            longer = (horizon - self.horizon) * outlook.growth if horizon else 0
-            worths.append(outlook.worth[plan] + longer)
+            evaluator = self.planner(each, not horizon).evaluator
+            longer = (horizon - self.horizon) * evaluator.growth if horizon else 0
+            worths.append(evaluator.worth[plan] + longer)
         # A lead means less the more there is still to play.
-        doubt = 4 + 5 * sqrt(self.horizon if horizon else 0)
+        uncertainty = 4 + 5 * sqrt(self.horizon if horizon else 0)
         leads = [
             worth - worths[seat]
             for each, worth in enumerate(worths)
             if each != seat and not self._state.seats[each].resigned
         ]
-        odds = fsum([exp(min(50, lead / doubt)) for lead in leads])
+        odds = fsum([exp(min(50, lead / uncertainty)) for lead in leads])
         return 1 / (1 + odds) - _WORTH_OF_A_POINT * fsum(leads) / max(1, len(leads))
 
     def _rounds_after(self, bought: set[Spot]) -> float:
@@ -106,31 +107,31 @@ class Judge:
         heights = [max(1, left - (spot in bought)) for spot, (_, left) in stacks]
         return self.model.rounds_left(cards, heights)
 
-    def _hire(self, key: tuple[int, float]) -> Foreman:
+    def _new_planner(self, key: tuple[int, float]) -> GatheringPlanner:
         (seat, horizon), state = key, self._state
         turn = (seat - state.first_player - 1) % state.players
-        return Foreman(Outlook(self._tables[horizon], state.tribes[seat], turn))
+        return GatheringPlanner(TribeEvaluator(self._contexts[horizon], state.tribes[seat], turn))
 
-    def _table(self, horizon: float) -> Table:
+    def _context(self, horizon: float) -> RoundContext:
         state, unseen = self._state, unseen_cards(self._state)
-        return Table(
+        return RoundContext(
             model=self.model,
             horizon=horizon,
-            market=Market(values_at(self.model, horizon)),
+            stock_values=StockValues(values_at(self.model, horizon)),
             display=state.display,
             tiles=tuple([stack.top for stack in state.stacks]),
             unseen=unseen,
-            to_come=bottoms(unseen),
+            to_come=card_totals(unseen),
             can_draw=state.deck > 0,
         )
 
     def _chance_of_paying(self, seat: int, plan: Plan, spot: Spot) -> float:
-        outlook = self.foreman(seat, True).outlook
-        stock, _, bonus = outlook.means
-        found, chances = hauls(plan.crews[1:], bonus)
+        evaluator = self.planner(seat, True).evaluator
+        stock, _, bonus = evaluator.supplies
+        found, chances = gathering_outcomes(plan.gatherers[1:], bonus)
         if spot in CARD_SPOTS:
-            enough = [sum(unpack(stock + haul)) > CARD_SPOTS[spot] for haul in found]
+            enough = [sum(unpack(stock + gathered)) > CARD_SPOTS[spot] for gathered in found]
         else:
             ways = prices(self._state.stacks[BUILDING_SPOTS[spot]].top or "")
-            enough = [any(covers(stock + haul, cost) for cost, _ in ways) for haul in found]
+            enough = [any(covers(stock + gathered, cost) for cost, _ in ways) for gathered in found]
         return fsum([chance for chance, can in zip(chances, enough, strict=True) if can])

@@ -1,4 +1,4 @@
-"""What `strong` notices about a position between two rounds. Each term has a fitted weight."""
+"""The features of a position between two rounds. Each has a fitted weight in weights.json."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -8,13 +8,14 @@ from stoneage.rules.cards import CARDS, DISPLAY_SIZE
 from stoneage.rules.state import State, Tribe
 from stoneage.rules.tools import strength
 
-# A heap is worth less with each unit, so its worth may bend at these sizes.
-HEAP_BENDS = (1, 2, 4, 7, 12)
-STOCK_BENDS = (3, 6, 10, 16)
+# Each further unit of a resource is worth less, so a pile's worth is piecewise linear, with a new
+# slope at each of these sizes. STOCK_KNOTS does the same for all four resources together.
+PILE_KNOTS = (1, 2, 4, 7, 12)
+STOCK_KNOTS = (3, 6, 10, 16)
 
 
-class Bottoms(NamedTuple):
-    """The bottom halves of some cards, added up."""
+class CardTotals(NamedTuple):
+    """The culture symbols and the figures on the bottom halves of some cards, added up."""
 
     symbols: dict[str, int]
     farmers: int
@@ -23,7 +24,7 @@ class Bottoms(NamedTuple):
     shamans: int
 
 
-def bottoms(cards: Iterable[str | None]) -> Bottoms:
+def card_totals(cards: Iterable[str | None]) -> CardTotals:
     symbols: dict[str, int] = {}
     figures = {"farmers": 0, "toolmakers": 0, "builders": 0, "shamans": 0}
     for card in [CARDS[held] for held in cards if held]:
@@ -31,7 +32,7 @@ def bottoms(cards: Iterable[str | None]) -> Bottoms:
             symbols[card.culture] = symbols.get(card.culture, 0) + 1
         elif card.profession:
             figures[card.profession] += card.figures
-    return Bottoms(symbols, **figures)
+    return CardTotals(symbols, **figures)
 
 
 def unseen_cards(state: State) -> tuple[str, ...]:
@@ -39,9 +40,9 @@ def unseen_cards(state: State) -> tuple[str, ...]:
     return tuple([card for card in CARDS if card not in seen])
 
 
-def tribe_terms(tribe: Tribe, unseen: Bottoms, turn: int) -> dict[str, float]:
-    """All but the goods. `turn` is the tribe's place in the next round's order, from 0."""
-    held = bottoms(tribe.cards + tribe.face_down)
+def tribe_features(tribe: Tribe, unseen: CardTotals, turn: int) -> dict[str, float]:
+    """All but those of goods. `turn` is the tribe's place in the next round's order, from 0."""
+    held = card_totals(tribe.cards + tribe.face_down)
     people, agriculture, buildings = tribe.people, tribe.agriculture, len(tribe.buildings)
     tools, deficit = strength(tribe.tools), max(0, people - agriculture)
     symbols = len(held.symbols)
@@ -95,7 +96,7 @@ def tribe_terms(tribe: Tribe, unseen: Bottoms, turn: int) -> dict[str, float]:
     }
 
 
-def food_terms(food: int, deficit: int) -> dict[str, float]:
+def food_features(food: int, deficit: int) -> dict[str, float]:
     """`deficit` is what the tribe eats in a round beyond its agriculture."""
     deficit = max(0, deficit)
     return {
@@ -108,15 +109,15 @@ def food_terms(food: int, deficit: int) -> dict[str, float]:
     }
 
 
-def heap_terms(name: str, amount: int, bends: Sequence[int] = HEAP_BENDS) -> dict[str, float]:
-    """How much of a heap lies between each bend and the one before it."""
+def pile_features(name: str, amount: int, knots: Sequence[int] = PILE_KNOTS) -> dict[str, float]:
+    """How much of a pile lies between each knot and the one before it."""
     return {
-        f"{name} up to {bend}": max(0, min(amount, bend) - start)
-        for start, bend in zip((0, *bends), bends, strict=False)
+        f"{name} up to {knot}": max(0, min(amount, knot) - start)
+        for start, knot in zip((0, *knots), knots, strict=False)
     }
 
 
-def length_terms(cards: float, stacks: Iterable[float]) -> dict[str, float]:
+def length_features(cards: float, stacks: Iterable[float]) -> dict[str, float]:
     """What tells how many rounds are left: the cards not yet bought, and the stacks' heights."""
     deals = cards / DISPLAY_SIZE
     lowest, second, *_ = sorted(stacks)
