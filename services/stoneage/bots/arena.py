@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from stoneage.bots import levels
-from stoneage.bots.loading import load_bot
+from stoneage.bots.loading import describe_error, load_bot
 from stoneage.history.game import Game
 from stoneage.rules import engine
 from stoneage.rules.chance import Chance, SeededChance, commitment
