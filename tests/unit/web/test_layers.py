@@ -6,8 +6,9 @@ Imports of types count too. The source is read as text, so this needs neither No
 import posixpath
 import re
 from graphlib import TopologicalSorter
+from pathlib import Path
 
-from stoneage.gateway.pages import WEB
+WEB = Path(__file__).parents[3] / "services/stoneage/web"
 
 # Each may import only from the rows below its own.
 LAYERS = [
