@@ -9,9 +9,20 @@ from stoneage.cli.main import main
 
 pytest.register_assert_rewrite("tests.support")
 
+from tests.support import release as last_release  # noqa: E402
+from tests.support.paths import ROOT  # noqa: E402
 from tests.support.platforms import Platform, Receiver  # noqa: E402
+from tests.support.prerequisites import missing  # noqa: E402
 from tests.support.processes import Fleet, Server  # noqa: E402
 from tests.support.redis_server import real_redis  # noqa: E402
+
+# `make test` runs every test that is not marked `slow`. These folders are marked as a whole.
+SLOW_FOLDERS = [ROOT / "tests" / name for name in ("browser", "deploy", "faults")]
+
+
+def pytest_itemcollected(item):
+    if any(item.path.resolve().is_relative_to(folder) for folder in SLOW_FOLDERS):
+        item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session")
@@ -83,6 +94,14 @@ def new_receiver():
 @pytest.fixture
 def receiver(new_receiver):
     return new_receiver()
+
+
+@pytest.fixture(scope="session")
+def release(tmp_path_factory):
+    """The last release, installed beside this checkout."""
+    if not last_release.in_history():
+        missing(f"the released commit {last_release.COMMIT} is not here: git fetch --unshallow")
+    return last_release.Release(tmp_path_factory.mktemp("release"))
 
 
 class Ran(NamedTuple):

@@ -76,8 +76,8 @@ class Receiver(ThreadingHTTPServer):
 
     request_queue_size = 128
 
-    def __init__(self, status=204, location=None, tls=None):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, status=204, location=None, tls=None, port=0):
+        super().__init__(("127.0.0.1", port), _Handler)
         self.status, self.location, self.heard, self.connections = status, location, [], 0
         self.closing = threading.Event()
         self.url = f"http{'s' if tls else ''}://127.0.0.1:{self.server_port}/hook"

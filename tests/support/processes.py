@@ -25,9 +25,9 @@ def environment(**settings):
     return clean | {name: str(value) for name, value in named.items()}
 
 
-def stoneage(*words, env=None, **options):
+def stoneage(*words, env=None, program=(STONEAGE,), **options):
     """Runs one command to its end."""
-    command = [STONEAGE, *map(str, words)]
+    command = [*program, *map(str, words)]
     return subprocess.run(
         command,
         env=environment(**env or {}),
@@ -41,16 +41,16 @@ def stoneage(*words, env=None, **options):
 class Process:
     """A command that runs until it is stopped. All that it prints goes to `log`."""
 
-    def __init__(self, words, log: Path, env=None):
+    def __init__(self, words, log: Path, env=None, program=(STONEAGE,)):
         self.words, self.log, self.env = [str(word) for word in words], log, dict(env or {})
-        self.process = None
+        self.program, self.process = program, None
         self._since = 0
 
     def launch(self):
         with self.log.open("ab") as log:
             self._since = log.tell()
             self.process = subprocess.Popen(
-                [STONEAGE, *self.words],
+                [*self.program, *self.words],
                 env=environment(**self.env),
                 stdin=subprocess.DEVNULL,
                 stdout=log,
@@ -87,9 +87,9 @@ class Process:
 class Server(Process):
     """`stoneage up` with a data folder of its own."""
 
-    def __init__(self, folder: Path, flags=(), env=None):
+    def __init__(self, folder: Path, flags=(), env=None, program=(STONEAGE,)):
         self.data, self.port, self._flags = folder / "data", 0, flags
-        super().__init__([], folder / "server.log", env)
+        super().__init__([], folder / "server.log", env, program)
 
     def start(self):
         self.words = ["up", "--port", str(self.port), "--data", str(self.data), *self._flags]
@@ -108,7 +108,7 @@ class Server(Process):
 
     def command(self, *words):
         """Runs an operator's command against this server's data."""
-        return stoneage(*words, "--data", self.data, env=self.env)
+        return stoneage(*words, "--data", self.data, env=self.env, program=self.program)
 
 
 class Fleet:

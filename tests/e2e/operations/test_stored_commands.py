@@ -9,11 +9,9 @@ import redis
 
 from tests.support.api import RemoteGame
 from tests.support.games import jsonl
-from tests.support.samples import FIXTURES
+from tests.support.paths import FIXTURES
+from tests.support.recording import NEVER_EXPIRE, holds
 from tests.support.waiting import until
-
-# However long ago they were recorded, the games have not expired.
-FOR_EVER = {"start_within_seconds": 10**10, "idle_seconds": 10**10}
 
 
 def test_every_kept_export_verifies_with_its_signature_and_replays(stoneage):
@@ -27,15 +25,6 @@ def test_every_kept_export_verifies_with_its_signature_and_replays(stoneage):
     assert players == {2, 3, 4}
 
 
-def holds(old, new):
-    """A later release may add keys to a view."""
-    if isinstance(old, dict):
-        return all(key == "now" or holds(value, new[key]) for key, value in old.items())
-    if isinstance(old, list):
-        return len(old) == len(new) and all(map(holds, old, new))
-    return old == new
-
-
 @pytest.mark.parametrize("stored", sorted((FIXTURES / "stored").iterdir()), ids=lambda p: p.name)
 def test_a_kept_data_set_opens_plays_on_and_verifies(
     stored, redis_url, start_server, stoneage, saved, tmp_path
@@ -45,7 +34,7 @@ def test_a_kept_data_set_opens_plays_on_and_verifies(
             loading.execute_command(*json.loads(line))
         loading.execute()
     archive = shutil.copytree(stored / "archive", tmp_path / "archive")
-    server = start_server(env={"redis_url": redis_url, "archive": archive, **FOR_EVER})
+    server = start_server(env={"redis_url": redis_url, "archive": archive, **NEVER_EXPIRE})
     known = json.loads((stored / "games.json").read_text())
     games = {status: RemoteGame(server.api, each["created"]) for status, each in known.items()}
     for status, game in games.items():
