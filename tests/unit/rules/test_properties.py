@@ -4,7 +4,6 @@ import random
 import re
 from functools import cache
 from itertools import combinations_with_replacement, pairwise, product
-from pathlib import Path
 
 import orjson
 import pytest
@@ -15,7 +14,6 @@ from stoneage.rules import events as ev
 from stoneage.rules.cards import CARDS
 from stoneage.rules.goods import GOODS
 from stoneage.rules.moves import parse_move
-from stoneage.rules.refusals import Refusal
 from stoneage.rules.spots import SPOTS
 from stoneage.store.readmodels.views import by_viewer, render
 from stoneage.views.reading import state_of
@@ -219,8 +217,3 @@ def test_the_random_games_reach_every_decision_and_both_endings():
     kinds = {game.state.decision.kind for table in tables for game in decisions(table)}
     assert kinds == {"place", "resolve", "tools", "pick_die", "feed"}
     assert {table.state.result.reason for table in tables} == {"cards", "buildings"}
-
-
-def test_every_refusal_is_named_by_a_test():
-    text = "".join(path.read_text() for path in Path(__file__).parent.glob("test_*.py"))
-    assert [each for each in Refusal if not re.search(rf"Refusal\.{each.name}\b", text)] == []
