@@ -6,6 +6,8 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 LOCK := requirements-dev.lock
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+IN_PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadfile
+PYTEST := $(BIN)/pytest $(IN_PARALLEL)
 TO_RUN := .venv/.to-run
 TO_DEVELOP := .venv/.to-develop
 
@@ -13,10 +15,12 @@ TO_DEVELOP := .venv/.to-develop
 unexport PYTHONDONTWRITEBYTECODE
 
 .DEFAULT_GOAL := help
-.PHONY: help run demo test lint format tools chaos bench fit-bots deploy-files lock
+.PHONY: help run demo test test-all test-slow coverage lint format tools
+.PHONY: fixtures chaos bench fit-bots deploy-files lock
 
-help: ## list these targets; ARGS="..." passes flags to any of them
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
+help:
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
+	@echo 'ARGS="..." passes flags to a target. The Makefile describes the rarer ones.'
 
 run: $(TO_RUN) ## serve games at http://127.0.0.1:8000
 	@exec $(BIN)/stoneage up $(ARGS)
@@ -24,10 +28,16 @@ run: $(TO_RUN) ## serve games at http://127.0.0.1:8000
 demo: $(TO_RUN) ## let bots play one game through the real services
 	@exec $(BIN)/stoneage demo $(ARGS)
 
-test: $(TO_DEVELOP) ## run the tests; the summary names each that was left out, and why
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
-	@test -d .tools || echo "Left out: the tests that need other Redis engines and tools. See: make tools"
-	@test -d node_modules || echo "Left out: the checks that need Node. See: make tools"
+test: $(TO_DEVELOP) ## run the quick tests, from the rules to whole servers on real Redis
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-all: $(TO_DEVELOP) ## run every test, with browsers, faults and upgrades (long; see: make tools)
+	$(PYTEST) $(ARGS)
+
+coverage: $(TO_DEVELOP) ## run every test and report branch coverage, the servers' included (long)
+	@rm -rf .coverage-data
+	$(BIN)/coverage run -m pytest $(IN_PARALLEL) $(ARGS); status=$$?; \
+	$(BIN)/coverage combine --quiet && $(BIN)/coverage report && $(BIN)/coverage html && exit $$status
 
 lint: $(TO_DEVELOP) ## check style, types and which package may import which
 	$(BIN)/ruff check .
@@ -42,24 +52,39 @@ format: $(TO_DEVELOP) ## format the code
 	$(BIN)/ruff format .
 	@if test -d node_modules; then npm run format; fi
 
-tools: $(TO_DEVELOP) ## fetch what the remaining tests need: other Redis engines, Node packages
+tools: $(TO_DEVELOP) ## fetch what the slow tests need: other Redis engines, Node packages
 	$(BIN)/python -m tests.support.tools
 	@if command -v npm >/dev/null; then npm ci; else echo "Left out: Node packages. Install Node first."; fi
 
-chaos: $(TO_DEVELOP) ## keep games going while processes, connections and Redis fail (long)
+# The targets below are rarely needed, so `make help` leaves them out.
+
+# Run the tests that `make test` leaves out.
+test-slow: $(TO_DEVELOP)
+	$(PYTEST) -m slow $(ARGS)
+
+# Let the last release record a data folder, a backup and exports.
+fixtures: $(TO_DEVELOP)
+	$(BIN)/python -m tests.support.recording $(ARGS)
+
+# Keep games going while processes, connections and Redis fail (long).
+chaos: $(TO_DEVELOP)
 	$(BIN)/python -m tests.faults.chaos $(ARGS)
 
-bench: $(TO_DEVELOP) ## measure speed and memory (long)
+# Measure speed and memory (long).
+bench: $(TO_DEVELOP)
 	$(BIN)/python -m bench $(ARGS)
 
-fit-bots: $(TO_DEVELOP) ## fit the strong bot's weights again by self-play (long)
+# Fit the strong bot's weights again by self-play (long).
+fit-bots: $(TO_DEVELOP)
 	$(BIN)/python -m stoneage.bots.fitting $(ARGS)
 
-deploy-files: $(TO_RUN) ## write the services of the catalog into the Compose, Kubernetes and Prometheus files
+# Write the services of the catalog into the Compose, Kubernetes and Prometheus files.
+deploy-files: $(TO_RUN)
 	$(BIN)/python -m devtools.deploy_files
 
+# Write the lock again, after a change to pyproject.toml.
 # uv.lock holds addresses, so it is not committed; the export holds only names and versions.
-lock: $(BIN)/uv ## write the lock again, after a change to pyproject.toml
+lock: $(BIN)/uv
 	$(BIN)/uv export --quiet --all-groups --no-emit-project --no-hashes --no-header --no-annotate \
 		--output-file $(LOCK) $(ARGS)
 
