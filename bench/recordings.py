@@ -10,6 +10,7 @@ from stoneage.bots.levels import choose
 from stoneage.history import writing
 from stoneage.history.commit import canonical
 from stoneage.rules.causes import Answer
+from stoneage.rules.engine import PHASES
 from stoneage.rules.events import SeatPlan
 from stoneage.views.view import view_of
 
@@ -48,11 +49,11 @@ def record(number: int, most_moves: int | None = None) -> Recording:
     seed = hashlib.sha256(f"bench {number}".encode()).hexdigest()
     steps, answers = [writing.create(f"bench-{number}", [SeatPlan()] * 4, seed, PLAYED_MS)], []
     while not (game := steps[-1].game).state.over and len(answers) != most_moves:
-        step: Any = writing.follow(game, PLAYED_MS)
+        step: Any = writing.follow(game, PLAYED_MS, PHASES)
         if (decision := game.state.decision) is not None:
             move = choose("greedy", view_of(game, decision.seat))
             answer = Answer(by="player", seat=decision.seat, decision=decision.id, move=move)
             answers.append(answer)
-            step = writing.answer(game, answer, PLAYED_MS)
+            step = writing.answer(game, answer, PLAYED_MS, PHASES)
         steps.append(step)
     return Recording(seed, answers, steps)

@@ -9,6 +9,7 @@ import redis
 from stoneage.catalog import RULE_SERVICES, SERVICES
 from stoneage.history import writing
 from stoneage.rules.causes import Answer
+from stoneage.rules.engine import PHASES
 from stoneage.rules.events import SeatPlan
 from stoneage.store.keys import keys_of
 from tests.support.api import SEED, problem
@@ -39,7 +40,9 @@ def on_the_rules_alone(bots, commits):
     ]
     answers = (Answer.model_validate(each["cause"]) for each in commits if each["cause"])
     while not (game := steps[-1].game).state.over:
-        steps.append(writing.follow(game, 0) or writing.answer(game, next(answers), 0))
+        steps.append(
+            writing.follow(game, 0, PHASES) or writing.answer(game, next(answers), 0, PHASES)
+        )
     return [json.loads(step.entry.commit) for step in steps]
 
 
@@ -63,7 +66,7 @@ def test_each_service_consumes_and_emits_what_it_declares_and_logs_game_and_seq(
             assert kinds(commit) <= {event.__name__ for event in declared.emits}
             if commit["cause"] is None:
                 handing = kinds(commits[commit["seq"] - 2])
-                assert handing & {event.__name__ for event in declared.handed_by}
+                assert handing & {event.__name__ for event in declared.consumes}
         until(lambda name=name, mine=mine: logged(apart, name, game) == [c["seq"] for c in mine])
     assert {each["service"] for each in commits if "PointsScored" in kinds(each)} == {"scoring"}
 

@@ -9,6 +9,7 @@ from stoneage.history import writing
 from stoneage.history.commit import Commit, hash_of
 from stoneage.rules import engine
 from stoneage.rules.causes import Answer
+from stoneage.rules.engine import PHASES
 from stoneage.rules.events import SeatPlan
 from stoneage.rules.moves import Buy, parse_move
 from stoneage.rules.refusals import Refusal
@@ -65,7 +66,7 @@ class Table:
         move = parse_move(move) if move else engine.legal_moves(self.state)[0]
         by = by or ("bot" if self.state.seats[decision.seat].played_by_bot else "player")
         cause = Answer(by=by, seat=decision.seat, decision=decision.id, move=move)
-        return self._append(writing.answer(self.game, cause, self.now_ms))
+        return self._append(writing.answer(self.game, cause, self.now_ms, PHASES))
 
     def time_out(self):
         self.now_ms = self.game.deadline_ms
@@ -83,7 +84,7 @@ class Table:
             return step
         while step is not None:
             self.steps.append(step)
-            step = writing.follow(step.game, self.now_ms)
+            step = writing.follow(step.game, self.now_ms, PHASES)
         return None
 
 

@@ -13,7 +13,8 @@ from stoneage.rules.chance import Chance, SeededChance, commitment
 from stoneage.rules.events import GameCreated, SeatPlan
 from stoneage.rules.evolve import evolve
 from stoneage.rules.refusals import Refusal
-from stoneage.rules.state import RULES_VERSION, State
+from stoneage.rules.state import State
+from stoneage.rules.versions import RULES_VERSION
 from stoneage.views.view import view_of
 
 

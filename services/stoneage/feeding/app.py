@@ -1,12 +1,11 @@
-"""Feeding runs phase 3. Its rules are in `stoneage.rules.feeding`."""
+"""Feeding runs phase 3: each tribe eats, pays in resources, or starves."""
 
-from stoneage.gameplay.rule_service import ATTENDANCE, RuleService
-from stoneage.rules import events, moves
+from stoneage.gameplay.rule_service import CLOCK_EVENTS, RuleService
+from stoneage.rules import choice, events, feeding, moves
 
 SERVICE = RuleService(
-    name="feeding",
-    handed_by=(events.ResolutionEnded, events.PointsScored),
-    moves=(moves.Feed, moves.Starve, moves.TakeResources),
+    "feeding",
+    then=feeding.next_events,
     emits=(
         events.FoodHarvested,
         events.FoodRanShort,
@@ -15,7 +14,16 @@ SERVICE = RuleService(
         events.TribeFed,
         events.TribeStarved,
         events.FeedingEnded,
-        *ATTENDANCE,
+        *CLOCK_EVENTS,
     ),
 )
+
+SERVICE.on_event(events.ResolutionEnded, feeding.next_events)
+SERVICE.on_event(events.PointsScored, feeding.next_events)  # After a tribe has starved.
+
+SERVICE.on_move(moves.Feed, feeding.feed)
+SERVICE.on_move(moves.Starve, feeding.starve)
+SERVICE.on_move(moves.TakeResources, choice.take_resources)
+
+SUBSCRIPTIONS = SERVICE.subscriptions()
 create = SERVICE.create

@@ -1,19 +1,11 @@
-"""Resolution runs phase 2. Its rules are in `stoneage.rules.resolution`."""
+"""Resolution runs phase 2: players take their people back, roll, and buy."""
 
-from stoneage.gameplay.rule_service import ATTENDANCE, RuleService
-from stoneage.rules import events, moves
+from stoneage.gameplay.rule_service import CLOCK_EVENTS, RuleService
+from stoneage.rules import choice, dice, events, moves, resolution
 
 SERVICE = RuleService(
-    name="resolution",
-    handed_by=(events.PlacementEnded, events.PointsScored),
-    moves=(
-        moves.Resolve,
-        moves.UseTools,
-        moves.Buy,
-        moves.Decline,
-        moves.PickDie,
-        moves.TakeResources,
-    ),
+    "resolution",
+    then=resolution.next_events,
     emits=(
         events.DecisionOpened,
         events.SpotResolved,
@@ -34,7 +26,19 @@ SERVICE = RuleService(
         events.CardDrawn,
         events.DiePicked,
         events.ResolutionEnded,
-        *ATTENDANCE,
+        *CLOCK_EVENTS,
     ),
 )
+
+SERVICE.on_event(events.PlacementEnded, resolution.next_events)
+SERVICE.on_event(events.PointsScored, resolution.next_events)  # After a purchase was scored.
+
+SERVICE.on_move(moves.Resolve, resolution.resolve)
+SERVICE.on_move(moves.Buy, resolution.buy)
+SERVICE.on_move(moves.Decline, resolution.decline)
+SERVICE.on_move(moves.UseTools, dice.use_tools)
+SERVICE.on_move(moves.PickDie, dice.pick_die)
+SERVICE.on_move(moves.TakeResources, choice.take_resources)
+
+SUBSCRIPTIONS = SERVICE.subscriptions()
 create = SERVICE.create

@@ -1,18 +1,11 @@
-"""Scoring awards every point, and ends rounds and games. Its rules: `stoneage.rules.scoring`."""
+"""Scoring awards every point, and ends rounds and games. It takes no moves."""
 
 from stoneage.gameplay.rule_service import RuleService
-from stoneage.rules import events
+from stoneage.rules import events, scoring
 
 SERVICE = RuleService(
-    name="scoring",
-    handed_by=(
-        events.BuildingBought,
-        events.CardBought,  # Only one that is worth points.
-        events.TribeStarved,
-        events.FeedingEnded,
-        events.PlayerResigned,  # Only when a single seat is left.
-    ),
-    moves=(),
+    "scoring",
+    then=scoring.next_events,
     emits=(
         events.PointsScored,
         events.RoundEnded,
@@ -21,4 +14,13 @@ SERVICE = RuleService(
         events.SeedRevealed,
     ),
 )
+
+SERVICE.on_event(events.GameStarted, scoring.award_points)  # If a seat has starting points.
+SERVICE.on_event(events.BuildingBought, scoring.award_points)
+SERVICE.on_event(events.CardBought, scoring.award_points)  # If the card gives points.
+SERVICE.on_event(events.TribeStarved, scoring.award_points)
+SERVICE.on_event(events.FeedingEnded, scoring.end_round)
+SERVICE.on_event(events.PlayerResigned, scoring.end_by_resignation)  # If one seat is left.
+
+SUBSCRIPTIONS = SERVICE.subscriptions()
 create = SERVICE.create

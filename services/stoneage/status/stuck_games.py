@@ -7,7 +7,7 @@ from typing import NamedTuple
 import orjson
 
 from stoneage.config.settings import Settings
-from stoneage.gameplay.writer import due_ms, waits_on
+from stoneage.gameplay.scheduling import due_ms, waits_on
 from stoneage.history.game import BrokenLogError, Game
 from stoneage.history.times import parse_time
 from stoneage.runtime.context import Context, now_ms

@@ -5,9 +5,12 @@ from contextlib import suppress
 from functools import partial
 
 from stoneage.archive.files import ArchiveError
-from stoneage.gameplay.writer import Writer, refused
+from stoneage.gameplay.outcomes import refused
+from stoneage.gameplay.publisher import Publisher
+from stoneage.gameplay.writer import Writer
 from stoneage.history.game import Game, read
 from stoneage.messaging.service import Service
+from stoneage.rules import events
 from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context
 from stoneage.store.events.append import Outcome
@@ -15,34 +18,54 @@ from stoneage.store.queues import requests
 from stoneage.store.queues.inbox import StreamEntry
 from stoneage.table import seating, timekeeping
 
+EMITS = (
+    events.GameCreated,
+    events.SeatTaken,
+    events.GameStarted,
+    events.PlayerResigned,
+    events.PlayerReturned,
+    events.ClockPaused,
+    events.ClockResumed,
+    events.ClockRestarted,
+    events.TokenReissued,
+    events.GameAborted,
+    events.SeedRevealed,
+)
+
 
 def create(context: Context) -> Service:
     settings = context.settings
 
-    def respond(game: Game, message: StreamEntry, now_ms: int) -> Outcome:
+    def handle(game: Game, message: StreamEntry, now_ms: int) -> Outcome:
         request = requests.REQUEST.validate_json(message.request)
         if now_ms > getattr(request, "expires_ms", now_ms):
             return Outcome()
         if isinstance(request, requests.Create):
-            return seating.create(game, request, now_ms, settings)
+            return seating.create(
+                game,
+                request,
+                now_ms,
+                context.membership.writable_format(now_ms, settings.max_format),
+            )
         if game.seq == 0:
             return refused(Refusal.GAME_OVER)
         match request:
             case requests.Join():
-                return seating.join(game, request, now_ms, settings)
+                return seating.join(game, request, now_ms)
             case requests.Act():
-                return seating.act(game, request.action, now_ms, settings)
+                return seating.act(game, request.action, now_ms)
             case requests.Check():
                 return timekeeping.check(game, request, now_ms, settings)
         raise ValueError(f"the table takes no {request.type} request")
 
     service = Service(context, "table")
-    service.on_inbox(Writer(context, service.name, respond, _recall_archived).handle)
+    publisher = Publisher(context, service.name, EMITS)
+    service.on_inbox(Writer(context, publisher, handle, partial(_load_archived, context)).handle)
     service.every(timekeeping.SWEEP_EVERY_SECONDS, partial(timekeeping.sweep, context))
     return service
 
 
-async def _recall_archived(
+async def _load_archived(
     context: Context, _partition: int, messages: Sequence[StreamEntry], games: dict[str, Game]
 ) -> None:
     """So that a repeated request gets the same answer after its game has left Redis."""

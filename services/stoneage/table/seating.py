@@ -2,9 +2,9 @@
 
 import secrets
 
-from stoneage.config.settings import Settings
-from stoneage.gameplay.writer import committed, receipt, refused
+from stoneage.gameplay.outcomes import committed, receipt, refused
 from stoneage.history import writing
+from stoneage.history.formats import newest_rules
 from stoneage.history.game import Game
 from stoneage.rules import causes
 from stoneage.rules.chance import nonce_hash
@@ -21,7 +21,8 @@ _ALREADY_SO: dict[type, Refusal] = {
 }
 
 
-def create(game: Game, request: requests.Create, now_ms: int, settings: Settings) -> Outcome:
+def create(game: Game, request: requests.Create, now_ms: int, max_format: int) -> Outcome:
+    """The game gets the newest rules that every copy knows. A repeat gets the same reply."""
     outcome = Outcome()
     if game.seq == 0:
         step = writing.create(
@@ -32,16 +33,18 @@ def create(game: Game, request: requests.Create, now_ms: int, settings: Settings
             seed_chosen=request.seed is not None,
             clock=request.clock,
             public=request.public,
+            house_rules=request.house_rules,
+            rules=newest_rules(max_format),
         )
         record = {**request.record, "players": str(len(request.seats))}
         if request.clock is not None:
             record["clock"] = "1"
-        game, outcome = step.game, committed(step, settings)._replace(changes=record)
+        game, outcome = step.game, committed(step)._replace(changes=record)
     commitment = game.created and game.created.commitment
     return outcome._replace(reply={**receipt(game), "commitment": commitment})
 
 
-def join(game: Game, request: requests.Join, now_ms: int, settings: Settings) -> Outcome:
+def join(game: Game, request: requests.Join, now_ms: int) -> Outcome:
     seats, invited = game.state.seats, request.seat is not None
     if not invited and not (game.created and game.created.public):
         return refused(Refusal.NO_SUCH_SEAT)
@@ -49,7 +52,8 @@ def join(game: Game, request: requests.Join, now_ms: int, settings: Settings) ->
         mine = list(range(len(seats)))
     else:
         mine = [request.seat] if seats[request.seat].reissues == request.reissues else []
-    # The end of a game reveals its nonces.
+    # The same nonce marks a repeated join. Once the game is over its nonces are public, so then
+    # only an invitation does.
     if invited or (len(request.nonce) >= requests.MIN_PROVING_NONCE and not game.state.over):
         for seat in mine:
             again = seats[seat].nonce_hash == nonce_hash(request.nonce)
@@ -62,19 +66,19 @@ def join(game: Game, request: requests.Join, now_ms: int, settings: Settings) ->
     step = writing.join(game, free, request.nonce, now_ms)
     if isinstance(step, Refusal):
         return refused(step)
-    return committed(step, settings)._replace(
+    return committed(step)._replace(
         reply={**receipt(step.game), "seat": free, "reissues": seats[free].reissues},
         changes={f"name:{free}": request.name},
     )
 
 
-def act(game: Game, action: causes.Cause, now_ms: int, settings: Settings) -> Outcome:
+def act(game: Game, action: causes.Cause, now_ms: int) -> Outcome:
     if isinstance(action, causes.Answer | causes.Join):
         raise ValueError("a move or a join is not an action of the table")
     step = writing.act(game, action, now_ms)
     if isinstance(step, Refusal):
         return Outcome(reply=receipt(game)) if _already_so(game, action, step) else refused(step)
-    outcome = committed(step, settings)
+    outcome = committed(step)
     if isinstance(action, causes.Reissue):
         return outcome._replace(changes={f"reissues:{action.seat}": str(action.count)})
     return outcome

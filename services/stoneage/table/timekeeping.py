@@ -2,7 +2,8 @@
 
 from stoneage.config.settings import Settings
 from stoneage.gameplay.clock_outage import OUTAGE_MS, ran_through_outage
-from stoneage.gameplay.writer import WAKE_AFTER_MS, committed, due_ms, waits_on
+from stoneage.gameplay.outcomes import committed
+from stoneage.gameplay.scheduling import WAKE_AFTER_MS, due_ms, waits_on
 from stoneage.history import writing
 from stoneage.history.game import Game
 from stoneage.rules import causes
@@ -15,7 +16,7 @@ from stoneage.store.queues.requests import Check, TimeUp
 SWEEP_EVERY_SECONDS = 0.4
 GAMES_A_SWEEP = 200
 LONGEST_WAKE_MS = 600_000
-# A check sets the next itself; this is for one that became a dead letter.
+# Each check schedules the next. If one becomes a dead letter, the game is due again after this.
 RECHECK_MS = 60_000
 
 # Without these nobody can see that it is their turn, or move, so time does not count.
@@ -40,7 +41,7 @@ def check(game: Game, request: Check, now: int, settings: Settings) -> Outcome:
     """What a game needs, now that the sweep has found it due."""
     decision, deadline, due = game.state.decision, game.deadline_ms, due_ms(game, settings)
     if ran_through_outage(game, request.resumed_ms):
-        return _act(game, causes.Restart(), now, settings)
+        return _act(game, causes.Restart(), now)
     # By the sweep's time, not this one: the request may have lain in the inbox through an outage.
     if due > request.at_ms:
         return Outcome(due_ms=due)
@@ -51,10 +52,10 @@ def check(game: Game, request: Check, now: int, settings: Settings) -> Outcome:
     if decision is not None and deadline is not None:
         time_up = TimeUp(decision=decision.id).model_dump_json()
         return Outcome(notify=["bots"], request=time_up, due_ms=again)
-    return _act(game, causes.Abort(by="clock"), now, settings)
+    return _act(game, causes.Abort(by="clock"), now)
 
 
-def _act(game: Game, action: causes.Action, now: int, settings: Settings) -> Outcome:
+def _act(game: Game, action: causes.Action, now: int) -> Outcome:
     step = writing.act(game, action, now)
     assert not isinstance(step, Refusal), step
-    return committed(step, settings)
+    return committed(step)

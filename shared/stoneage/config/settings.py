@@ -35,6 +35,7 @@ class Settings(BaseSettings):
     feed_retention: Positive = 100_000
     min_replicas: int | None = Field(default=None, ge=0)
     cached_games: Positive = 20_000
+    max_format: Positive | None = None
 
     # Secrets
     secret: SecretStr | None = Field(default=None, min_length=16)

@@ -1,43 +1,69 @@
-"""Placement, resolution, feeding and scoring: one loop, each with its own part of the rules."""
+"""A service that decides one phase: its handlers for events and moves, and what it may emit."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
-from stoneage.gameplay.clock_outage import spare_banks
-from stoneage.gameplay.writer import Writer, committed, refused
+from stoneage.catalog.routing import Subscription
+from stoneage.gameplay.clock_outage import restart_clocks_after_outage
+from stoneage.gameplay.outcomes import committed, refused
+from stoneage.gameplay.publisher import Publisher
+from stoneage.gameplay.writer import Writer
 from stoneage.history import writing
 from stoneage.history.game import Game
 from stoneage.messaging.service import Service
 from stoneage.rules.causes import Answer
-from stoneage.rules.engine import Holder, holder
-from stoneage.rules.events import ClockExpired, Event, PlayerReturned, StandInSeated
-from stoneage.rules.moves import Move
+from stoneage.rules.events import ClockExpired, ClockRestarted, Event, PlayerReturned, StandInSeated
+from stoneage.rules.holder import Holder, holder
+from stoneage.rules.phase import AutomaticRule, M, MoveRule, Phase
 from stoneage.rules.refusals import Refusal
+from stoneage.rules.value import Value
 from stoneage.runtime.context import Context
 from stoneage.store.events.append import Outcome
 from stoneage.store.queues.inbox import StreamEntry
 
-# What a commit says of the seat, ahead of the move itself.
-ATTENDANCE = (ClockExpired, StandInSeated, PlayerReturned)
+# Any service that takes moves may emit these ahead of one, to say how the player's clock stood.
+CLOCK_EVENTS = (ClockRestarted, ClockExpired, StandInSeated, PlayerReturned)
 
 
-class RuleService(NamedTuple):
-    """`handed_by` are the events that give it a game; `emits` is held to the truth by a test."""
+class RuleService:
+    """After any handler, `then` is called for as long as the phase can go on without a player."""
 
-    name: Holder
-    handed_by: tuple[type[Event], ...]
-    moves: tuple[type[Move], ...]
-    emits: tuple[type[Event], ...]
+    def __init__(self, name: Holder, *, then: AutomaticRule, emits: Sequence[type[Event]]) -> None:
+        self.name = name
+        self.emits = tuple(emits)
+        self.consumes: dict[type[Event], AutomaticRule] = {}
+        self.moves: dict[type[Value], MoveRule[Any]] = {}
+        self._phases = {name: Phase(self.moves, then)}
+
+    def on_event(self, event: type[Event], rule: AutomaticRule) -> None:
+        """Subscribes to an event, in those commits that leave the game with this service."""
+        self.consumes[event] = rule
+
+    def on_move(self, move: type[M], rule: MoveRule[M]) -> None:
+        self.moves[move] = rule
+
+    def subscriptions(self) -> list[Subscription]:
+        return [Subscription(event, when=self._holds) for event in self.consumes]
 
     def create(self, context: Context) -> Service:
-        def respond(game: Game, message: StreamEntry, now_ms: int) -> Outcome:
-            mine = holder(game.state) == self.name
-            if not message.request:
-                owed = writing.follow(game, now_ms) if mine else None
-                return committed(owed, context.settings) if owed else Outcome()
-            answer = Answer.model_validate_json(message.request)
-            step = writing.answer(game, answer, now_ms) if mine else Refusal.DECISION_NOT_OPEN
-            return refused(step) if isinstance(step, Refusal) else committed(step, context.settings)
-
+        publisher = Publisher(context, self.name, self.emits)
+        before = partial(restart_clocks_after_outage, context, publisher)
         service = Service(context, self.name)
-        service.on_inbox(Writer(context, self.name, respond, spare_banks).handle)
+        service.on_inbox(Writer(context, publisher, self.handle, before).handle)
         return service
+
+    def handle(self, game: Game, entry: StreamEntry, now_ms: int) -> Outcome:
+        """An entry is a move, or else tells of the game's latest commit, perhaps once again."""
+        if entry.request:
+            answer = Answer.model_validate_json(entry.request)
+            result = writing.answer(game, answer, now_ms, self._phases)
+            return refused(result) if isinstance(result, Refusal) else committed(result)
+        for event in game.latest_events:
+            if rule := self.consumes.get(event):
+                step = writing.follow(game, now_ms, self._phases, rule)
+                return committed(step) if step else Outcome()
+        return Outcome()
+
+    def _holds(self, game: Game) -> bool:
+        return holder(game.state) == self.name

@@ -1,116 +1,80 @@
-"""The loop of every service that writes to logs: catch up, respond, append, and try again."""
+"""The loop of every service that writes to logs: load the games, decide, append, and retry.
+
+The append is optimistic. If another commit got in first, the entry is decided again on the new
+state, so two rival moves can never both be accepted.
+"""
 
 from collections.abc import Awaitable, Callable, Sequence
 
-from stoneage.config.settings import Settings
+from stoneage.gameplay.publisher import Publisher
 from stoneage.history.game import Game
 from stoneage.history.writing import Step
 from stoneage.observability import metrics
 from stoneage.observability.logs import logger
-from stoneage.rules.engine import holder
-from stoneage.rules.events import GameStarted
-from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context, now_ms
-from stoneage.store.events.append import Outcome, Write, append
+from stoneage.store.events.append import Outcome, Write
 from stoneage.store.queues.inbox import StreamEntry
 
-# How long a game may wait on a service or a bot before the table wakes it.
-WAKE_AFTER_MS = 5_000
-# What is still contested after this many rounds is left pending, and comes again.
+# An entry that still conflicts after this many tries is left unacknowledged, and is redelivered.
 MAX_CONFLICTS = 20
 
-Respond = Callable[[Game, StreamEntry, int], Outcome]
-# Runs ahead of each round of responses, and may replace the games that they are given.
-Prepare = Callable[[Context, int, Sequence[StreamEntry], dict[str, Game]], Awaitable[None]]
-
-
-def due_ms(game: Game, settings: Settings) -> int:
-    """When the table should look at a game if nothing more happens in it."""
-    state = game.state
-    if state.status == "waiting":
-        return game.created_ms + settings.start_within_seconds * 1000
-    if state.over:
-        return game.at_ms + settings.archive_after_seconds * 1000
-    if waits_on(game):
-        return game.at_ms + WAKE_AFTER_MS
-    return game.deadline_ms or game.at_ms + settings.idle_seconds * 1000
-
-
-def waits_on(game: Game) -> str | None:
-    """The service that must act next; None if a person must."""
-    state = game.state
-    if state.decision is not None:
-        return "bots" if state.seats[state.decision.seat].played_by_bot else None
-    return None if state.status == "waiting" else holder(state) or "audit"
-
-
-def committed(step: Step, settings: Settings) -> Outcome:
-    """Appends a step, answers with its receipt, and tells whoever must know."""
-    game = step.game
-    service = waits_on(game)
-    notify = [service] if service else []
-    persons_turn = service is None and game.state.decision is not None
-    if persons_turn or service == "audit" or type(step.events[-1]) is GameStarted:
-        notify.append("webhooks")
-    return Outcome(step, receipt(game), notify, due_ms=due_ms(game, settings))
-
-
-def receipt(game: Game) -> dict[str, object]:
-    return {"seq": game.seq, "hash": game.hash}
-
-
-def refused(refusal: Refusal) -> Outcome:
-    return Outcome(reply={"refusal": refusal.name})
+# Takes a game, an entry about it, and the time.
+EntryHandler = Callable[[Game, StreamEntry, int], Outcome]
+# Runs ahead of the handlers, with the partition, and may replace the games that they will see.
+BeforeBatch = Callable[[int, Sequence[StreamEntry], dict[str, Game]], Awaitable[None]]
 
 
 class Writer:
-    def __init__(self, context: Context, service: str, respond: Respond, prepare: Prepare) -> None:
-        self._prepare = prepare
+    def __init__(
+        self, context: Context, publisher: Publisher, handler: EntryHandler, before: BeforeBatch
+    ) -> None:
         self._context = context
-        self._service = service
-        self._respond = respond
-        self._log = logger(service)
-        self._commits = metrics.COMMITS.labels(service)
-        self._moves = metrics.MOVES.labels(service)
+        self._publisher = publisher
+        self._handler = handler
+        self._before = before
+        self._service = publisher.service
+        self._log = logger(self._service)
+        self._commits = metrics.COMMITS.labels(self._service)
+        self._moves = metrics.MOVES.labels(self._service)
 
-    async def handle(self, partition: int, messages: Sequence[StreamEntry]) -> None:
-        games, waiting, conflicts = self._context.games, list(messages), 0
+    async def handle(self, partition: int, entries: Sequence[StreamEntry]) -> None:
+        waiting, conflicts = list(entries), 0
         while waiting and conflicts < MAX_CONFLICTS:
-            seen = await games.as_sent(partition, waiting)
-            await self._prepare(self._context, partition, waiting, seen)
-            writes, waiting = self._decide(waiting, seen)
-            with games.proposing([each.step.game for _, _, each in writes if each.step]):
-                done = await append(self._context.redis, partition, self._service, writes)
-            lost = [write.message for write, fitted in zip(writes, done, strict=True) if not fitted]
-            self._note([write for write, fitted in zip(writes, done, strict=True) if fitted])
+            games = await self._context.games.as_sent(partition, waiting)
+            await self._before(partition, waiting, games)
+            writes, waiting = self._decide(waiting, games)
+            applied = await self._publisher.publish(partition, writes)
+            results = list(zip(writes, applied, strict=True))
+            self._observe([write for write, done in results if done])
+            lost = [write.message for write, done in results if not done]
             conflicts += bool(lost)
-            waiting = [message._replace(hash=None) for message in lost + waiting]
+            # With no hash, an entry's game is loaded at its newest commit.
+            waiting = [entry._replace(hash=None) for entry in lost + waiting]
 
     def _decide(
-        self, messages: Sequence[StreamEntry], games: dict[str, Game]
+        self, entries: Sequence[StreamEntry], games: dict[str, Game]
     ) -> tuple[list[Write], list[StreamEntry]]:
-        """One change to each game at most: what follows it must see how it went."""
+        """Changes each game once at most, and gives back its later entries for the next turn."""
         writes, later, changed, now = [], [], set(), now_ms()
-        for message in messages:
-            if message.game in changed:
-                later.append(message)
+        for entry in entries:
+            if entry.game in changed:
+                later.append(entry)
                 continue
-            game = games[message.game]
-            outcome = self._respond(game, message, now)
-            writes.append(Write(message, game, outcome))
+            game = games[entry.game]
+            outcome = self._handler(game, entry, now)
+            writes.append(Write(entry, game, outcome))
             if outcome.writes:
-                changed.add(message.game)
+                changed.add(entry.game)
         return writes, later
 
-    def _note(self, writes: Sequence[Write]) -> None:
+    def _observe(self, writes: Sequence[Write]) -> None:
         commits = moves = 0
         log_moves = self._context.settings.log_moves
-        for message, seen, outcome in writes:
+        for entry, seen, outcome in writes:
             step, reply = outcome.step, outcome.reply
             if step is not None:
-                self._context.games.keep(step.game)
                 commits += 1
-                moves += bool(message.request) and self._service != "table"
+                moves += bool(entry.request) and self._service != "table"
                 if log_moves or seen.seq == 0 or step.game.state.over:
                     self._log_commit(seen, step)
             elif reply and "refusal" in reply:

@@ -7,27 +7,32 @@ last one's `prev` still vouches for all between.
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from stoneage.history.commit import hash_in, hash_of, sealed
+import orjson
 
-_BLANK = b'"prev":""'
+from stoneage.history.commit import hash_of, seal
 
 
 def abridged(commits: Sequence[bytes]) -> list[bytes]:
-    """A commit whose hashes do not follow, as in a damaged log, stays whole too."""
-    lines = list(commits)
-    for index in range(1, len(commits) - 1):
-        before, commit = commits[index - 1], commits[index]
-        short = commit.rpartition(b',"hash":')[0].replace(_prev(before), _BLANK) + b"}"
-        if _BLANK in short and _whole(short, before) == commit:
-            lines[index] = short
+    """A commit that could not be restored byte for byte, as in a damaged log, stays whole too."""
+    lines, prev = list(commits), None
+    for index, commit in enumerate(commits[:-1]):
+        fields = _parsed(commit)
+        digest = fields.pop("hash", None)
+        if prev and fields.get("prev") == prev and seal(fields)[1] == commit:
+            lines[index] = orjson.dumps({**fields, "prev": ""})
+        prev = digest
     return lines
 
 
 def unabridged(lines: Iterable[bytes]) -> list[bytes]:
-    commits: list[bytes] = []
+    commits, prev = [], None
     for line in lines:
-        short = commits and _BLANK in line and b'"hash":' not in line
-        commits.append(_whole(line, commits[-1]) if short else line)
+        fields = _parsed(line)
+        if _is_abridged(fields):
+            prev, commit = seal({**fields, "prev": prev})
+        else:
+            prev, commit = fields.get("hash"), line
+        commits.append(commit)
     return commits
 
 
@@ -35,15 +40,20 @@ def unabridge_parsed(commits: Iterable[dict[str, Any]]) -> None:
     """The same for commits that have been parsed, in place."""
     prev = None
     for fields in commits:
-        if fields.get("prev") == "" and "hash" not in fields:
+        if _is_abridged(fields):
             fields["prev"] = prev
             fields["hash"] = hash_of(fields)
         prev = fields.get("hash")
 
 
-def _whole(short: bytes, before: bytes) -> bytes:
-    return sealed(short.replace(_BLANK, _prev(before)))[1]
+def _is_abridged(fields: dict[str, Any]) -> bool:
+    return fields.get("prev") == "" and "hash" not in fields
 
 
-def _prev(before: bytes) -> bytes:
-    return b'"prev":"%b"' % hash_in(before).encode()
+def _parsed(line: bytes) -> dict[str, Any]:
+    """Empty for a damaged line, which is then kept as it is."""
+    try:
+        fields = orjson.loads(line)
+    except orjson.JSONDecodeError:
+        return {}
+    return fields if isinstance(fields, dict) else {}

@@ -2,21 +2,20 @@
 
 import hashlib
 from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
 
+from stoneage.history.formats import serialise
 from stoneage.rules.causes import TaggedCause
-from stoneage.rules.engine import Holder
 from stoneage.rules.events import TaggedEvent, Value
-
-FORMAT: Literal[1] = 1
+from stoneage.rules.holder import Holder
 
 
 class Commit(Value):
     """What one service appended to a game's log at once."""
 
-    format: Literal[1]
+    format: int
     game: str
     seq: int
     at: str
@@ -46,8 +45,8 @@ class Entry(NamedTuple):
 
 
 def canonical(data: Any) -> bytes:
-    """RFC 8785 for what a commit holds: ASCII keys, no fractions, and integers below 2**53."""
-    return orjson.dumps(data, default=vars, option=orjson.OPT_SORT_KEYS)
+    """The one spelling of data in JSON, which hashes are taken of."""
+    return serialise(data)[0]
 
 
 def hash_of(fields: Mapping[str, Any]) -> str:
@@ -58,21 +57,17 @@ def hash_of(fields: Mapping[str, Any]) -> str:
 
 
 def seal(fields: Mapping[str, Any]) -> tuple[str, bytes]:
-    """A new commit's hash, and its JSON with that hash as the last key. Serialises only once."""
-    return sealed(canonical(fields))
-
-
-def sealed(body: bytes) -> tuple[str, bytes]:
-    digest = hashlib.sha256(body).hexdigest()
-    return digest, b'%b,"hash":"%b"}' % (body[:-1], digest.encode())
+    """A new commit's hash, and its JSON. The hash comes last, where release 0.1.0 looks for it."""
+    in_order = dict(sorted(fields.items()))
+    digest = hashlib.sha256(canonical(in_order)).hexdigest()
+    return digest, orjson.dumps({**in_order, "hash": digest})
 
 
 def hash_in(commit: bytes) -> str:
-    """A stored commit ends with its hash, which can be had without parsing."""
-    return commit[-66:-2].decode(errors="replace")
+    """The hash that a stored commit gives as its own."""
+    return str(orjson.loads(commit)["hash"])
 
 
 def prev_in(commit: bytes) -> bytes:
-    """The hash that a stored commit follows, without parsing; empty for the first."""
-    _, found, rest = commit.rpartition(b'"prev":"')
-    return rest[:64] if found else b""
+    """The hash that a stored commit follows; empty for the first."""
+    return str(orjson.loads(commit)["prev"] or "").encode()

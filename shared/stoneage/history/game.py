@@ -3,7 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import orjson
+from pydantic import ValidationError
+
 from stoneage.history.commit import Commit, Entry, Private
+from stoneage.history.formats import check_readable
 from stoneage.history.timer import Timer, deadline_ms, ticked
 from stoneage.history.times import parse_time
 from stoneage.rules.causes import Join
@@ -38,6 +42,10 @@ class Game(NamedTuple):
     created_ms: int = 0
     # None for a reader of the public commits alone.
     secrets: Secrets | None = None
+    # That of its first commit, and so of all.
+    format: int = 1
+    # The types of the events in the latest commit, which decide who hears of it.
+    latest_events: tuple[type[Event], ...] = ()
 
     @property
     def deadline_ms(self) -> int | None:
@@ -57,7 +65,17 @@ class Game(NamedTuple):
         if self.seq == 0 and isinstance(events[0], GameCreated):
             created, created_ms = events[0], at_ms
         return Game(
-            self.id, self.seq + 1, digest, at_ms, state, timer, created, created_ms, secrets
+            self.id,
+            self.seq + 1,
+            digest,
+            at_ms,
+            state,
+            timer,
+            created,
+            created_ms,
+            secrets,
+            self.format,
+            tuple(map(type, events)),
         )
 
 
@@ -66,10 +84,13 @@ class BrokenLogError(Exception):
 
 
 def apply(game: Game, commit: Commit, private: Private | None = None) -> Game:
-    """Believes a commit. Checking it against the rules is the verifier's job."""
+    """The game after a commit, which is trusted. Only the verifier checks it against the rules."""
     if commit.seq != game.seq + 1 or commit.prev != game.hash:
         raise BrokenLogError(f"commit {commit.seq} of {game.id} does not follow {game.seq}")
     events, secrets = commit.events, game.secrets
+    if game.seq == 0:
+        check_readable(commit.format, getattr(events[0], "rules", 1))
+        game = game._replace(format=commit.format)
     if private is not None and private.card is not None:
         events = tuple(
             CardDrawn(seat=event.seat, card=private.card) if isinstance(event, CardDrawn) else event
@@ -86,5 +107,16 @@ def apply(game: Game, commit: Commit, private: Private | None = None) -> Game:
 def read(game: Game, entries: Iterable[Entry]) -> Game:
     for commit, private in entries:
         hidden = Private.model_validate_json(private) if private else None
-        game = apply(game, Commit.model_validate_json(commit), hidden)
+        game = apply(game, parse_commit(commit), hidden)
     return game
+
+
+def parse_commit(text: bytes) -> Commit:
+    """Raises NewerReleaseError, in place of a list of unknown fields, for a later format."""
+    try:
+        return Commit.model_validate_json(text)
+    except ValidationError:
+        match orjson.loads(text):
+            case {"format": int(format_)}:
+                check_readable(format_)
+        raise

@@ -1,20 +1,26 @@
-"""Making the next commit. The services, the verifier and the simulator all write through here."""
+"""Making the next commit. The services and the verifier both write through here."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import orjson
 
-from stoneage.history.commit import FORMAT, Entry, seal
+from stoneage.history.commit import Entry, seal
+from stoneage.history.formats import format_needed, format_of_rules, serialise
 from stoneage.history.game import Game, Secrets
 from stoneage.history.times import format_time
-from stoneage.rules import engine, table
+from stoneage.rules import phase, table
 from stoneage.rules.causes import Action, Answer, Cause, Join
 from stoneage.rules.chance import commitment, nonce_hash
 from stoneage.rules.events import CardDrawn, Clock, Event, GameCreated, SeatPlan, SeedRevealed
 from stoneage.rules.evolve import fold
+from stoneage.rules.holder import Holder, holder
+from stoneage.rules.house_rules import HouseRules
+from stoneage.rules.phase import AutomaticRule, Phases
 from stoneage.rules.refusals import Refusal
-from stoneage.rules.state import RULES_VERSION
+from stoneage.rules.versions import RULES_VERSION
+
+_TABLE: Phases = {"table": table.PHASE}
 
 
 class Step(NamedTuple):
@@ -26,6 +32,10 @@ class Step(NamedTuple):
     events: Sequence[Event]
 
 
+class FormatError(ValueError):
+    """A commit holds something that its game's format does not have."""
+
+
 def create(
     game_id: str,
     seats: Sequence[SeatPlan],
@@ -35,21 +45,30 @@ def create(
     seed_chosen: bool = False,
     clock: Clock | None = None,
     public: bool = False,
+    house_rules: HouseRules | None = None,
+    rules: int = RULES_VERSION,
 ) -> Step:
+    if house_rules is not None:
+        house_rules.check_seats(len(seats))
     created = GameCreated(
-        rules=RULES_VERSION,
+        rules=rules,
         commitment=commitment(seed),
         seed_chosen=seed_chosen,
         seats=tuple(seats),
         clock=clock,
         public=public,
+        house_rules=house_rules if house_rules and house_rules.chosen() else None,
     )
     return first(game_id, created, Secrets(seed.lower(), [""] * len(seats)), at_ms)
 
 
-def first(game_id: str, created: GameCreated, secrets: Secrets, at_ms: int) -> Step:
-    game = Game(game_id, secrets=secrets)
-    return _commit(game, "table", None, [created], at_ms, {"seed": secrets.seed})
+def first(
+    game_id: str, created: GameCreated, secrets: Secrets, at_ms: int, format_: int = 1
+) -> Step:
+    """A game's first commit, in `format_` or else in the oldest format that can hold the game."""
+    format_ = max(format_, format_needed(created), format_of_rules(created.rules))
+    game = Game(game_id, secrets=secrets, format=format_)
+    return _commit(game, "table", _TABLE, None, [created], at_ms, {"seed": secrets.seed})
 
 
 def join(game: Game, seat: int, nonce: str, at_ms: int) -> Step | Refusal:
@@ -58,7 +77,7 @@ def join(game: Game, seat: int, nonce: str, at_ms: int) -> Step | Refusal:
     if isinstance(events, Refusal):
         return events
     game = game._replace(secrets=_secrets(game).with_nonce(seat, nonce))
-    return _commit(game, "table", cause, events, at_ms, {"nonce": nonce})
+    return _commit(game, "table", _TABLE, cause, events, at_ms, {"nonce": nonce})
 
 
 def act(game: Game, action: Action, at_ms: int) -> Step | Refusal:
@@ -66,12 +85,15 @@ def act(game: Game, action: Action, at_ms: int) -> Step | Refusal:
     events = table.decide(game.state, action)
     if isinstance(events, Refusal):
         return events
-    return _commit(game, "table", action, events, at_ms, {})
+    return _commit(game, "table", _TABLE, action, events, at_ms, {})
 
 
-def answer(game: Game, cause: Answer, at_ms: int) -> Step | Refusal:
-    state, service = game.state, engine.holder(game.state)
-    if service is None or state.decision is None or state.decision.id != cause.decision:
+def answer(game: Game, cause: Answer, at_ms: int, phases: Phases) -> Step | Refusal:
+    """The commit of a move. It is refused if the game is in none of `phases`."""
+    state, service = game.state, holder(game.state)
+    if service is None or service not in phases:
+        return Refusal.DECISION_NOT_OPEN
+    if state.decision is None or state.decision.id != cause.decision:
         return Refusal.DECISION_NOT_OPEN
     if state.decision.seat != cause.seat:
         return Refusal.NOT_YOUR_TURN
@@ -82,18 +104,25 @@ def answer(game: Game, cause: Answer, at_ms: int) -> Step | Refusal:
     attendance = table.attendance(state, cause)
     if isinstance(attendance, Refusal):
         return attendance
-    events = engine.decide(state, cause.seat, cause.move, _secrets(game).chance)
+    events = phase.decide(state, cause.seat, cause.move, _secrets(game).chance, phases)
     if isinstance(events, Refusal):
         return events
-    return _commit(game, service, cause, attendance + events, at_ms, {})
+    return _commit(game, service, phases, cause, attendance + events, at_ms, {})
 
 
-def follow(game: Game, at_ms: int) -> Step | None:
-    """The commit that the game's holder owes, if it owes one."""
-    service = engine.holder(game.state)
-    if service is None or service == "table" or game.state.decision is not None:
+def follow(
+    game: Game, at_ms: int, phases: Phases, rule: AutomaticRule | None = None
+) -> Step | None:
+    """The commit with which a phase takes over a game that was handed to it.
+
+    It starts with the events of `rule`, by default the phase's own. None if the game is in none of
+    `phases`, or waits for a player.
+    """
+    state, service = game.state, holder(game.state)
+    if service is None or service not in phases or service == "table" or state.decision:
         return None
-    return _commit(game, service, None, [], at_ms, {})
+    events = (rule or phases[service].next_events)(state, _secrets(game).chance)
+    return _commit(game, service, phases, None, events, at_ms, {})
 
 
 def _secrets(game: Game) -> Secrets:
@@ -104,15 +133,17 @@ def _secrets(game: Game) -> Secrets:
 
 def _commit(
     game: Game,
-    service: engine.Holder,
+    service: Holder,
+    phases: Phases,
     cause: Cause | None,
     events: list[Event],
     at_ms: int,
     private: dict[str, str],
 ) -> Step:
-    secrets = _secrets(game)
-    state, following = engine.settle(fold(game.state, events), secrets.chance, service)
-    events += following
+    """Adds all that follows from `events` while `service` holds the game, and hashes the whole."""
+    secrets, own_phase = _secrets(game), {service: phases[service]}
+    state, following = phase.advance(fold(game.state, events), secrets.chance, own_phase)
+    events = events + following
     if state.over:
         events.append(SeedRevealed(seed=secrets.seed, nonces=secrets.nonces))
     for index, event in enumerate(events):
@@ -123,15 +154,22 @@ def _commit(
     at_ms = max(at_ms, game.at_ms)
     digest, commit = seal(
         {
-            "format": FORMAT,
+            "format": game.format,
             "game": game.id,
             "seq": game.seq + 1,
             "at": format_time(at_ms),
             "service": service,
-            "cause": cause,
-            "events": events,
+            "cause": _in_format(cause, game.format),
+            "events": _in_format(events, game.format),
             "prev": game.hash,
         }
     )
     entry = Entry(commit, orjson.dumps(private) if private else b"")
     return Step(game.moved_on(digest, at_ms, state, events, secrets), game.hash, entry, events)
+
+
+def _in_format(data: object, format_: int) -> orjson.Fragment:
+    text, needed = serialise(data)
+    if needed > format_:
+        raise FormatError(f"it needs format {needed}, and the game has format {format_}")
+    return orjson.Fragment(text)

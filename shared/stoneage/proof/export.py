@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 from stoneage.files.objects import Item, objects
 from stoneage.files.text import UnreadableError
 from stoneage.history.abridging import unabridge_parsed
-from stoneage.history.commit import FORMAT
-from stoneage.rules.state import RULES_VERSION
+from stoneage.history.commit import hash_of
+from stoneage.history.formats import NewerReleaseError, check_readable
 
 
 class Export(NamedTuple):
@@ -34,6 +34,7 @@ def parse_export(text: str) -> Export:
     if not commits:
         raise UnreadableError("it is not an export: no line is a commit", 1)
     _check_kind(commits[0])
+    _check_release(commits)
     return Export(commits, names, tuple(signatures))
 
 
@@ -52,11 +53,18 @@ def _names(names: Any, line: int) -> list[str | None]:
 def _check_kind(first: Item) -> None:
     if "players" in first.fields and "events" not in first.fields:
         raise UnreadableError("it is a view of a game, not its export", first.line)
-    match first.fields:
-        case {"format": int(version)} if version > FORMAT:
-            newer = f"format {version}"
-        case {"events": [{"rules": int(version)}, *_]} if version > RULES_VERSION:
-            newer = f"version {version} of the rules"
-        case _:
-            return
-    raise UnreadableError(f"the game uses {newer}, which needs a newer stoneage", first.line)
+
+
+def _check_release(commits: list[Item]) -> None:
+    """The first commit gives the game's versions. A later one counts if its hash is sound."""
+    for commit in commits:
+        try:
+            match commit.fields:
+                case {"events": [{"rules": int(rules)}, *_]}:
+                    check_readable(1, rules)
+            match commit.fields:
+                case {"format": int(format_)}:
+                    check_readable(format_)
+        except NewerReleaseError as error:
+            if commit is commits[0] or commit.fields.get("hash") == hash_of(commit.fields):
+                raise UnreadableError(str(error), commit.line) from None

@@ -27,7 +27,7 @@ def ledger(steps: Sequence[Step], seat: int) -> list[Posting]:
     postings: list[Posting] = []
     # The commit that brought each card, and the last thing done that scores in play.
     came_in: dict[str | None, int] = {}
-    deed, score = "", 0
+    deed, score = "starting points, by a house rule", 0
     for step in steps:
         seq, state = step.game.seq, step.game.state
         for event in step.events:

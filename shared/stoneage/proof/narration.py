@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from stoneage.history.commit import Commit
+from stoneage.proof.house_rule_words import described
 from stoneage.proof.words import amounts, card_name, counted, listed, people, safe, spot_name
 from stoneage.rules import events as ev
 from stoneage.rules.causes import Abort
@@ -56,6 +57,7 @@ def _of_the_table(event: ev.Event, names: Sequence[str]) -> str | None:
             return (
                 f"A table is laid for {listed(names)}{clock}. "
                 f"The commitment to its seed is {safe(event.commitment)}."
+                + "".join(f" House rule: {each}" for each in described(event.house_rules, names))
             )
         case ev.GameStarted():
             return (
@@ -152,6 +154,8 @@ def _of_a_tribe(event: ev.Event, who: str) -> str | None:
         case ev.PointsScored():
             verb = "scores" if event.points >= 0 else "loses"
             reason = f"{event.reason} {event.piece}" if event.piece else event.reason
+            if event.reason == "starting_points":
+                return f"{who} starts with {counted(event.points, 'point')}."
             return f"{who} {verb} {counted(abs(event.points), 'point')} for {reason}."
         case ev.CardsRevealed():
             return f"{who} turns up {listed(map(card_name, event.cards))}."

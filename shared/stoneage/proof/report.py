@@ -6,6 +6,7 @@ from typing import Any
 from stoneage.files.text import UnreadableError
 from stoneage.files.wording import quoted
 from stoneage.proof.faults import Fault
+from stoneage.proof.house_rule_words import described
 from stoneage.proof.narration import outcome
 from stoneage.proof.verdict import Verdict
 from stoneage.proof.words import counted, safe, seat_names
@@ -33,6 +34,7 @@ def of_verdict(file: str, verdict: Verdict, names: Sequence[str | None] | None) 
             "fault": fault._asdict(),
         }
     result, seats = game.state.result, game.created.seats if game.created else ()
+    called = seat_names(seats, names or ())
     return {
         "file": file,
         "verdict": "verified" if game.state.over else "incomplete",
@@ -41,7 +43,11 @@ def of_verdict(file: str, verdict: Verdict, names: Sequence[str | None] | None) 
         "commits": game.seq,
         "hash": game.hash,
         "dice": game.state.dice_rolled,
-        "outcome": result and outcome(result, seat_names(seats, names or ())),
+        "outcome": result and outcome(result, called),
+        "format": game.format,
+        "rules": game.state.rules,
+        "house_rules": game.state.house_rules.chosen(),
+        "house_rules_text": described(game.state.house_rules, called),
         "signed_by": verdict.signed_by,
         "receipts": verdict.receipts,
         "unchecked": [{"code": gap.name.lower(), "text": gap.value} for gap in verdict.gaps],
@@ -58,7 +64,9 @@ def lines(findings: Findings, *, brief: bool) -> list[str]:
         told = [f"{file}: FAILED: {first}", *details]
     elif brief:
         codes = ", ".join(gap["code"] for gap in findings["unchecked"])
-        told = [f"{file}: {verdict}, {counted(findings['commits'], 'commit')} [{codes}]"]
+        size = counted(findings["commits"], "commit")
+        house_rules = ", house rules" if findings["house_rules"] else ""
+        told = [f"{file}: {verdict}, {size}{house_rules} [{codes}]"]
     else:
         told = [f"{file}: {verdict}", *_in_full(findings)]
     return [safe(line) for line in told]
@@ -81,6 +89,7 @@ def fault_lines(fault: Fault) -> list[str]:
 
 def _in_full(findings: Findings) -> Iterator[str]:
     yield f"  Game {findings['game']} is {findings['status']}. {findings['outcome'] or ''}".rstrip()
+    yield from (f"  House rule: {each}" for each in findings["house_rules_text"])
     yield "  Checked:"
     yield f"  - The hash chain of {counted(findings['commits'], 'commit')}, to {findings['hash']}."
     yield "  - Every move is legal, and every event is the one that the rules give."

@@ -13,15 +13,19 @@ from stoneage.files.objects import Item
 from stoneage.files.wording import first_mistake
 from stoneage.history import writing
 from stoneage.history.commit import Commit, canonical, hash_of
+from stoneage.history.formats import FORMAT
 from stoneage.history.game import Game, Secrets
 from stoneage.history.times import format_time, parse_time
-from stoneage.history.writing import Step
+from stoneage.history.writing import FormatError, Step
 from stoneage.proof.faults import Fault, FaultError
 from stoneage.proof.recorded_chance import RecordedChance, revealed_secrets
 from stoneage.rules.causes import Answer, Cause, Join, TaggedCause
+from stoneage.rules.engine import PHASES
 from stoneage.rules.events import GameCreated
+from stoneage.rules.house_rules import RULEBOOK
 from stoneage.rules.refusals import Refusal
-from stoneage.rules.state import MAX_PLAYERS, MIN_PLAYERS, RULES_VERSION
+from stoneage.rules.seats import MAX_PLAYERS, MIN_PLAYERS
+from stoneage.rules.versions import RULES_VERSION
 
 Fields = dict[str, Any]
 
@@ -57,6 +61,8 @@ class Rerun:
             step = self._written(found, self._time(found))
         except ValidationError as error:
             raise FaultError("shape", first_mistake(error)) from error
+        except FormatError as error:
+            raise FaultError("shape", str(error)) from error
         if step.game.state.over and self._seed_fault is not None:
             raise self._seed_fault
         if step.entry.commit == text:
@@ -90,14 +96,14 @@ class Rerun:
             self._recorded.listen_to(Commit.model_validate(found), game.state.display)
         cause = _causes().validate_python({"cause": found.get("cause")})["cause"]
         if cause is None:
-            step = writing.follow(game, at_ms)
+            step = writing.follow(game, at_ms, PHASES)
             if step is None:
                 raise FaultError("rules", "it has no cause, yet nothing follows by itself here")
             return step
         if isinstance(cause, Join) and not _DIGEST.fullmatch(cause.nonce_hash):
             raise FaultError("shape", "`nonce_hash` is malformed", "a SHA-256", cause.nonce_hash)
         if isinstance(cause, Answer):
-            outcome = writing.answer(game, cause, at_ms)
+            outcome = writing.answer(game, cause, at_ms, PHASES)
         else:
             outcome = writing.act(game, cause, at_ms)
         if outcome is Refusal.TIME_NOT_UP and game.deadline_ms is not None:
@@ -113,8 +119,9 @@ class Rerun:
         if not isinstance(created, GameCreated):
             cause = "a game starts with its creation"
             raise FaultError("rules", cause, "GameCreated", created and created.type)
-        if created.rules != RULES_VERSION:
-            raise FaultError("rules", "no such version of the rules", RULES_VERSION, created.rules)
+        if not 1 <= created.rules <= RULES_VERSION:
+            known = f"1 to {RULES_VERSION}"
+            raise FaultError("rules", "no such version of the rules", known, created.rules)
         if not _DIGEST.fullmatch(created.commitment):
             raise FaultError("seed", "the commitment is malformed", "a SHA-256", created.commitment)
         if not MIN_PLAYERS <= len(created.seats) <= MAX_PLAYERS:
@@ -123,6 +130,10 @@ class Rerun:
         if any(seat.open and seat.bot is not None for seat in created.seats):
             raise FaultError("rules", "a seat is both open and a bot's")
         try:
+            (created.house_rules or RULEBOOK).check_seats(len(created.seats))
+        except ValueError as error:
+            raise FaultError("rules", f"the house rule {error}") from error
+        try:
             secrets = revealed_secrets(created, self._commits)
         except FaultError as error:
             # That is the last commit's fault, and an earlier one may be bad too.
@@ -130,7 +141,7 @@ class Rerun:
             secrets = Secrets("", ())
             secrets.chance = self._recorded = RecordedChance()
             self._recorded.listen_to(commit, ())
-        return writing.first(commit.game, created, secrets, at_ms)
+        return writing.first(commit.game, created, secrets, at_ms, min(commit.format, FORMAT))
 
     def _difference(self, expected: Fields, found: Fields) -> FaultError:
         if isinstance(found.get("events"), list):

@@ -14,7 +14,7 @@ NONCE_PATTERN = r"^[A-Za-z0-9_-]{0,64}$"
 
 
 class Chance(Protocol):
-    """What the rules may ask of fate. The same question always has the same answer."""
+    """The source of all dice and shuffles. The same question always has the same answer."""
 
     def first_player(self, players: int) -> int: ...
 

@@ -1,10 +1,11 @@
 """The card that is kept, and cashed for any two resources."""
 
+from stoneage.rules.chance import Chance
 from stoneage.rules.events import Event, ResourcesTaken
 from stoneage.rules.goods import Goods, mixes
 from stoneage.rules.moves import Move, TakeResources
 from stoneage.rules.refusals import Refusal
-from stoneage.rules.state import Tribe
+from stoneage.rules.state import State, Tribe
 
 CHOICE_RESOURCES = 2
 SUPPLY = Goods(0, *[CHOICE_RESOURCES] * 4)
@@ -15,8 +16,12 @@ def resources_in_reach(tribe: Tribe) -> int:
     return tribe.goods.resources + CHOICE_RESOURCES * tribe.choice_card
 
 
-def decide(tribe: Tribe, seat: int, move: TakeResources) -> list[Event] | Refusal:
-    if not tribe.choice_card:
+def take_resources(
+    state: State, seat: int, move: TakeResources, _chance: Chance
+) -> list[Event] | Refusal:
+    if state.roll is not None:
+        return Refusal.WRONG_MOVE
+    if not state.tribes[seat].choice_card:
         return Refusal.NO_CHOICE_CARD
     if "food" in move.take:
         return Refusal.FOOD_IS_NO_RESOURCE

@@ -33,7 +33,8 @@ def yield_of(good: Good, total: int) -> int:
     return total // VALUE[good]
 
 
-def owed(state: State, rolled: Roll) -> list[Event]:
+def after_roll(state: State, rolled: Roll) -> list[Event]:
+    """Asks the player if a choice could change the outcome, and else gives what was rolled."""
     seat, faces, good = rolled
     if good is None:
         if len(set(faces)) > 1:
@@ -45,21 +46,24 @@ def owed(state: State, rolled: Roll) -> list[Event]:
     return [_gathered(seat, good, total)]
 
 
-def decide(state: State, rolled: Roll, move: Move) -> list[Event] | Refusal:
-    seat, faces, good = rolled
-    if good is None and isinstance(move, PickDie):
-        return _pick(state, seat, move.face) if move.face in faces else Refusal.NO_SUCH_DIE
-    if good is not None and isinstance(move, UseTools):
-        tribe = state.tribes[seat]
-        if move.tools not in subsets(ready(tribe.tools)):
-            return Refusal.TOOL_NOT_READY
-        if move.one_use not in subsets(tribe.one_use_tools):
-            return Refusal.TOOL_NOT_READY
-        return [
-            ToolsUsed(seat=seat, tools=move.tools, one_use=move.one_use),
-            _gathered(seat, good, sum(faces) + sum(move.tools) + sum(move.one_use)),
-        ]
-    return Refusal.WRONG_MOVE
+def use_tools(state: State, seat: int, move: UseTools, _chance: Chance) -> list[Event] | Refusal:
+    rolled, tribe = state.roll, state.tribes[seat]
+    if rolled is None or rolled.good is None:
+        return Refusal.WRONG_MOVE
+    if move.tools not in subsets(ready(tribe.tools)):
+        return Refusal.TOOL_NOT_READY
+    if move.one_use not in subsets(tribe.one_use_tools):
+        return Refusal.TOOL_NOT_READY
+    return [
+        ToolsUsed(seat=seat, tools=move.tools, one_use=move.one_use),
+        _gathered(seat, rolled.good, sum(rolled.dice) + sum(move.tools) + sum(move.one_use)),
+    ]
+
+
+def pick_die(state: State, seat: int, move: PickDie, _chance: Chance) -> list[Event] | Refusal:
+    if state.roll is None or state.roll.good is not None:
+        return Refusal.WRONG_MOVE
+    return _pick(state, seat, move.face) if move.face in state.roll.dice else Refusal.NO_SUCH_DIE
 
 
 def legal_moves(state: State, rolled: Roll) -> list[Move]:

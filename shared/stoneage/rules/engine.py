@@ -1,31 +1,35 @@
-"""The rules as one whole: who holds a game, what a move does, and what follows by itself."""
+"""All phases together, for code that plays whole games: the verifier, bots and scenarios."""
 
-from typing import Literal
-
-from stoneage.rules import feeding, placement, resolution, scoring, table
+from stoneage.rules import choice, dice, feeding, phase, placement, resolution, scoring, table
+from stoneage.rules import moves as mv
 from stoneage.rules.chance import Chance
 from stoneage.rules.events import Event
 from stoneage.rules.evolve import fold
 from stoneage.rules.moves import Move
+from stoneage.rules.phase import Phase, Phases
 from stoneage.rules.refusals import Refusal
-from stoneage.rules.state import Stage, State
+from stoneage.rules.state import State
 
-Holder = Literal["table", "placement", "resolution", "feeding", "scoring"]
-
-_HOLDER_OF: dict[Stage, Holder] = {
-    "opening": "placement",
-    "placement": "placement",
-    "resolution": "resolution",
-    "feeding": "feeding",
-    "closing": "scoring",
+PHASES: Phases = {
+    "table": table.PHASE,
+    "placement": Phase({mv.Place: placement.place}, placement.next_events),
+    "resolution": Phase(
+        {
+            mv.Resolve: resolution.resolve,
+            mv.Buy: resolution.buy,
+            mv.Decline: resolution.decline,
+            mv.UseTools: dice.use_tools,
+            mv.PickDie: dice.pick_die,
+            mv.TakeResources: choice.take_resources,
+        },
+        resolution.next_events,
+    ),
+    "feeding": Phase(
+        {mv.Feed: feeding.feed, mv.Starve: feeding.starve, mv.TakeResources: choice.take_resources},
+        feeding.next_events,
+    ),
+    "scoring": Phase({}, scoring.next_events),
 }
-
-
-def holder(state: State) -> Holder | None:
-    """The one service that may take a game further; none once it is over."""
-    if state.status == "playing":
-        return "scoring" if state.claims else _HOLDER_OF[state.stage]
-    return "table" if state.status == "waiting" else None
 
 
 def legal_moves(state: State) -> list[Move]:
@@ -40,31 +44,13 @@ def legal_moves(state: State) -> list[Move]:
 
 
 def decide(state: State, seat: int, move: Move, chance: Chance) -> list[Event] | Refusal:
-    """The events of the move itself."""
-    if state.decision is None:
-        return Refusal.DECISION_NOT_OPEN
-    if state.decision.seat != seat:
-        return Refusal.NOT_YOUR_TURN
-    if state.stage == "placement":
-        return placement.decide(state, seat, move)
-    if state.stage == "resolution":
-        return resolution.decide(state, seat, move, chance)
-    return feeding.decide(state, seat, move)
+    """The events of the move itself, without those that follow from it."""
+    return phase.decide(state, seat, move, chance, PHASES)
 
 
-def settle(state: State, chance: Chance, only: Holder | None = None) -> tuple[State, list[Event]]:
-    """All that follows by itself: up to a decision, the end, or `only` handing the game on."""
-    events: list[Event] = []
-    while state.decision is None:
-        held_by = holder(state)
-        if held_by is None or (only is not None and held_by != only):
-            break
-        step = _owed(state, held_by, chance)
-        if not step:
-            break
-        state = fold(state, step)
-        events += step
-    return state, events
+def settle(state: State, chance: Chance) -> tuple[State, list[Event]]:
+    """Plays on by itself until a player must decide or the game ends."""
+    return phase.advance(state, chance, PHASES)
 
 
 def play(state: State, seat: int, move: Move, chance: Chance) -> State | Refusal:
@@ -73,17 +59,3 @@ def play(state: State, seat: int, move: Move, chance: Chance) -> State | Refusal
     if isinstance(events, Refusal):
         return events
     return settle(fold(state, events), chance)[0]
-
-
-def _owed(state: State, held_by: Holder, chance: Chance) -> list[Event]:
-    match held_by:
-        case "resolution":
-            return resolution.owed(state)
-        case "placement":
-            return placement.owed(state, chance)
-        case "feeding":
-            return feeding.owed(state)
-        case "scoring":
-            return scoring.owed(state)
-        case "table":
-            return table.owed(state, chance)

@@ -22,11 +22,11 @@ from stoneage.rules.table_events import SeatTaken as SeatTaken
 from stoneage.rules.table_events import SeedRevealed as SeedRevealed
 from stoneage.rules.table_events import StandInSeated as StandInSeated
 from stoneage.rules.table_events import TokenReissued as TokenReissued
-from stoneage.rules.table_events import Value as Value
+from stoneage.rules.value import Value as Value
 
 DecisionKind = Literal["place", "resolve", "tools", "pick_die", "feed"]
 PointsReason = Literal[
-    "building", "card", "starvation",
+    "building", "card", "starvation", "starting_points",
     "culture", "farmers", "toolmakers", "builders", "shamans", "resources",
 ]  # fmt: skip
 EndReason = Literal["buildings", "cards", "round_limit", "resignation"]

@@ -7,7 +7,7 @@ from stoneage.rules import events as ev
 from stoneage.rules import tools
 from stoneage.rules.buildings import STACK_SIZE
 from stoneage.rules.cards import CARDS
-from stoneage.rules.scoring import conceded
+from stoneage.rules.house_rules import RULEBOOK
 from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS, Spot
 from stoneage.rules.state import Claim, Decision, Roll, Seat, Stack, State, Tribe
 
@@ -65,7 +65,14 @@ def _noted(state: State, event: ev.StandInSeated | ev.ClockRestarted | ev.SeedRe
 @_effect
 def _created(state: State, event: ev.GameCreated) -> State:
     seats = tuple(Seat(bot=plan.bot, open=plan.open) for plan in event.seats)
-    return State(seats=seats, tribes=(Tribe(),) * len(seats), deck=len(CARDS), clock=event.clock)
+    return State(
+        seats=seats,
+        tribes=(Tribe(),) * len(seats),
+        deck=len(CARDS),
+        clock=event.clock,
+        rules=event.rules,
+        house_rules=event.house_rules or RULEBOOK,
+    )
 
 
 @_effect
@@ -75,8 +82,10 @@ def _seat_taken(state: State, event: ev.SeatTaken) -> State:
 
 @_effect
 def _started(state: State, event: ev.GameStarted) -> State:
+    handicaps = enumerate(state.house_rules.starting_points or ())
     return state._replace(
         status="playing",
+        claims=tuple(Claim(seat, "starting_points") for seat, points in handicaps if points),
         first_player=event.first_player,
         display=event.display,
         deck=state.deck - len(event.display),
@@ -87,7 +96,7 @@ def _started(state: State, event: ev.GameStarted) -> State:
 @_effect
 def _resigned(state: State, event: ev.PlayerResigned) -> State:
     state = state._replace(seats=_seats(state, event.seat, resigned=True))
-    return state._replace(stage="closing", decision=None) if conceded(state) else state
+    return state._replace(stage="closing", decision=None) if state.conceded else state
 
 
 @_effect
@@ -289,7 +298,7 @@ def _fed(state: State, event: ev.TribeFed) -> State:
 
 @_effect
 def _starved(state: State, event: ev.TribeStarved) -> State:
-    claims = (*state.claims, Claim(event.seat, "starvation"))
+    claims = (*state.claims, Claim(event.seat, "starvation", short=state.hunger))
     return state._replace(claims=claims, hunger=0, tribes_fed=state.tribes_fed + 1, decision=None)
 
 

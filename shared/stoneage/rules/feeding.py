@@ -1,6 +1,7 @@
 """Phase 3: tribes eat one after another, from the first player."""
 
 from stoneage.rules import choice
+from stoneage.rules.chance import Chance
 from stoneage.rules.decisions import ask
 from stoneage.rules.events import (
     Event,
@@ -11,8 +12,8 @@ from stoneage.rules.events import (
     TribeStarved,
 )
 from stoneage.rules.goods import mixes
-from stoneage.rules.moves import Feed, Move, Starve, TakeResources
-from stoneage.rules.purchases import cannot_pay
+from stoneage.rules.moves import Feed, Move, Starve
+from stoneage.rules.paying import cannot_pay
 from stoneage.rules.refusals import Refusal
 from stoneage.rules.state import State, Tribe
 
@@ -22,7 +23,8 @@ def shortfall(tribe: Tribe) -> int:
     return max(0, tribe.people - tribe.agriculture - tribe.goods.food)
 
 
-def owed(state: State) -> list[Event]:
+def next_events(state: State, _chance: Chance) -> list[Event]:
+    """The next tribe eats. One that is short is asked to pay if it could, and else starves."""
     if state.tribes_fed == state.players:
         return [FeedingEnded()]
     seat = (state.first_player + state.tribes_fed) % state.players
@@ -34,26 +36,29 @@ def owed(state: State) -> list[Event]:
     return [TribeStarved(seat=seat)]
 
 
-def decide(state: State, seat: int, move: Move) -> list[Event] | Refusal:
-    tribe = state.tribes[seat]
-    match move:
-        case Starve():
-            return [TribeStarved(seat=seat)]
-        case TakeResources():
-            return choice.decide(tribe, seat, move)
-        case Feed(pay=pay):
-            if refusal := cannot_pay(tribe.goods, pay):
-                return refusal
-            if sum(pay.values()) != state.hunger:
-                return Refusal.WRONG_FEEDING
-            return [TribeFed(seat=seat, food=0, pay=pay)]
-    return Refusal.WRONG_MOVE
+def feed(state: State, seat: int, move: Feed, _chance: Chance) -> list[Event] | Refusal:
+    if refusal := cannot_pay(state.tribes[seat].goods, move.pay):
+        return refusal
+    if sum(move.pay.values()) != state.hunger:
+        return Refusal.WRONG_FEEDING
+    return [TribeFed(seat=seat, food=0, pay=move.pay)]
+
+
+def starve(state: State, seat: int, _move: Starve, _chance: Chance) -> list[Event] | Refusal:
+    return [TribeStarved(seat=seat)] if may_starve(state, seat) else Refusal.MUST_FEED
+
+
+def may_starve(state: State, seat: int) -> bool:
+    """Even under `must_feed`, nobody has to cash the choice card in order to pay."""
+    return not state.house_rules.must_feed or state.tribes[seat].goods.resources < state.hunger
 
 
 def legal_moves(state: State, seat: int) -> list[Move]:
     tribe = state.tribes[seat]
-    feeds = [Feed(pay=pay) for pay in mixes(tribe.goods, state.hunger)]
-    return [*feeds, Starve(), *choice.legal_moves(tribe)]
+    moves: list[Move] = [Feed(pay=pay) for pay in mixes(tribe.goods, state.hunger)]
+    if may_starve(state, seat):
+        moves.append(Starve())
+    return moves + choice.legal_moves(tribe)
 
 
 def _eat(tribe: Tribe, seat: int) -> list[Event]:

@@ -85,7 +85,7 @@ class Feed(Value):
 
 
 class Starve(Value):
-    """Lose 10 points rather than pay."""
+    """Lose points rather than pay."""
 
     type: Literal["starve"] = "starve"
 

@@ -17,21 +17,31 @@ RESOURCE_SPOT_ROOM = 7
 TRIBES_AT_A_RESOURCE = {2: 1, 3: 2, 4: 4}
 VILLAGE_SPOTS_IN_USE = {2: 2, 3: 2, 4: 3}
 
+# Gathering spots first: they are the likeliest to have room, so a search ends soonest.
 _ROOMIEST = sorted(SPOTS, key=lambda spot: spot not in GATHERED_AT)
 
 
-def owed(state: State, chance: Chance) -> list[Event]:
+def open_round(state: State, chance: Chance) -> list[Event]:
+    first_player = (state.first_player + 1) % state.players if state.round else state.first_player
+    events: list[Event] = [RoundStarted(round=state.round + 1, first_player=first_player)]
+    kept = [card for card in state.display if card is not None]
+    drawn = [chance.card(state.deck - taken) for taken in range(DISPLAY_SIZE - len(kept))]
+    if drawn:
+        events.append(DisplayFilled(display=(*kept, *drawn)))
+    return events
+
+
+def next_events(state: State, chance: Chance) -> list[Event]:
+    """Asks the next seat that can place, or ends the phase."""
     if state.stage == "opening":
-        return _open_round(state, chance)
+        return open_round(state, chance)
     for seat in state.seats_from(state.turn):
         if _can_place(state, seat):
             return ask(state, seat, "place")
     return [PlacementEnded()]
 
 
-def decide(state: State, seat: int, move: Move) -> list[Event] | Refusal:
-    if not isinstance(move, Place):
-        return Refusal.WRONG_MOVE
+def place(state: State, seat: int, move: Place, _chance: Chance) -> list[Event] | Refusal:
     idle = state.idle_people(seat)
     allowed = room(state, seat, move.spot, idle)
     if isinstance(allowed, Refusal):
@@ -88,16 +98,6 @@ def room(state: State, seat: int, spot: Spot, idle: int) -> range | Refusal:
 def _can_place(state: State, seat: int) -> bool:
     idle = state.idle_people(seat)
     return idle > 0 and any(isinstance(room(state, seat, spot, idle), range) for spot in _ROOMIEST)
-
-
-def _open_round(state: State, chance: Chance) -> list[Event]:
-    first_player = (state.first_player + 1) % state.players if state.round else state.first_player
-    events: list[Event] = [RoundStarted(round=state.round + 1, first_player=first_player)]
-    kept = [card for card in state.display if card is not None]
-    drawn = [chance.card(state.deck - taken) for taken in range(DISPLAY_SIZE - len(kept))]
-    if drawn:
-        events.append(DisplayFilled(display=(*kept, *drawn)))
-    return events
 
 
 @cache

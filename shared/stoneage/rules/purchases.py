@@ -14,8 +14,9 @@ from stoneage.rules.events import (
     GoodsGained,
     OneUseToolGained,
 )
-from stoneage.rules.goods import Amounts, Good, Goods, mixes
+from stoneage.rules.goods import Good, Goods, mixes
 from stoneage.rules.moves import Buy
+from stoneage.rules.paying import cannot_pay
 from stoneage.rules.refusals import Refusal
 from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS, Spot
 from stoneage.rules.state import State
@@ -42,12 +43,6 @@ def payments(price: Price, goods: Goods) -> list[dict[Good, int]]:
         return list(mixes(goods, price))
     counts = range(price.fewest, price.most + 1)
     return [pay for count in counts for pay in mixes(goods, count) if price.takes(pay)]
-
-
-def cannot_pay(goods: Goods, pay: Amounts) -> Refusal | None:
-    if "food" in pay:
-        return Refusal.FOOD_IS_NO_RESOURCE
-    return None if goods.covers(pay) else Refusal.CANNOT_AFFORD
 
 
 def buy(state: State, seat: int, move: Buy, chance: Chance) -> list[Event] | Refusal:

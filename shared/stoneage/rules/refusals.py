@@ -29,6 +29,7 @@ class Refusal(Enum):
     NO_CHOICE_CARD = "Only the holder of the uncashed choice card takes resources."
     TAKE_TWO = "The choice card gives exactly two resources."
     WRONG_FEEDING = "A tribe pays all of its missing food in resources, one for one."
+    MUST_FEED = "By a house rule, a tribe that can pay from its resources may not starve."
 
     GAME_OVER = "The game is over."
     NOT_STARTED = "The game has not started."
@@ -55,3 +56,22 @@ class Refusal(Enum):
     @property
     def rule(self) -> str:
         return self.value
+
+
+# Only the table's actions, bots or the clock can meet these. A player's move can meet any other.
+_NOT_OF_A_MOVE = (
+    Refusal.GAME_OVER,
+    Refusal.NOT_STARTED,
+    Refusal.NO_SUCH_SEAT,
+    Refusal.INVITATION_SPENT,
+    Refusal.NOT_AWAY,
+    Refusal.TOO_LATE_TO_ABORT,
+    Refusal.NOT_A_BOTS_SEAT,
+    Refusal.TIME_NOT_UP,
+    Refusal.NO_CLOCK,
+    Refusal.CLOCK_PAUSED,
+    Refusal.CLOCK_RUNNING,
+    Refusal.ALREADY_REISSUED,
+    Refusal.SERVICE_AT_WORK,
+)
+MOVE_REFUSALS = tuple(refusal for refusal in Refusal if refusal not in _NOT_OF_A_MOVE)

@@ -6,15 +6,16 @@ from stoneage.rules import choice, dice, gains, purchases
 from stoneage.rules.chance import Chance
 from stoneage.rules.decisions import ask
 from stoneage.rules.events import Event, PurchaseDeclined, ResolutionEnded, SpotResolved
-from stoneage.rules.moves import Buy, Decline, Move, Resolve, TakeResources
+from stoneage.rules.moves import Buy, Decline, Move, Resolve
 from stoneage.rules.refusals import Refusal
 from stoneage.rules.spots import GATHERED_AT, SPOTS, Spot
 from stoneage.rules.state import State
 
 
-def owed(state: State) -> list[Event]:
+def next_events(state: State, _chance: Chance) -> list[Event]:
+    """Finishes a roll, or asks the first seat that still has people on the board."""
     if state.roll is not None:
-        return dice.owed(state, state.roll)
+        return dice.after_roll(state, state.roll)
     for seat in state.seats_from(state.first_player):
         for standing in state.spots.values():
             if standing[seat]:
@@ -22,24 +23,20 @@ def owed(state: State) -> list[Event]:
     return [ResolutionEnded()]
 
 
-def decide(state: State, seat: int, move: Move, chance: Chance) -> list[Event] | Refusal:
-    if state.roll is not None:
-        return dice.decide(state, state.roll, move)
-    if isinstance(move, TakeResources):
-        return choice.decide(state.tribes[seat], seat, move)
-    if not isinstance(move, (Resolve, Buy, Decline)):
-        return Refusal.WRONG_MOVE
-    if not state.people_at(move.spot, seat):
-        return Refusal.NOBODY_THERE
-    if isinstance(move, Resolve):
-        if purchases.for_sale(move.spot):
-            return Refusal.BUY_OR_DECLINE
-        return _resolve(state, seat, move.spot, chance)
-    if not purchases.for_sale(move.spot):
-        return Refusal.NOTHING_TO_BUY
-    if isinstance(move, Decline):
-        return [PurchaseDeclined(seat=seat, spot=move.spot)]
-    return purchases.buy(state, seat, move, chance)
+def resolve(state: State, seat: int, move: Resolve, chance: Chance) -> list[Event] | Refusal:
+    if refusal := _cannot_take_back(state, seat, move.spot):
+        return refusal
+    if purchases.for_sale(move.spot):
+        return Refusal.BUY_OR_DECLINE
+    return _resolve(state, seat, move.spot, chance)
+
+
+def buy(state: State, seat: int, move: Buy, chance: Chance) -> list[Event] | Refusal:
+    return _cannot_trade(state, seat, move.spot) or purchases.buy(state, seat, move, chance)
+
+
+def decline(state: State, seat: int, move: Decline, _chance: Chance) -> list[Event] | Refusal:
+    return _cannot_trade(state, seat, move.spot) or [PurchaseDeclined(seat=seat, spot=move.spot)]
 
 
 def legal_moves(state: State, seat: int) -> list[Move]:
@@ -60,6 +57,17 @@ def legal_moves(state: State, seat: int) -> list[Move]:
 def spots_of(state: State, seat: int) -> list[Spot]:
     spots = state.spots
     return [spot for spot in SPOTS if spot in spots and spots[spot][seat]]
+
+
+def _cannot_take_back(state: State, seat: int, spot: Spot) -> Refusal | None:
+    if state.roll is not None:
+        return Refusal.WRONG_MOVE
+    return None if state.people_at(spot, seat) else Refusal.NOBODY_THERE
+
+
+def _cannot_trade(state: State, seat: int, spot: Spot) -> Refusal | None:
+    not_for_sale = None if purchases.for_sale(spot) else Refusal.NOTHING_TO_BUY
+    return _cannot_take_back(state, seat, spot) or not_for_sale
 
 
 def _resolve(state: State, seat: int, spot: Spot, chance: Chance) -> list[Event]:

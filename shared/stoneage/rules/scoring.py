@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from stoneage.rules.buildings import BUILDINGS
 from stoneage.rules.cards import CARDS
+from stoneage.rules.chance import Chance
 from stoneage.rules.choice import resources_in_reach
 from stoneage.rules.events import (
     CardsRevealed,
@@ -16,24 +17,37 @@ from stoneage.rules.events import (
     RoundEnded,
     Score,
 )
+from stoneage.rules.house_rules import RULEBOOK_STARVATION_POINTS
 from stoneage.rules.state import Claim, State, Tribe
 from stoneage.rules.tools import strength
 
-STARVATION_POINTS = -10
+STARVATION_POINTS = RULEBOOK_STARVATION_POINTS
 LAST_ROUND = 200
 
 
-def owed(state: State) -> list[Event]:
+def next_events(state: State, chance: Chance) -> list[Event]:
     if state.claims:
-        return [_award(claim) for claim in state.claims]
-    if conceded(state):
-        return _end_game(state, "resignation")
+        return award_points(state, chance)
+    return end_by_resignation(state, chance) if state.conceded else end_round(state, chance)
+
+
+def award_points(state: State, _chance: Chance) -> list[Event]:
+    return [
+        PointsScored(
+            seat=claim.seat, points=_points(state, claim), reason=claim.reason, piece=claim.piece
+        )
+        for claim in state.claims
+    ]
+
+
+def end_round(state: State, _chance: Chance) -> list[Event]:
+    """Ends the game too, if that was its last round."""
     reason = ending(state)
     return [RoundEnded(round=state.round), *(_end_game(state, reason) if reason else ())]
 
 
-def conceded(state: State) -> bool:
-    return sum(not seat.resigned for seat in state.seats) <= 1
+def end_by_resignation(state: State, _chance: Chance) -> list[Event]:
+    return _end_game(state, "resignation")
 
 
 def ending(state: State) -> EndReason | None:
@@ -72,14 +86,17 @@ def _bottoms(cards: tuple[str | None, ...]) -> tuple[int, dict[str, int]]:
     return len(symbols) ** 2 + duplicates**2, figures
 
 
-def _award(claim: Claim) -> Event:
-    if claim.piece is None:
-        points = STARVATION_POINTS
-    elif claim.pay is None:
-        points = CARDS[claim.piece].amount
-    else:
-        points = BUILDINGS[claim.piece].points_for(claim.pay)
-    return PointsScored(seat=claim.seat, points=points, reason=claim.reason, piece=claim.piece)
+def _points(state: State, claim: Claim) -> int:
+    match claim:
+        case Claim(reason="building", piece=str(tile), pay=pay) if pay is not None:
+            return BUILDINGS[tile].points_for(pay)
+        case Claim(reason="card", piece=str(card)):
+            return CARDS[card].amount
+        case Claim(reason="starvation"):
+            return state.house_rules.starvation_points(claim.short)
+        case Claim(reason="starting_points") if state.house_rules.starting_points:
+            return state.house_rules.starting_points[claim.seat]
+    raise ValueError(f"no rule scores {claim}")
 
 
 def _end_game(state: State, reason: EndReason) -> list[Event]:

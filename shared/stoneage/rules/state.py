@@ -5,12 +5,11 @@ from typing import Literal, NamedTuple
 
 from stoneage.rules.events import Clock, DecisionKind, GameEnded, PointsReason
 from stoneage.rules.goods import Amounts, Good, Goods
+from stoneage.rules.house_rules import RULEBOOK, HouseRules
 from stoneage.rules.spots import Spot
 from stoneage.rules.tools import Tools, ready
+from stoneage.rules.versions import RULES_VERSION
 
-RULES_VERSION = 1
-MIN_PLAYERS = 2
-MAX_PLAYERS = 4
 MAX_PEOPLE = 10
 MAX_AGRICULTURE = 10
 MISSES_BEFORE_STAND_IN = 3
@@ -41,7 +40,7 @@ class Tribe(NamedTuple):
 
 
 class Seat(NamedTuple):
-    """Who plays a tribe."""
+    """Who plays a tribe. `misses` counts the decisions in a row whose time ran out."""
 
     bot: str | None = None
     open: bool = False
@@ -89,6 +88,8 @@ class Claim(NamedTuple):
     reason: PointsReason
     piece: str | None = None
     pay: Amounts | None = None
+    # The food that a starving tribe lacked.
+    short: int = 0
 
 
 class State(NamedTuple):
@@ -117,6 +118,8 @@ class State(NamedTuple):
     abort_reason: str | None = None
     clock: Clock | None = None
     paused: bool = False
+    rules: int = RULES_VERSION
+    house_rules: HouseRules = RULEBOOK
 
     @property
     def players(self) -> int:
@@ -125,6 +128,15 @@ class State(NamedTuple):
     @property
     def over(self) -> bool:
         return self.status in ("finished", "aborted")
+
+    @property
+    def conceded(self) -> bool:
+        """Whether all seats but one have resigned."""
+        return sum(not seat.resigned for seat in self.seats) <= 1
+
+    @property
+    def bot_to_move(self) -> bool:
+        return self.decision is not None and self.seats[self.decision.seat].played_by_bot
 
     def seats_from(self, seat: int) -> tuple[int, ...]:
         return (*range(seat, len(self.tribes)), *range(seat))

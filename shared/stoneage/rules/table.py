@@ -6,19 +6,24 @@ from stoneage.rules.buildings import STACK_SIZE
 from stoneage.rules.cards import CARDS, DISPLAY_SIZE
 from stoneage.rules.chance import Chance
 from stoneage.rules.events import Event
+from stoneage.rules.phase import Phase
 from stoneage.rules.refusals import Refusal
 from stoneage.rules.state import MISSES_BEFORE_STAND_IN, State
 
 
-def owed(state: State, chance: Chance) -> list[Event]:
+def start_when_full(state: State, chance: Chance) -> list[Event]:
     if any(seat.open for seat in state.seats):
         return []
+    agreed = state.house_rules.first_player
     started = ev.GameStarted(
-        first_player=chance.first_player(state.players),
+        first_player=chance.first_player(state.players) if agreed is None else agreed,
         display=tuple(chance.card(len(CARDS) - dealt) for dealt in range(DISPLAY_SIZE)),
         stacks=tuple(chance.building(stack, STACK_SIZE) for stack in range(state.players)),
     )
     return [started]
+
+
+PHASE = Phase({}, start_when_full)
 
 
 def decide(state: State, action: causes.Action) -> list[Event] | Refusal:
@@ -37,7 +42,7 @@ def decide(state: State, action: causes.Action) -> list[Event] | Refusal:
 
 
 def attendance(state: State, answer: causes.Answer) -> list[Event] | Refusal:
-    """What it says about a seat that this player, bot or clock is moving for it."""
+    """The events ahead of a move that say who made it: a timeout, a stand-in or a return."""
     seat = state.seats[answer.seat]
     if answer.by == "bot":
         return [] if seat.played_by_bot else Refusal.NOT_A_BOTS_SEAT

@@ -2,22 +2,14 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
+
+from stoneage.rules.house_rules import HouseRules
+from stoneage.rules.value import Value, added_in
 
 AbortReason = Literal["player", "operator", "platform", "never_started", "abandoned"]
 
 MAX_CLOCK_SECONDS = 30 * 24 * 3600
-
-
-class Value(BaseModel):
-    """Immutable data. Each schema is built on first use, so that commands start quickly."""
-
-    model_config = ConfigDict(
-        frozen=True,
-        extra="forbid",
-        defer_build=True,
-        json_schema_serialization_defaults_required=True,
-    )
 
 
 class Clock(Value):
@@ -35,7 +27,7 @@ class SeatPlan(Value):
 
 
 class GameCreated(Value):
-    """A table was laid. `commitment` is the SHA-256 of the seed."""
+    """A game was created. `rules` is their version, and `commitment` the SHA-256 of the seed."""
 
     type: Literal["GameCreated"] = "GameCreated"
     rules: int
@@ -44,6 +36,7 @@ class GameCreated(Value):
     seats: tuple[SeatPlan, ...]
     clock: Clock | None
     public: bool
+    house_rules: HouseRules | None = added_in(2)
 
 
 class SeatTaken(Value):

@@ -7,9 +7,11 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from stoneage.rules.buildings import BUILDINGS
 from stoneage.rules.cards import CARDS, DISPLAY_SIZE
 from stoneage.rules.goods import Good
+from stoneage.rules.house_rules import RULEBOOK, HouseRules
 from stoneage.rules.scoring import LAST_ROUND
+from stoneage.rules.seats import MAX_PLAYERS, MIN_PLAYERS
 from stoneage.rules.spots import Spot
-from stoneage.rules.state import MAX_AGRICULTURE, MAX_PEOPLE, MAX_PLAYERS, MIN_PLAYERS, Tribe
+from stoneage.rules.state import MAX_AGRICULTURE, MAX_PEOPLE, Tribe
 from stoneage.rules.tools import MAX_TOOL_VALUE, MAX_TOOLS
 
 MAX_AMOUNT = 10_000
@@ -49,7 +51,7 @@ class HeldTool(Part):
 class Player(Part):
     seat: int | None = None
     name: str | None = None
-    score: int = Field(default=0, ge=-MAX_AMOUNT, le=MAX_AMOUNT)
+    score: int | None = Field(default=None, ge=-MAX_AMOUNT, le=MAX_AMOUNT)
     people: int = Field(default=_START.people, ge=1, le=MAX_PEOPLE)
     agriculture: int = Field(default=0, ge=0, le=MAX_AGRICULTURE)
     goods: dict[Good, Amount] = {}
@@ -63,9 +65,10 @@ class Player(Part):
 
 class Position(Part):
     status: Literal["playing"] = "playing"
+    house_rules: HouseRules = RULEBOOK
     phase: Literal["placement", "resolution", "feeding"] = "placement"
     round: int = Field(default=1, ge=1, le=LAST_ROUND)
-    first_player: int = Field(default=0, ge=0)
+    first_player: int | None = Field(default=None, ge=0)
     players: list[Player] = Field(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)
     spots: dict[Spot, list[Amount]] = {}
     display: Display | None = None

@@ -48,13 +48,16 @@ def set_up(position: Position, dice: Sequence[int]) -> tuple[State, Script]:
     """The state at the start of the position's phase, before anything follows from it."""
     _check_seats(position)
     display, deck, stacks = _dealt(position)
+    first_player = _first_player(position)
+    scores = position.house_rules.starting_points or (0,) * len(position.players)
     state = State(
         status="playing",
         stage=position.phase,
         round=position.round,
-        first_player=position.first_player,
-        turn=position.first_player,
-        tribes=tuple(map(_tribe, position.players)),
+        first_player=first_player,
+        turn=first_player,
+        tribes=tuple(map(_tribe, position.players, scores)),
+        house_rules=position.house_rules,
         seats=(Seat(),) * len(position.players),
         spots={spot: tuple(people) for spot, people in position.spots.items() if any(people)},
         display=tuple(display),
@@ -67,12 +70,19 @@ def set_up(position: Position, dice: Sequence[int]) -> tuple[State, Script]:
     for seat in range(state.players):
         if state.idle_people(seat) < 0:
             raise ImpossiblePositionError(f"spots: seat {seat} has fewer people than stand here")
-    return state, Script(position.first_player, dice, deck, stacks)
+    return state, Script(first_player, dice, deck, stacks)
 
 
-def _tribe(player: Player) -> Tribe:
+def _first_player(position: Position) -> int:
+    if position.first_player is not None:
+        return position.first_player
+    agreed = position.house_rules.first_player
+    return 0 if agreed is None else (agreed + position.round - 1) % len(position.players)
+
+
+def _tribe(player: Player, starting_points: int) -> Tribe:
     return Tribe(
-        score=player.score,
+        score=starting_points if player.score is None else player.score,
         people=player.people,
         agriculture=player.agriculture,
         goods=Tribe().goods._replace(**{str(good): held for good, held in player.goods.items()}),
@@ -87,7 +97,11 @@ def _tribe(player: Player) -> Tribe:
 
 def _check_seats(position: Position) -> None:
     players = len(position.players)
-    if position.first_player >= players:
+    try:
+        position.house_rules.check_seats(players)
+    except ValueError as error:
+        raise ImpossiblePositionError(f"house_rules: {error}") from None
+    if _first_player(position) >= players:
         raise ImpossiblePositionError(f"first_player: the seats are 0 to {players - 1}")
     if position.stacks is not None and len(position.stacks) != players:
         raise ImpossiblePositionError(f"stacks: {players} players have {players} stacks")

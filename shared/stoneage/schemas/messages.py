@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field, Json
 
 from stoneage.history.commit import Commit
-from stoneage.rules.engine import Holder
+from stoneage.rules.holder import Holder
 from stoneage.schemas.answers import Problem
 from stoneage.schemas.base import Schema
 from stoneage.schemas.view import View

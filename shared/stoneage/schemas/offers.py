@@ -99,6 +99,9 @@ class FeedDecision(_Decision):
     kind: Literal["feed"]
     short: int
     penalty: int
+    """The points that starving would cost."""
+    may_starve: bool = True
+    """False where a house rule makes this tribe pay."""
     payments: list[Price]
     takes: list[dict[Good, int]]
 

@@ -1,8 +1,11 @@
-"""The printed pieces, as clients draw them."""
+"""The printed pieces as clients draw them, and the house rules as forms ask for them."""
+
+from functools import cache
 
 from stoneage.rules.buildings import BUILDINGS, Building
 from stoneage.rules.cards import CARDS, Card
 from stoneage.rules.goods import VALUE
+from stoneage.rules.house_rules import KIND, HouseRules
 from stoneage.rules.refusals import Refusal
 from stoneage.rules.spots import GATHERED_AT
 from stoneage.views.offers import Json
@@ -15,7 +18,19 @@ def components() -> Json:
         "values": VALUE,
         "gathered_at": GATHERED_AT,
         "refusals": {refusal.code: refusal.rule for refusal in Refusal},
+        "house_rules": _house_rules(),
     }
+
+
+@cache
+def _house_rules() -> list[Json]:
+    rules = []
+    for name, schema in HouseRules.model_json_schema()["properties"].items():
+        value = schema.get("anyOf", [schema])[0]
+        number = value.get("items", value)
+        limits = {"min": number.get("minimum"), "max": number.get("maximum")}
+        rules.append({"name": name, "kind": schema[KIND], **limits})
+    return rules
 
 
 def _card(card: Card) -> Json:

@@ -6,12 +6,11 @@ Where there is a list of options, the first is the proposal.
 from functools import cache, lru_cache
 from typing import Any
 
-from stoneage.rules import choice, dice, placement, purchases, resolution
+from stoneage.rules import choice, dice, feeding, placement, purchases, resolution
 from stoneage.rules.buildings import BUILDINGS
 from stoneage.rules.cards import CARDS
 from stoneage.rules.goods import RESOURCES, Good, Goods, mixes, worth
 from stoneage.rules.refusals import Refusal
-from stoneage.rules.scoring import STARVATION_POINTS
 from stoneage.rules.spots import CARD_SPOTS, GATHERED_AT, SPOTS, Spot
 from stoneage.rules.state import Decision, Roll, State, Tribe
 from stoneage.views.odds import expected_yield
@@ -31,7 +30,7 @@ def offer(state: State, decision: Decision) -> Json:
     elif state.roll is not None:
         details = _dice(state.tribes[seat], state.roll)
     else:
-        details = _feed(state.tribes[seat], state.hunger)
+        details = _feed(state, seat)
     return {"id": decision.id, "seat": seat, "kind": decision.kind, "forced": None, **details}
 
 
@@ -157,10 +156,15 @@ def _tool_options(tribe: Tribe, good: Good, rolled: int) -> list[Json]:
     return options
 
 
-def _feed(tribe: Tribe, short: int) -> Json:
-    return {
+def _feed(state: State, seat: int) -> Json:
+    tribe, short = state.tribes[seat], state.hunger
+    details: Json = {
         "short": short,
-        "penalty": -STARVATION_POINTS,
+        "penalty": -state.house_rules.starvation_points(short),
+        "may_starve": feeding.may_starve(state, seat),
         "payments": _payments(short, tribe.goods),
         "takes": _TAKES if tribe.choice_card else [],
     }
+    if not details["may_starve"] and len(details["payments"]) == 1 and not tribe.choice_card:
+        details["forced"] = {"type": "feed", "pay": details["payments"][0]["pay"]}
+    return details

@@ -1,6 +1,7 @@
 """From a view back to a state: all that a player at the table knows, and no more."""
 
 from stoneage.rules.goods import Goods
+from stoneage.rules.house_rules import RULEBOOK, HouseRules
 from stoneage.rules.state import Decision, Roll, Seat, Stack, State, Tribe
 from stoneage.rules.tools import Tool
 from stoneage.views.offers import Json
@@ -10,6 +11,7 @@ def state_of(view: Json) -> State:
     """The state at a view's open decision. Cards that the viewer may not see are None."""
     asked, players = view["decision"], view["players"]
     seat, first_player = asked["seat"], view["first_player"]
+    chosen = view.get("house_rules")
     return State(
         status="playing",
         stage=view["phase"],
@@ -27,6 +29,7 @@ def state_of(view: Json) -> State:
         roll=Roll(seat, tuple(asked["dice"]), asked.get("good")) if "dice" in asked else None,
         tribes_fed=(seat - first_player) % len(players) if asked["kind"] == "feed" else 0,
         hunger=asked.get("short", 0),
+        house_rules=HouseRules(**chosen) if chosen else RULEBOOK,
     )
 
 

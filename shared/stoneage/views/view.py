@@ -57,6 +57,7 @@ def laid_out(state: State, players: object, unseen_cards: object) -> Json:
     """The board around the two parts that depend on who is looking."""
     return {
         "status": state.status,
+        "house_rules": state.house_rules.chosen(),
         "round": state.round or int(bool(state.stacks)),
         "phase": "scoring" if state.status == "finished" else _PHASE[state.stage],
         "first_player": state.first_player,

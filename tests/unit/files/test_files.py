@@ -113,8 +113,8 @@ def test_a_file_past_the_limit_is_refused_zipped_or_not(stoneage, saved):
     [
         ({"status": 404, "code": "no_such_game"}, "it is not an export"),
         ({"seq": 41, "players": []}, "it is a view of a game"),
-        ({"seq": 1, "format": 2}, "format 2, which needs a newer stoneage"),
-        ({"seq": 1, "events": [{"rules": 2}]}, "version 2 of the rules"),
+        ({"seq": 1, "format": 99}, "format 99: this needs a newer stoneage"),
+        ({"seq": 1, "events": [{"rules": 99}]}, "version 99 of the rules"),
         ({"names": [1]}, "`names` is not a list of names"),
     ],
 )

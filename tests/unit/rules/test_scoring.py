@@ -2,8 +2,8 @@
 
 import pytest
 
-from stoneage.rules import engine
 from stoneage.rules import events as ev
+from stoneage.rules.holder import holder
 from stoneage.rules.refusals import Refusal
 from tests.unit.rules.given import Given, held_tools, tools
 
@@ -55,7 +55,7 @@ def test_round_200_is_the_last():
 
 def test_nothing_is_legal_after_the_end():
     game = ended()
-    assert (game.moves, engine.holder(game.state)) == ([], None)
+    assert (game.moves, holder(game.state)) == ([], None)
     assert game.refusal("starve", seat=0) is Refusal.DECISION_NOT_OPEN
 
 

@@ -8,6 +8,7 @@ from stoneage.history import writing
 from stoneage.rules import events as ev
 from stoneage.rules.causes import Abort, Answer, Reissue, Resign, Return
 from stoneage.rules.chance import nonce_hash
+from stoneage.rules.engine import PHASES
 from stoneage.rules.events import Clock
 from stoneage.rules.moves import Place
 from stoneage.rules.refusals import Refusal
@@ -64,8 +65,8 @@ def test_an_answer_names_the_open_decision_and_its_seat():
     seat = table.state.decision.seat
     stale = Answer(by="player", seat=seat, decision=2, move=HUNT)
     foreign = Answer(by="player", seat=1 - seat, decision=1, move=HUNT)
-    assert writing.answer(table.game, stale, table.now_ms) is Refusal.DECISION_NOT_OPEN
-    assert writing.answer(table.game, foreign, table.now_ms) is Refusal.NOT_YOUR_TURN
+    assert writing.answer(table.game, stale, table.now_ms, PHASES) is Refusal.DECISION_NOT_OPEN
+    assert writing.answer(table.game, foreign, table.now_ms, PHASES) is Refusal.NOT_YOUR_TURN
 
 
 def test_bots_and_people_move_only_for_their_own_seats():
@@ -92,7 +93,7 @@ def test_the_game_is_scored_at_once_when_one_seat_is_left_and_nobody_wins_by_lea
     assert not table.state.over
     for seat in (0, 1):
         resigned = writing.act(table.game, Resign(seat=seat), table.now_ms).game
-        result = writing.follow(resigned, table.now_ms).game.state.result
+        result = writing.follow(resigned, table.now_ms, PHASES).game.state.result
         assert (result.reason, result.winners) == ("resignation", (1 - seat,))
         assert (result.scores[seat].forfeited, result.scores[seat].rank) == (True, 2)
 

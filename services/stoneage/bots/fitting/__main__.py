@@ -13,7 +13,7 @@ from stoneage.bots import parallel
 from stoneage.bots.fitting import selfplay, solving
 from stoneage.bots.strong import model
 from stoneage.bots.tournament import seed_of
-from stoneage.rules.state import MAX_PLAYERS, MIN_PLAYERS
+from stoneage.rules.seats import MAX_PLAYERS, MIN_PLAYERS
 
 SEED = "f17"
 

@@ -4,11 +4,13 @@ import argparse
 
 from stoneage.cli.support.connecting import add_storage_options, run_on_existing
 from stoneage.cli.support.errors import FAULT_FOUND, CommandError
+from stoneage.gameplay.publisher import Publisher
 from stoneage.gameplay.writer import MAX_CONFLICTS
 from stoneage.history.ids import is_game_id, partition_of
 from stoneage.rules.causes import Abort
+from stoneage.rules.events import GameAborted, SeedRevealed
 from stoneage.runtime.context import Context, now_ms
-from stoneage.store.events.append import Write, append
+from stoneage.store.events.append import Write
 from stoneage.store.queues.inbox import unsent
 from stoneage.table import seating
 
@@ -29,15 +31,14 @@ def run(args: argparse.Namespace) -> int:
 async def _abort(context: Context, game_id: str) -> int:
     """Does the table's part itself, so that it works while no service runs."""
     partition = partition_of(game_id)
+    publisher = Publisher(context, "table", (GameAborted, SeedRevealed))
     for _ in range(MAX_CONFLICTS):
         game = (await context.games.load(partition, {game_id: None}))[game_id]
         if game.seq == 0 and await context.logs.archived(game_id) is None:
             raise CommandError(f"there is no game {game_id}")
         if game.seq == 0 or game.state.status == "finished":
             raise CommandError(f"{game_id} is over already", FAULT_FOUND)
-        outcome = seating.act(game, Abort(by="operator"), now_ms(), context.settings)
-        if all(
-            await append(context.redis, partition, "table", [Write(unsent(game_id), game, outcome)])
-        ):
+        outcome = seating.act(game, Abort(by="operator"), now_ms())
+        if all(await publisher.publish(partition, [Write(unsent(game_id), game, outcome)])):
             return outcome.step.game.seq if outcome.step else game.seq
     raise CommandError(f"{game_id} moves too quickly to be aborted; try again", FAULT_FOUND)

@@ -20,7 +20,7 @@ from stoneage.history.commit import Commit
 from stoneage.proof.summary import tell_rounds
 from stoneage.proof.words import seat_names
 from stoneage.rules.events import GameCreated
-from stoneage.rules.state import MAX_PLAYERS, MIN_PLAYERS
+from stoneage.rules.seats import MAX_PLAYERS, MIN_PLAYERS
 
 REQUEST_SECONDS = 30
 

@@ -15,7 +15,7 @@ from stoneage.bots.arena import GameResult
 from stoneage.bots.levels import LEVELS
 from stoneage.bots.loading import UnknownBotError, load_bot
 from stoneage.cli.support.errors import FAULT_FOUND, CommandError
-from stoneage.rules.state import MAX_PLAYERS, MIN_PLAYERS
+from stoneage.rules.seats import MAX_PLAYERS, MIN_PLAYERS
 from stoneage.views.offers import Json
 
 MAX_GAMES = 10_000_000

@@ -55,7 +55,7 @@ def asyncapi(
         spec.channel(inbox, _KEYS.inbox(name), f"An internal Redis stream. {words}", _TAG)
         consumes = spec.operation(f"{name}_reads_inbox", "receive", inbox, [InboxEntry])
         if service := duties.get(name):
-            _declare(consumes, "x-events", "It is handed a game by", service.handed_by)
+            _declare(consumes, "x-events", "It is handed a game by", service.consumes)
             _declare(consumes, "x-moves", "It takes the moves", service.moves)
             emits = spec.operation(f"{name}_commits", "send", "feed", [FeedEntry])
             _declare(emits, "x-events", "Its commits hold", service.emits)

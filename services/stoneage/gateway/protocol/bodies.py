@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, S
 from stoneage.rules.chance import NONCE_PATTERN, SEED_PATTERN
 from stoneage.rules.events import Clock
 from stoneage.rules.moves import TaggedMove
-from stoneage.rules.state import MAX_PLAYERS, MIN_PLAYERS
+from stoneage.rules.seats import MAX_PLAYERS, MIN_PLAYERS
 from stoneage.store.platforms.webhooks import EVENT_TYPES, EventType
 
 MAX_NAME_LENGTH = 40

@@ -4,14 +4,20 @@ import secrets
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from stoneage.history.formats import FORMAT
 from stoneage.history.ids import MAX_PARTITIONS
 from stoneage.store.keys import META, keys_of
 from stoneage.store.redis.client import Redis
 
+# A copy counts as running for this long after its last heartbeat.
 PRESENT_MS = 3_500
+# A copy that is merely held up may wake again, so it holds back new formats for longer.
+HOLDS_FORMAT_MS = 10_000
 FORGET_MS = 60_000
 
 COPIES = keys_of(META).named("copies")
+# "COPY FORMAT" for each copy. Those of release 0.1.0 are not in it, and read format 1.
+FORMATS = keys_of(META).named("copies:formats")
 PARTITIONS = keys_of(META).named("partitions")
 SECRET = keys_of(META).named("secret")
 # The id of a backup that is only partly restored.
@@ -19,9 +25,12 @@ RESTORING = keys_of(META).named("restoring")
 
 
 class Copy(NamedTuple):
+    """One service in one process. `format` is the newest format of the log that it reads."""
+
     service: str
     id: str
     seen_ms: int
+    format: int = 1
 
 
 class Membership(NamedTuple):
@@ -35,21 +44,45 @@ class Membership(NamedTuple):
         running = {copy.service for copy in self.present(now_ms)}
         return [service for service in services if service not in running]
 
+    def writable_format(self, now_ms: int, max_format: int | None = None) -> int:
+        """The newest format that every running copy reads, and that the operator allows."""
+        running = [copy for copy in self.copies if now_ms - copy.seen_ms < HOLDS_FORMAT_MS]
+        return min(FORMAT, max_format or FORMAT, *[copy.format for copy in running])
+
 
 async def membership(redis: Redis) -> Membership:
-    commands = [("ZSCORE", PARTITIONS, "count"), ("ZRANGE", COPIES, 0, -1, "WITHSCORES")]
-    count, flat = await redis.pipeline(META, commands)
+    count, flat, announced = await redis.pipeline(
+        META,
+        [
+            ("ZSCORE", PARTITIONS, "count"),
+            ("ZRANGE", COPIES, 0, -1, "WITHSCORES"),
+            ("ZRANGE", FORMATS, 0, -1),
+        ],
+    )
+    formats = dict(member.decode().split(" ") for member in announced)
     copies = []
     for member, seen in zip(flat[::2], flat[1::2], strict=True):
         service, _, copy = member.decode().partition(" ")
-        copies.append(Copy(service, copy, int(float(seen))))
+        copies.append(Copy(service, copy, int(float(seen)), int(formats.get(copy, 1))))
     return Membership(int(count or 1), tuple(copies))
 
 
+async def writable_format(redis: Redis, now_ms: int, max_format: int | None = None) -> int:
+    return (await membership(redis)).writable_format(now_ms, max_format)
+
+
 async def announce(redis: Redis, services: Iterable[str], copy: str, now_ms: int) -> None:
+    """A heartbeat. The format goes first, so that this copy is never taken for an old one."""
     if members := [word for service in services for word in (now_ms, f"{service} {copy}")]:
-        forget = ("ZREMRANGEBYSCORE", COPIES, "-inf", now_ms - FORGET_MS)
-        await redis.pipeline(META, [("ZADD", COPIES, *members), forget])
+        await redis.pipeline(
+            META,
+            [
+                ("ZADD", FORMATS, now_ms, f"{copy} {FORMAT}"),
+                ("ZADD", COPIES, *members),
+                ("ZREMRANGEBYSCORE", COPIES, "-inf", now_ms - FORGET_MS),
+                ("ZREMRANGEBYSCORE", FORMATS, "-inf", now_ms - FORGET_MS),
+            ],
+        )
 
 
 async def withdraw(redis: Redis, services: Iterable[str], copy: str) -> None:

@@ -7,7 +7,7 @@ import orjson
 
 from stoneage.history.game import Game
 from stoneage.history.writing import Step
-from stoneage.rules.engine import holder
+from stoneage.rules.holder import holder
 from stoneage.store.keys import INBOXES, keys_of
 from stoneage.store.queues.inbox import StreamEntry
 from stoneage.store.redis.client import Redis, Word

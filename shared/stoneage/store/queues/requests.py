@@ -7,7 +7,9 @@ from pydantic import Field, TypeAdapter
 from stoneage.rules.causes import TaggedCause
 from stoneage.rules.chance import NONCE_PATTERN, SEED_PATTERN
 from stoneage.rules.events import Clock, SeatPlan, Value
-from stoneage.rules.state import MAX_PLAYERS, MIN_PLAYERS
+from stoneage.rules.house_rules import HouseRules
+from stoneage.rules.seats import MAX_PLAYERS, MIN_PLAYERS
+from stoneage.rules.value import added_in
 
 # A nonce this long is taken to be unguessable, and so to prove that a join is a repeat.
 MIN_PROVING_NONCE = 16
@@ -22,6 +24,7 @@ class Create(Value):
     seed: str | None = Field(default=None, pattern=SEED_PATTERN, repr=False)
     clock: Clock | None = None
     public: bool = False
+    house_rules: HouseRules | None = added_in(2)
     # Nobody waits for an answer after this, so nobody would learn the tokens.
     expires_ms: int
 
