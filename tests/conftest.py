@@ -16,8 +16,9 @@ from tests.support.prerequisites import missing  # noqa: E402
 from tests.support.processes import Fleet, Server  # noqa: E402
 from tests.support.redis_server import real_redis  # noqa: E402
 
-# `make test` runs every test that is not marked `slow`. These folders are marked as a whole.
-SLOW_FOLDERS = [ROOT / "tests" / name for name in ("browser", "deploy", "faults")]
+# `make test` runs every test that is not marked `slow`. These folders need more than Python,
+# and are marked as a whole.
+SLOW_FOLDERS = [ROOT / "tests" / name for name in ("browser", "deploy")]
 
 
 def pytest_itemcollected(item):

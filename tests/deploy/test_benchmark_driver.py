@@ -2,15 +2,15 @@
 
 import shutil
 
-import pytest
-
 from bench.host import host
 from bench.load import drive
 from bench.recordings import record
+from tests.support.prerequisites import missing
 
 
-@pytest.mark.skipif(not shutil.which("npm"), reason="the driver needs Node")
 def test_drivers_play_recorded_games_through_two_gateways_to_the_archive():
+    if not shutil.which("npm"):
+        missing("the driver needs Node")
     moves = sum(len(record(number).answers) for number in range(4))
     with host(gateways=2, archive_after_seconds=0) as server:
         opening, rest = drive(server, 4, [{"moves": 5}, {"archived": True}])

@@ -1,5 +1,7 @@
 """One backup after another, from Sentinel to a cluster to the embedded Redis."""
 
+import pytest
+
 from stoneage.history.ids import partition_of
 from stoneage.store.keys import keys_of
 from tests.faults.rig.engines import Cluster, Sentinels
@@ -8,6 +10,8 @@ from tests.support.api import RemoteGame
 from tests.support.operating import one_line_failure
 from tests.support.processes import Server
 from tests.support.waiting import until
+
+pytestmark = pytest.mark.slow
 
 
 def unstarted(folder, **env):

@@ -14,6 +14,7 @@ from tests.support.games import random_game
 
 
 @pytest.mark.timeout(600)
+@pytest.mark.slow
 async def test_every_fault_once_loses_nothing(spawner):
     plan = Plan(
         games=6,
@@ -30,6 +31,7 @@ async def test_every_fault_once_loses_nothing(spawner):
     assert report.dead_letters > 0
 
 
+@pytest.mark.slow
 async def test_a_write_path_that_forgets_is_caught(spawner):
     report = await run(
         spawner, Plan(games=2, faults=0, think_seconds=0, timed_kills=0, sabotage="forget")

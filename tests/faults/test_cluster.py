@@ -4,11 +4,15 @@ import asyncio
 import time
 from collections import Counter
 
+import pytest
+
 from stoneage.history.ids import partition_of
 from stoneage.store.keys import META
 from tests.faults.rig.engines import Cluster
 from tests.faults.rig.play import playing
 from tests.faults.rig.processes import Services
+
+pytestmark = pytest.mark.slow
 
 PARTITIONS = 3
 

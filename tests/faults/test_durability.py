@@ -10,6 +10,8 @@ from tests.support.api import Api
 from tests.support.tools import tool
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 
 def first_move(spawner, node, **settings):
     """A game, and the seat and body of its first move."""

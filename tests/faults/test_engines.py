@@ -14,6 +14,8 @@ from tests.faults.rig.processes import Services
 from tests.support.tools import tool
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 PAGE = Path(__file__).parents[2] / "docs" / "reliability.md"
 
 

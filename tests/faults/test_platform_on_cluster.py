@@ -1,10 +1,14 @@
 """All that a platform uses, on a Redis Cluster whose partitions lie on several nodes."""
 
+import pytest
+
 from tests.faults.rig.engines import Cluster
 from tests.faults.rig.processes import Spawner
 from tests.support.platforms import SEATS, Platform
 from tests.support.processes import Server
 from tests.support.waiting import until
+
+pytestmark = pytest.mark.slow
 
 
 def test_keys_lists_and_webhooks_work_on_a_cluster(tmp_path, new_receiver):

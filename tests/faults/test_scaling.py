@@ -2,11 +2,15 @@
 
 import asyncio
 
+import pytest
+
 from stoneage.history.ids import partition_of
 from stoneage.store.keys import keys_of
 from tests.faults.rig.engines import Node
 from tests.faults.rig.play import playing
 from tests.faults.rig.processes import Services
+
+pytestmark = pytest.mark.slow
 
 
 async def test_partitions_and_copies_are_added_and_views_rebuilt_while_games_run(spawner):

@@ -9,6 +9,8 @@ from tests.faults.rig.play import playing
 from tests.faults.rig.processes import Services
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def sentinels(spawner):

@@ -42,6 +42,7 @@ async def test_old_garbage_waits_until_the_heap_has_doubled(collector):
     del ballast
 
 
+@pytest.mark.slow
 def test_a_closed_socket_is_freed_without_the_collector(start_server):
     server, sockets = start_server(), 100
     game = server.api.create()

@@ -41,6 +41,7 @@ def hindered_placement(fleet, how):
 
 
 @pytest.mark.parametrize("how", ["blocks", "waits"])
+@pytest.mark.slow
 def test_a_stalled_service_fails_its_own_health_check(fleet, how):
     with hindered_placement(fleet, how) as (_, url, log), redis.from_url(fleet.redis_url) as client:
         until(lambda: probe(url).status_code == 200)

@@ -1,19 +1,18 @@
 """A real S3 server on loopback: SeaweedFS, whose `weed` is on PATH or in .tools/bin."""
 
 import json
-import os
 import shutil
 import socket
 import subprocess
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 
-import pytest
 import s3fs
 
+from tests.support.paths import ROOT
+from tests.support.prerequisites import missing
 from tests.support.waiting import until
 
-TOOLS = Path(__file__).parents[2] / ".tools/bin"
+TOOLS = ROOT / ".tools/bin"
 KEY, SECRET, BUCKET = "test-key", "test-secret", "games"
 
 
@@ -22,8 +21,7 @@ def real_s3(folder):
     """Gives the variables that lead to it, and a client. It has one empty bucket."""
     weed = shutil.which("weed") or shutil.which("weed", path=TOOLS)
     if weed is None:
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up("SeaweedFS's `weed` is neither on PATH nor in .tools/bin")
+        missing("SeaweedFS's `weed` is neither on PATH nor in .tools/bin")
     identity = {"name": "test", "credentials": [{"accessKey": KEY, "secretKey": SECRET}]}
     config = folder / "s3.json"
     config.write_text(json.dumps({"identities": [{**identity, "actions": ["Admin"]}]}))

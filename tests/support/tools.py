@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stoneage.embedded.binary import PINNED_VERSION
+from tests.support.paths import ROOT
+from tests.support.prerequisites import missing
 
-FOLDER = Path(__file__).resolve().parents[2] / ".tools"
+FOLDER = ROOT / ".tools"
 INSTALL_SECONDS = 600
 
 
@@ -35,12 +37,9 @@ TOOLS = {
 
 def tool(name):
     """Its path. A test skips without it, but fails in CI, where it must have been installed."""
-    import pytest
-
     path = FOLDER / "bin" / name
     if not path.exists():
-        why = f"{name} is not installed: run `python -m tests.support.tools {name}`"
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(why)
+        missing(f"{name} is not installed: run `python -m tests.support.tools {name}`")
     return str(path)
 
 

@@ -34,7 +34,7 @@ def s3(tmp_path_factory):
             yield files
 
 
-@pytest.fixture(params=["folder", "s3"])
+@pytest.fixture(params=["folder", pytest.param("s3", marks=pytest.mark.slow)])
 def location(request, tmp_path):
     if request.param == "folder":
         return str(tmp_path / "archive")
@@ -88,6 +88,7 @@ def test_an_archived_game_answers_just_as_it_did_from_redis(
     assert stoneage("verify", kept, "--key", key).status == 0
 
 
+@pytest.mark.slow
 def test_a_game_stays_in_redis_while_the_archive_fails_and_moves_once_it_works(
     start_server, tmp_path, stoneage
 ):
@@ -129,6 +130,7 @@ def test_a_copy_that_does_not_read_back_the_same_is_no_copy(tmp_path, monkeypatc
         Archive(str(tmp_path)).write(a_stored_game())
 
 
+@pytest.mark.slow
 def test_an_archive_that_refuses_us_is_not_taken_for_an_empty_one(s3, start_server, monkeypatch):
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "wrong")
     server = start_server(env={"archive": f"s3://{BUCKET}/refused"})

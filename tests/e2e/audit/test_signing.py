@@ -4,6 +4,7 @@ import json
 import socket
 
 import orjson
+import pytest
 
 from tests.support.api import RemoteGame
 from tests.support.archiving import BOTS, NEVER, keys, metric, resigned, restarted
@@ -61,6 +62,7 @@ def test_export_says_in_one_line_why_it_failed(server, stoneage, tmp_path):
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.slow
 def test_an_old_key_is_still_listed_after_a_rotation(start_server, stoneage, saved):
     server = start_server()
     before = signed(resigned(server))

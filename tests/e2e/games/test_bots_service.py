@@ -1,6 +1,7 @@
 """Neither a bot that fails nor a crowd of bots holds up a game."""
 
 import psutil
+import pytest
 
 from stoneage.bots import admission
 from tests.support.waiting import until
@@ -34,6 +35,7 @@ def test_a_crowd_of_games_takes_turns_first_come_first_served(monkeypatch):
     assert queue.admit(0) == [crowd[-2]]
 
 
+@pytest.mark.slow
 def test_more_games_of_bots_than_fit_at_once_all_go_on(start_server):
     server = start_server()
     games = [server.api.create([{"bot": "greedy"}] * 2) for _ in range(admission.MAX_IN_FLIGHT + 6)]

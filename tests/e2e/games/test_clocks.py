@@ -2,6 +2,8 @@
 
 import time
 
+import pytest
+
 from stoneage.catalog import SERVICES
 from stoneage.gameplay.clock_outage import OUTAGE_MS
 from stoneage.history.times import parse_time
@@ -52,6 +54,7 @@ def test_a_player_who_returns_takes_the_seat_back(server):
     game.post("/resign", 0)
 
 
+@pytest.mark.slow
 def test_a_clock_fires_once_however_many_copies_run(fleet):
     fleet.start(*set(SERVICES) - {"webhooks", "audit"}, "table.2", "bots.2")
     games = [fleet.api.create(clock={"seconds": 1}) for _ in range(3)]
@@ -64,6 +67,7 @@ def test_a_clock_fires_once_however_many_copies_run(fleet):
             assert parse_time(commit["at"]) - parse_time(commits[commit["seq"] - 2]["at"]) >= 1000
 
 
+@pytest.mark.slow
 def test_after_an_outage_open_clocks_start_afresh(start_server):
     server = start_server()
     game = server.api.create(clock={"seconds": 600})
@@ -88,6 +92,7 @@ def test_games_that_never_start_or_that_everyone_has_left_expire(start_server):
     assert server.api.get("/v1/lobby").json() == {"games": []}
 
 
+@pytest.mark.slow
 def test_a_move_that_an_outage_held_up_costs_no_bank(fleet):
     fleet.start("gateway", "table", "placement", "projection")
     game = fleet.api.create(clock={"seconds": 1, "bank_seconds": 600})

@@ -82,6 +82,7 @@ def test_a_socket_that_floods_is_closed(server):
     assert closed.value.rcvd.code == 4429
 
 
+@pytest.mark.slow
 def test_near_its_memory_limit_redis_takes_no_new_game_and_running_ones_finish(start_server):
     server = start_server()
     game = server.api.create([{"name": "Ada"}, {"bot": "greedy"}, {"bot": "greedy"}])

@@ -12,6 +12,7 @@ from tests.support.sockets import open_socket
 from tests.support.waiting import PATIENCE_SECONDS
 
 
+@pytest.mark.slow
 def test_a_spectator_who_stops_reading_is_dropped_and_the_game_goes_on(server):
     game = server.api.create([{}, *[{"bot": "random"}] * 3], seed=SEED)
     narrow = socket.socket()

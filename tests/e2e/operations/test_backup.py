@@ -197,6 +197,7 @@ def test_an_interrupted_restore_can_be_run_again_but_a_whole_one_cannot(saved, t
     assert list(target.data.glob(f"archive/*/{saved.ended.id}.*"))
 
 
+@pytest.mark.slow
 def test_a_backup_replaces_no_file_and_says_what_it_could_not_find(saved, tmp_path):
     server = saved.server
     assert "exists already" in one_line_failure(server.command("backup", saved.file))
@@ -214,6 +215,7 @@ def receiver():
         yield failing
 
 
+@pytest.mark.slow
 def test_secrets_from_the_environment_still_open_seats_and_sign_what_a_platform_is_owed(
     start_server, target, receiver, tmp_path
 ):

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 import redis
 
 from stoneage.catalog import SERVICES
@@ -15,6 +16,7 @@ from tests.support.waiting import until
 KEYS = keys_of(0)
 
 
+@pytest.mark.slow
 def test_a_game_that_waits_on_a_service_is_stuck_and_one_that_waits_on_a_person_is_not(fleet):
     fleet.start("gateway", "table", "placement", "projection")
     fleet.api.create(clock={"seconds": 300}).settled()
@@ -79,6 +81,7 @@ def test_a_dead_letter_is_retried_once_its_cause_is_mended(start_server):
     assert "no dead letter" in one_line_failure(server.command("status", "--retry", letter["id"]))
 
 
+@pytest.mark.slow
 def test_dead_letters_show_no_secret_and_no_control_character(start_server):
     server = start_server()
     env, client = settings_of(server), server.redis()

@@ -43,6 +43,7 @@ def test_however_it_ends_nothing_is_left_running_and_no_move_is_lost(start_serve
     assert game.play(stop=lambda view: view["round"] == 3)["round"] == 3
 
 
+@pytest.mark.slow
 def test_the_embedded_redis_is_started_again_if_it_dies(start_server):
     server = start_server()
     game = server.api.create(seed=SEED)
@@ -58,6 +59,7 @@ def test_the_embedded_redis_is_started_again_if_it_dies(start_server):
     assert game.move(seat, body).status_code == 200
 
 
+@pytest.mark.slow
 def test_split_gives_each_service_a_process_and_stops_them_all(start_server):
     server = start_server("--split")
     children = family(server)

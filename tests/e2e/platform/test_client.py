@@ -105,6 +105,7 @@ def test_printing_an_answer_shows_no_token(host, platform):
     assert reissued.token not in f"{reissued} {reissued!r}"
 
 
+@pytest.mark.slow
 def test_a_game_is_played_and_followed_through_a_killed_server(start_server):
     server, rng, asked = start_server(), random.Random(1), []
     with Client(server.url) as client, ThreadPoolExecutor(2) as pool:

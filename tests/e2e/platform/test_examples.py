@@ -47,6 +47,7 @@ def answers(url):
         return Api(url).get("").is_success
 
 
+@pytest.mark.slow
 def test_a_bot_takes_twenty_lines_and_the_feed_reader_sees_its_result(host, run):
     source = (ROOT / "examples/bot.py").read_text()
     assert len(source.splitlines()) <= 20
@@ -62,6 +63,7 @@ def test_a_bot_takes_twenty_lines_and_the_feed_reader_sees_its_result(host, run)
     until(lambda: f"{game} {scores}\n" in reader(), "the result to be read from the feed")
 
 
+@pytest.mark.slow
 def test_the_portal_embeds_the_table_behind_a_proxy_and_records_the_result(
     start_server,
     run,

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support.api import SEED
 from tests.support.platforms import Platform
 from tests.support.processes import environment
@@ -35,6 +37,7 @@ def over(api):
     return game
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_fault(start_server, receiver, tmp_path):
     server = start_server(env={"webhooks_allow_private": "true"})
     platform, games, config = Platform.of(server), {}, ""

@@ -2,6 +2,8 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.support.api import PEOPLE, problem
 from tests.support.platforms import SEATS, Platform, add_key, everything_in
 from tests.support.waiting import until
@@ -41,6 +43,7 @@ def test_what_is_kept_expires_and_holds_no_name_or_token(host, platform):
     assert created["seats"][0]["token"] not in str(stored)
 
 
+@pytest.mark.slow
 def test_twins_at_two_gateways_make_one_game_and_a_failed_try_can_be_repeated(fleet):
     fleet.start("gateway", "gateway.2")
     key = add_key(fleet.redis_url)

@@ -13,6 +13,7 @@ def listed(platform, **query):
     return platform.get("/v1/games", params=query).raise_for_status().json()
 
 
+@pytest.mark.slow
 def test_a_key_is_printed_once_stored_hashed_rotated_and_revoked(host, receiver):
     added = host.command("keys", "add", "Spielportal Köln")
     (key,) = added.stdout.splitlines()

@@ -97,6 +97,7 @@ def test_a_failure_is_listed_and_retried_with_the_same_id(host, platform, new_re
     assert host.redis().keys(f"*{hook['id']}*") == []
 
 
+@pytest.mark.slow
 def test_what_was_given_up_is_resent_on_request(host, platform, new_receiver):
     receiver = new_receiver(status=503)
     hook = platform.hook(receiver.url, **STARTED)
@@ -158,6 +159,7 @@ def test_webhooks_are_listed_limited_and_deleted_with_what_they_are_owed(
     assert "whsec_" not in str(platform.hooks())
 
 
+@pytest.mark.slow
 def test_deliveries_outlive_kills_and_archiving_and_copies_share_them(fleet, new_receiver):
     fleet.env |= {"webhooks_allow_private": "true", "archive_after_seconds": 0}
     fleet.start("gateway", "table", "audit", "projection")

@@ -2,6 +2,8 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from stoneage.bots.fitting import selfplay, solving
 from stoneage.bots.strong.model import HORIZONS, Model, shipped, values_at
 
@@ -13,6 +15,7 @@ def test_the_shipped_weights_are_those_of_todays_terms():
         assert {len(row) for row in shipped(players).value.values()} == {len(HORIZONS)}
 
 
+@pytest.mark.slow
 def test_the_same_seed_fits_the_same_weights(tmp_path):
     def fit(seed):
         out = tmp_path / "weights.json"

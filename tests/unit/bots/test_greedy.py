@@ -23,6 +23,7 @@ def test_greedy_is_frozen(players):
     assert moves.hexdigest()[:16] == FROZEN[players], "add a new level rather than change greedy"
 
 
+@pytest.mark.slow
 def test_greedy_beats_random_and_brings_games_to_an_end():
     outcomes = list(tournament.outcomes(["greedy", "random"], 100, "7e57", jobs=1))
     assert sum(outcome.bot_results[0].won for outcome in outcomes) >= 99

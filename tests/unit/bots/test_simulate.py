@@ -90,6 +90,7 @@ def test_the_json_lists_the_bots_in_the_order_given(simulate):
     assert done.stderr.splitlines() == [f"played {n} of 20" for n in range(2, 21, 2)]
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_games_on_any_number_of_processes(simulate):
     games = "--bots strong,mine:any_move,greedy,random --games 2 --json"
     alone = results(simulate(f"{games} --seed 1 --jobs 1", PYTHONHASHSEED="1"))

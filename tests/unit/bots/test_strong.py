@@ -43,6 +43,7 @@ def test_without_house_rules_it_plays_the_moves_of_the_first_release(players):
 
 
 @pytest.mark.parametrize(("rivals", "games", "wins"), [(1, 4, 4), (2, 3, 2), (3, 4, 3)])
+@pytest.mark.slow
 def test_strong_beats_greedy_in_games_of_a_human_length(rivals, games, wins):
     outcomes = list(tournament.outcomes(["strong", *["greedy"] * rivals], games, "7e57", jobs=1))
     assert sum(outcome.bot_results[0].won for outcome in outcomes) >= wins

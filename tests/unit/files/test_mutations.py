@@ -77,7 +77,7 @@ def chosen(lines, rng):
     return rng.choice(rare) if rng.random() < 0.3 else rng.randrange(len(lines))
 
 
-@pytest.mark.parametrize("game", [plain, eventful])
+@pytest.mark.parametrize("game", [plain, pytest.param(eventful, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("rechain", [False, True], ids=["as-is", "rechained"])
 @pytest.mark.parametrize(("mutate", "seed"), [(alter, 1), (drop, 3), (repeat, 4), (reorder, 5)])
 def test_every_illegal_history_is_caught_and_with_the_signature_every_change(

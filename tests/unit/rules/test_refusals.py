@@ -88,6 +88,7 @@ PROVOKED_BY = {
     ),
     # Feeding
     Refusal.WRONG_FEEDING: lambda: hungry().refusal("feed", pay={"wood": 1}),
+    Refusal.MUST_FEED: lambda: hungry(house_rules={"must_feed": True}).refusal("starve"),
     # The table
     Refusal.GAME_OVER: lambda: twice(Table(), Abort(by="operator")),
     Refusal.NOT_STARTED: lambda: Table([PERSON, OPEN]).act(Resign(seat=0)),
