@@ -77,7 +77,7 @@ def test_the_wheel_holds_every_file_of_the_source_and_nothing_else(wheel):
     source = {str(f.relative_to(root)) for root in roots for f in root.rglob("*") if f.is_file()}
     assert packed == source
     assert packed >= {
-        "stoneage/store/functions.lua",
+        "stoneage/store/lua/append.lua",
         "stoneage/web/index.html",
         "stoneage/bots/strong/weights.json",
     }

@@ -6,6 +6,9 @@ import signal
 import pytest
 
 from stoneage.history.ids import game_id
+from stoneage.history.record import Record
+from stoneage.history.stored_game import StoredGame
+from stoneage.store.events.logs import GameLogs
 from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import MAX_CALLS_AT_ONCE, Redis
 from stoneage.store.redis.errors import BadUrlError, RedisUnavailableError
@@ -48,7 +51,7 @@ async def test_a_node_that_hangs_holds_up_no_call_to_another(cluster, redis):
     await asyncio.gather(*stuck, return_exceptions=True)
 
 
-async def test_a_game_is_retired_whole_while_its_slot_is_moving(cluster, redis):
+async def test_a_game_is_removed_whole_while_its_slot_is_moving(cluster, redis):
     """A Function that deletes a key of such a slot is stopped if it touches that key again."""
     source, keys, game = cluster.primary(1), keys_of(1), game_id(1, bytes(15))
     target = next(node for node in cluster.nodes if node is not source)
@@ -59,9 +62,9 @@ async def test_a_game_is_retired_whole_while_its_slot_is_moving(cluster, redis):
     for key in (keys.due, keys.lobby):
         source.ask("ZADD", key, 0, game)
     source.ask("CLUSTER", "SETSLOT", slot_of(1), "MIGRATING", target.id)
-    touched = [keys.game(game), keys.log(game), keys.view(game), keys.due, keys.clocks, keys.lobby]
+    stored = StoredGame(game, Record({"hash": "head"}), [])
     try:
-        assert await redis.fcall(1, "retire", touched, (game, "head", 0, keys.news(game))) == 1
+        assert await GameLogs(redis, archive=None).remove_archived(stored)
     finally:
         source.ask("CLUSTER", "SETSLOT", slot_of(1), "STABLE")
     assert source.client.keys(f"{keys.prefix}*") == [keys.game(game).encode()]

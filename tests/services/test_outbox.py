@@ -3,9 +3,15 @@
 import pytest
 
 from stoneage.store.platforms import outbox as module
-from stoneage.store.platforms.outbox import KEEP_GIVEN_UP_MS, Delivery, Failure, Outbox, with_work
+from stoneage.store.platforms.outbox import (
+    KEEP_GIVEN_UP_MS,
+    Delivery,
+    Failure,
+    Outbox,
+    due_outboxes,
+)
 from stoneage.store.redis.client import Redis
-from stoneage.webhooks.couriers import failure_of
+from stoneage.webhooks.dispatcher import failure_of
 
 
 @pytest.fixture
@@ -21,10 +27,10 @@ def event(name, kind="game.ended"):
 
 async def test_a_claim_is_a_lease_and_adding_twice_adds_once(outbox):
     await outbox.add([event("a")], 100)
-    assert await with_work(outbox.redis, 0, 100) == [outbox]
+    assert await due_outboxes(outbox.redis, 0, 100) == [outbox]
     assert await outbox.claim(8, 100, 50) == [event("a")]
     await outbox.add([event("a")], 110)
-    assert await with_work(outbox.redis, 0, 149) == await outbox.claim(8, 149, 50) == []
+    assert await due_outboxes(outbox.redis, 0, 149) == await outbox.claim(8, 149, 50) == []
     assert await outbox.claim(8, 150, 50) == [event("a")]
     await outbox.delivered(event("a"))
     await outbox.failed(Failure(event("a"), 160, 170))

@@ -7,7 +7,7 @@ from stoneage.audit.signing import audit, current_signer
 from stoneage.messaging.service import Service
 from stoneage.runtime.context import Context
 from stoneage.store.keys import keys_of
-from stoneage.store.queues.inbox import StreamEntry, acknowledgement
+from stoneage.store.queues.inbox import StreamEntry, acknowledge
 
 PUBLISH_EVERY_SECONDS = 5.0
 
@@ -22,8 +22,7 @@ def create(context: Context) -> Service:
             # it is time to archive, and again and again until the game has left Redis.
             if not message.commit:
                 archiver.want(message.game)
-            done = acknowledgement(partition, service.name, [message])
-            await context.redis.pipeline(partition, done)
+            await acknowledge(context.redis, partition, service.name, [message])
             # A batch of whole games takes long enough to look like a stall.
             context.health.beat(service.name, keys_of(partition).inbox(service.name))
 

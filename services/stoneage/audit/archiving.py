@@ -54,7 +54,7 @@ class Archiver:
                 FAILURES.inc()
                 logger("audit").error("could not archive", game=game, error=describe(error))
                 return
-            if await context.logs.retire(stored):
+            if await context.logs.remove_archived(stored):
                 context.games.drop(game)
                 ARCHIVED.inc()
                 logger("audit").info("archived", game=game, seq=stored.record.seq)

@@ -15,16 +15,12 @@ from typing import NamedTuple
 import orjson
 
 from stoneage.archive.files import ArchiveError
-from stoneage.history.ids import partition_of
 from stoneage.history.record import Record
 from stoneage.history.stored_game import StoredGame
 from stoneage.runtime.context import Context
-from stoneage.store.events.records import amend
-from stoneage.store.keys import keys_of
-from stoneage.store.redis.client import pairs
+from stoneage.store.events import erasure
+from stoneage.store.events.records import publish_record_change, update_record
 
-# Far longer than any write to the archive can be under way.
-MARK_SECONDS = 24 * 3600
 READS_AT_ONCE = 16
 TRIES = 3
 
@@ -37,7 +33,7 @@ class Wanted(NamedTuple):
     seat: int | None = None
 
     def is_named(self, name: str) -> bool:
-        return self.name is None or _plain(name) == _plain(self.name)
+        return self.name is None or _normalized(name) == _normalized(self.name)
 
     def seats_in(self, record: Record) -> list[int]:
         return [
@@ -70,11 +66,13 @@ async def erase(context: Context, wanted: Wanted) -> Erased:
         records = await asyncio.gather(*map(context.logs.live_record, games))
         for game, record in zip(games, records, strict=True):
             if record and (seats := await _mark(context, game, wanted.seats_in(record), erased)):
-                await amend(context.redis, game, {f"name:{seat}": "" for seat in seats})
+                await update_record(context.redis, game, {f"name:{seat}": "" for seat in seats})
                 if record.over:
                     await asyncio.to_thread(context.archive.discard_drafts, game)
     for partition in context.partitions:
-        erased.dead_letters += await _erase_dead_letters(context, partition, wanted)
+        erased.dead_letters += await erasure.delete_dead_letters(
+            context.redis, partition, lambda entry: _has_name(entry, wanted)
+        )
     archived = iter([wanted.game]) if wanted.game else context.archive.games()
     while games := await asyncio.to_thread(lambda: list(islice(archived, READS_AT_ONCE))):
         await asyncio.gather(*[_erase_archived(context, game, wanted, erased) for game in games])
@@ -98,8 +96,7 @@ async def _erase_archived(context: Context, game: str, wanted: Wanted, erased: E
             if stored and await _mark(context, game, wanted.seats_in(stored.record), erased):
                 await asyncio.to_thread(context.archive.discard_drafts, game)
                 await write_to_archive(context, stored)
-                partition = partition_of(game)
-                await context.redis.call(partition, "SPUBLISH", keys_of(partition).news(game), "")
+                await publish_record_change(context.redis, game)
         except ArchiveError as error:
             erased.failures[game] = str(error)
         else:
@@ -109,39 +106,22 @@ async def _erase_archived(context: Context, game: str, wanted: Wanted, erased: E
 
 async def _mark(context: Context, game: str, seats: Sequence[int], erased: Erased) -> Sequence[int]:
     if seats:
-        marks, partition = _marks(game), partition_of(game)
-        await context.redis.pipeline(
-            partition, [("SADD", marks, *seats), ("EXPIRE", marks, MARK_SECONDS)]
-        )
+        await erasure.mark_erased(context.redis, game, seats)
         erased.seats.update((game, seat) for seat in seats)
     return seats
 
 
 async def _without_erased(context: Context, game: StoredGame) -> StoredGame:
-    seats = await context.redis.call(partition_of(game.id), "SMEMBERS", _marks(game.id))
-    gone = {f"name:{seat.decode()}" for seat in seats}
+    seats = await erasure.erased_seats(context.redis, game.id)
+    gone = {f"name:{seat}" for seat in seats}
     fields = {name: value for name, value in game.record.fields.items() if name not in gone}
     return game._replace(record=Record(fields))
 
 
-def _marks(game: str) -> str:
-    return keys_of(partition_of(game)).named(f"erased:{game}")
-
-
-async def _erase_dead_letters(context: Context, partition: int, wanted: Wanted) -> int:
+def _has_name(entry_json: bytes, wanted: Wanted) -> bool:
     """A request to create or join a game holds names, and may have become a dead letter."""
-    dead, doomed, after = keys_of(partition).dead, [], b"-"
-    while letters := await context.redis.call(partition, "XRANGE", dead, after, "+", "COUNT", 200):
-        doomed += [entry for entry, flat in letters if _holds(pairs(flat)[b"entry"], wanted)]
-        after = b"(" + letters[-1][0]
-    if doomed:
-        await context.redis.call(partition, "XDEL", dead, *doomed)
-    return len(doomed)
-
-
-def _holds(letter: bytes, wanted: Wanted) -> bool:
     try:
-        entry = orjson.loads(letter)
+        entry = orjson.loads(entry_json)
         request = orjson.loads(entry["request"])
         fields = {**request, **request.get("record", {})}
     except (ValueError, KeyError, TypeError):
@@ -150,5 +130,5 @@ def _holds(letter: bytes, wanted: Wanted) -> bool:
     return wanted.game in (None, entry.get("game")) and any(map(wanted.is_named, names))
 
 
-def _plain(name: str) -> str:
+def _normalized(name: str) -> str:
     return unicodedata.normalize("NFC", " ".join(name.split()))

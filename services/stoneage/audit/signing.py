@@ -15,7 +15,7 @@ from stoneage.proof.rerun import Rerun
 from stoneage.proof.signing import Signer
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store.deployment import signing_keys
-from stoneage.store.events.records import amend
+from stoneage.store.events.records import update_record
 
 SIGNED = Counter("stoneage_games_signed", "Ended games that were verified and signed.")
 FAILURES = Counter("stoneage_audit_failures", "Ended games that failed their audit.")
@@ -49,10 +49,10 @@ async def audit(context: Context, game_id: str) -> None:
         logger("audit").error(
             "audit failed", game=game_id, seq=fault.seq, check=fault.check, cause=fault.cause
         )
-        await amend(context.redis, game_id, {"fault": fault.check})
+        await update_record(context.redis, game_id, {"fault": fault.check})
         return
     signature = (await current_signer(context)).sign(game_id, record.seq, record.hash)
-    await amend(context.redis, game_id, {"signature": signature.model_dump_json()})
+    await update_record(context.redis, game_id, {"signature": signature.model_dump_json()})
     SIGNED.inc()
     logger("audit").info("signed", game=game_id, seq=record.seq)
 

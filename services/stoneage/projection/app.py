@@ -7,10 +7,9 @@ from collections.abc import Sequence
 
 from stoneage.messaging.service import Service
 from stoneage.projection.feed import FeedProjector
-from stoneage.projection.trimming import trim_feed
 from stoneage.projection.views import Update, store
 from stoneage.runtime.context import Context
-from stoneage.store.keys import keys_of
+from stoneage.store.queues.feed_trimming import trim_feed
 from stoneage.store.queues.inbox import StreamEntry
 
 TRIM_EVERY_SECONDS = 2.0
@@ -22,8 +21,8 @@ def create(context: Context) -> Service:
     async def refresh(partition: int, messages: Sequence[StreamEntry]) -> None:
         games = await context.games.load(partition, {message.game: None for message in messages})
         updates = [Update(game) for game in games.values() if game.seq]
-        inbox, handled = keys_of(partition).inbox(service.name), [each.id for each in messages]
-        await store(context.redis, partition, updates, inbox, handled)
+        handled = [each.id for each in messages]
+        await store(context.redis, partition, updates, handled, "inbox")
 
     async def trim() -> None:
         for partition in context.partitions:

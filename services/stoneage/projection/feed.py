@@ -9,7 +9,6 @@ from stoneage.history.game import Game
 from stoneage.observability.logs import logger
 from stoneage.projection.views import Update, store
 from stoneage.runtime.context import Context
-from stoneage.store.keys import keys_of
 from stoneage.store.queues.inbox import StreamEntry
 from stoneage.store.redis.errors import RedisUnavailableError
 
@@ -66,7 +65,7 @@ class FeedProjector:
             return
         updates = [_update(game, messages) for game, messages in runs if game.seq]
         handled = [message.id for _, messages in runs for message in messages]
-        await store(self._context.redis, partition, updates, keys_of(partition).feed, handled)
+        await store(self._context.redis, partition, updates, handled)
         if self._context.settings.log_moves:
             for game, messages in runs:
                 for message in messages:

@@ -8,13 +8,11 @@ from itertools import islice
 from stoneage.archive.files import ArchiveError
 from stoneage.history.commit import Commit, Entry, Private
 from stoneage.history.game import BrokenLogError, Game, apply
-from stoneage.history.ids import partition_of
 from stoneage.history.times import parse_time
-from stoneage.projection.views import MAX_GAMES_LISTED_FOR_A_KEY, Update, sortable, store
+from stoneage.projection.views import Update, store
 from stoneage.runtime.context import Context
 from stoneage.store.events.cache import LOGS_A_READ
-from stoneage.store.events.logs import entries_of
-from stoneage.store.keys import keys_of
+from stoneage.store.readmodels.updates import list_for_owner, prune_lobby
 
 
 @dataclass
@@ -35,7 +33,7 @@ async def rebuild(context: Context, progress: Callable[[Rebuilt], None]) -> Rebu
             for start in range(0, len(games), LOGS_A_READ):
                 await _rebuild_live(context, partition, games[start : start + LOGS_A_READ], tally)
                 progress(tally)
-        await _prune_lobby(context, partition)
+        await prune_lobby(context.redis, partition)
     archived = context.archive.games()
     while some := await asyncio.to_thread(lambda: list(islice(archived, 100))):
         for game in some:
@@ -47,12 +45,14 @@ async def rebuild(context: Context, progress: Callable[[Rebuilt], None]) -> Rebu
 async def _rebuild_live(
     context: Context, partition: int, games: Sequence[str], tally: Rebuilt
 ) -> None:
-    reads = [("XRANGE", keys_of(partition).log(game), "-", "+") for game in games]
+    logs = await context.logs.live_entries(partition, games)
     updates = []
-    for game, reply in zip(games, await context.redis.pipeline(partition, reads), strict=True):
+    for game, entries in zip(games, logs, strict=True):
         try:
-            if reply:
-                updates.append(Update(_fold(game, entries_of(reply), tally)))
+            if entries is None:
+                tally.unreadable.append(game)
+            elif entries:
+                updates.append(Update(_fold(game, entries, tally)))
         except (ValueError, TypeError, LookupError, BrokenLogError):
             tally.unreadable.append(game)
     await store(context.redis, partition, updates)
@@ -68,13 +68,6 @@ def _fold(game_id: str, entries: Sequence[Entry], tally: Rebuilt) -> Game:
     return game
 
 
-async def _prune_lobby(context: Context, partition: int) -> None:
-    lobby = keys_of(partition).lobby
-    for game in await context.redis.call(partition, "ZRANGE", lobby, 0, -1):
-        if not await context.redis.call(partition, "EXISTS", keys_of(partition).log(game.decode())):
-            await context.redis.call(partition, "ZREM", lobby, game)
-
-
 async def _relist_archived(context: Context, game: str, tally: Rebuilt) -> None:
     """An archived game's view is folded when asked for, so only its place in a list is kept."""
     try:
@@ -86,15 +79,4 @@ async def _relist_archived(context: Context, game: str, tally: Rebuilt) -> None:
     if stored is None or (owner := stored.record.owner) is None:
         return
     created_ms = parse_time(Commit.model_validate_json(stored.entries[0].commit).at)
-    partition = partition_of(game)
-    owned, mine = keys_of(partition).owned, (f"[{owner}:", f"({owner};")
-    _, listed, oldest = await context.redis.pipeline(
-        partition,
-        [
-            ("ZADD", owned, 0, f"{owner}:{sortable(created_ms)}:{game}"),
-            ("ZLEXCOUNT", owned, *mine),
-            ("ZRANGEBYLEX", owned, *mine, "LIMIT", 0, 1),
-        ],
-    )
-    if listed > MAX_GAMES_LISTED_FOR_A_KEY:
-        await context.redis.call(partition, "ZREM", owned, *oldest)
+    await list_for_owner(context.redis, owner, game, created_ms)

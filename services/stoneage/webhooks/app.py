@@ -13,9 +13,9 @@ from stoneage.archive.files import ArchiveError
 from stoneage.messaging.service import Service
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store.platforms.outbox import Delivery, Outbox
-from stoneage.store.queues.inbox import StreamEntry, acknowledgement
-from stoneage.webhooks.couriers import Couriers
-from stoneage.webhooks.news import News
+from stoneage.store.queues.inbox import StreamEntry, acknowledge
+from stoneage.webhooks.dispatcher import Dispatcher
+from stoneage.webhooks.payloads import DeliveryBuilder
 
 LOOK_EVERY_SECONDS = 1.0
 
@@ -24,14 +24,14 @@ DROPPED = Counter("stoneage_webhooks_dropped", "Deliveries lost because an outbo
 
 def create(context: Context) -> Service:
     service = Service(context, "webhooks")
-    couriers = Couriers(context)
+    dispatcher = Dispatcher(context)
 
     async def handle(partition: int, messages: Sequence[StreamEntry]) -> None:
-        news, handled = News(context), []
+        builder, handled = DeliveryBuilder(context), []
         owed: defaultdict[Outbox, list[Delivery]] = defaultdict(list)
         for message in messages:
             try:
-                for hook, delivery in await news.of(message):
+                for hook, delivery in await builder.deliveries_for(message):
                     owed[hook.outbox(context.redis, partition)].append(delivery)
                 handled.append(message)
             except ArchiveError as error:
@@ -40,13 +40,10 @@ def create(context: Context) -> Service:
             if dropped := await outbox.add(deliveries, now_ms()):
                 DROPPED.inc(dropped)
                 service.log.warning("an outbox is full", webhook=outbox.webhook, dropped=dropped)
-            couriers.wake(outbox)
-        if handled:
-            await context.redis.pipeline(
-                partition, acknowledgement(partition, service.name, handled)
-            )
+            dispatcher.wake(outbox)
+        await acknowledge(context.redis, partition, service.name, handled)
 
     service.on_inbox(handle)
-    service.every(LOOK_EVERY_SECONDS, couriers.look_for_work)
-    service.app.on_shutdown(couriers.stop)
+    service.every(LOOK_EVERY_SECONDS, dispatcher.poll)
+    service.app.on_shutdown(dispatcher.stop)
     return service

@@ -11,6 +11,8 @@ class ServiceEntry(NamedTuple):
     rules: bool = False
     # Whether `/readyz` fails while no copy of it runs.
     needed_to_play: bool = False
+    # Whether it is told only of the games that an API key created.
+    api_key_games_only: bool = False
     # How the deploy files mount the archive of ended games in its container, if at all.
     archive: Literal["read", "write"] | None = None
     # Whether the deploy files give it the key that signs ended games.
@@ -25,7 +27,7 @@ CATALOG = (
     ServiceEntry("scoring", rules=True, needed_to_play=True),
     ServiceEntry("bots"),
     ServiceEntry("audit", archive="write", signs=True),
-    ServiceEntry("webhooks", archive="read"),
+    ServiceEntry("webhooks", api_key_games_only=True, archive="read"),
     ServiceEntry("projection", needed_to_play=True),
     ServiceEntry("gateway", inbox=False, archive="read"),
 )

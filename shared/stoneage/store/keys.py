@@ -8,7 +8,7 @@ from stoneage.catalog import CATALOG
 # Not a partition of games: what belongs to the server as a whole.
 META = -1
 
-# In the order in which the Functions expect their inboxes.
+# The services that a game can be handed to. The projection reads the feed instead.
 INBOXES = tuple(entry.name for entry in CATALOG if entry.inbox and entry.name != "projection")
 
 

@@ -7,7 +7,7 @@ import redis
 from standardwebhooks.webhooks import Webhook, WebhookVerificationError
 
 from stoneage.schemas.platforms import WEBHOOK_EVENTS
-from stoneage.webhooks.couriers import AT_ONCE
+from stoneage.webhooks.dispatcher import AT_ONCE
 from tests.support.api import SEED, problem
 from tests.support.platforms import Platform, add_key, everything_in
 from tests.support.waiting import until

@@ -5,17 +5,16 @@ The product has no switch for them: a changed library is loaded under the real o
 
 from stoneage.store.redis import functions
 
-_APPEND = "register('append', function(keys, args)\n"
+_APPEND = "register('append', function(call)\n"
 
 # Now and then it answers and acknowledges a batch of moves, and writes nothing.
 _FORGET = """
-  calls = calls + (args[2] == 'placement' and 1 or 0)
-  local real = redis
-  local forget = args[2] == 'placement' and calls % 10 == 0 and calls <= 50
-  local redis = { call = function(command, ...)
-    if forget and (command == 'XADD' or command == 'HSET' or command == 'ZADD') then return 0 end
-    return real.call(command, ...)
-  end }
+  calls = calls + (call.service == 'placement' and 1 or 0)
+  if call.service == 'placement' and calls % 10 == 0 and calls <= 50 then
+    for _, write in ipairs(call.writes) do
+      write.commit, write.due_ms, write.notify = nil, nil, {}
+    end
+  end
 """
 
 SABOTAGE = {

@@ -5,13 +5,13 @@ import sys
 
 from redis.exceptions import ResponseError
 
-from stoneage.audit.compacting import RewriteError, rewrite_files
 from stoneage.audit.erasing import Wanted, erase
 from stoneage.cli.support.connecting import add_storage_options, run_on_existing
 from stoneage.cli.support.errors import FAULT_FOUND, CommandError
 from stoneage.history.ids import is_game_id
 from stoneage.proof.words import counted, safe
 from stoneage.runtime.context import Context
+from stoneage.store.redis.aof import RewriteError, rewrite_files
 from stoneage.store.redis.errors import RedisUnavailableError
 
 
@@ -47,7 +47,7 @@ async def _erase(context: Context, wanted: Wanted) -> int:
     print(safe(f"Erased {counted(len(seats), 'name')}{letters}. Archive: {context.archive.name}"))
     problems = list(erased.failures.values())
     try:
-        await rewrite_files(context)
+        await rewrite_files(context.redis, context.partitions)
     except (RewriteError, RedisUnavailableError, ResponseError) as error:
         problems.append(f"Redis's append-only file holds the name until it is rewritten: {error}")
     for problem in problems:

@@ -3,14 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-import orjson
-
+from stoneage.catalog import CATALOG
 from stoneage.history.game import Game
 from stoneage.history.writing import Step
 from stoneage.rules.holder import holder
-from stoneage.store.keys import INBOXES, keys_of
+from stoneage.store.keys import Keys, keys_of
 from stoneage.store.queues.inbox import StreamEntry
-from stoneage.store.redis.client import Redis, Word
+from stoneage.store.redis.client import Redis
+from stoneage.store.redis.functions import FunctionCall
+
+_API_KEY_GAMES_ONLY = {entry.name for entry in CATALOG if entry.api_key_games_only}
 
 
 class Outcome(NamedTuple):
@@ -18,10 +20,12 @@ class Outcome(NamedTuple):
 
     step: Step | None = None
     reply: dict[str, Any] | None = None
-    # Services to tell: of the commit, or, with none, of `request`.
+    # The services that are sent the commit or, if there is none, `request`.
     notify: Sequence[str] = ()
     request: str = ""
+    # When the table should next look at the game.
     due_ms: int | None = None
+    # Fields to set in the game's record. An empty value removes one.
     changes: Mapping[str, str] | None = None
 
     @property
@@ -31,34 +35,57 @@ class Outcome(NamedTuple):
 
 class Write(NamedTuple):
     message: StreamEntry
+    # The state that the outcome was decided from.
     seen: Game
     outcome: Outcome
 
 
 async def append(redis: Redis, partition: int, service: str, writes: Sequence[Write]) -> list[int]:
-    """Gives 0 for each write whose game is no longer as it was seen."""
-    keys = keys_of(partition)
-    touched = [*map(keys.inbox, INBOXES), keys.feed, keys.due, keys.clocks]
-    args: list[Word] = [keys.prefix, service]
-    for message, seen, outcome in writes:
-        step, reply, notify, request, due_ms, changes = outcome
-        game = step.game if step else seen
+    """Returns 1 for each write that was applied, and 0 where the game has moved on meanwhile."""
+    keys, call = keys_of(partition), FunctionCall("append")
+    command = call.command(
+        service=service,
+        source={"stream": call.key(keys.inbox(service)), "group": service},
+        feed=call.key(keys.feed),
+        due=call.key(keys.due),
+        clocks=call.key(keys.clocks),
+        writes=[_arguments(call, keys, write) for write in writes],
+    )
+    applied: list[int] = await redis.call(partition, *command)
+    return applied
+
+
+def _arguments(call: FunctionCall, keys: Keys, write: Write) -> dict[str, object]:
+    """One write, as `lua/append.lua` reads it."""
+    entry, seen, outcome = write
+    game = outcome.step.game if outcome.step else seen
+    arguments: dict[str, object] = {
+        "entry_id": entry.id,
+        "game": game.id,
+        "log": call.key(keys.log(game.id)),
+        "record": call.key(keys.game(game.id)),
+        "expected_hash": (seen.hash or "") if outcome.writes else None,
+        "seq": game.seq,
+        "hash": game.hash or "",
+        "notify": [
+            {"inbox": call.key(keys.inbox(name)), "api_key_games_only": name in _API_KEY_GAMES_ONLY}
+            for name in outcome.notify
+        ],
+        "request": outcome.request,
+        "due_ms": outcome.due_ms,
+    }
+    if outcome.step:
         decision = game.state.decision
-        touched += (keys.log(game.id), keys.game(game.id))
-        args += (
-            message.id,
-            *message.answer(reply),
-            game.id,
-            (seen.hash or "") if outcome.writes else "*",
-            game.hash or "",
-            game.seq,
-            *(step.entry if step else ("", "")),
-            holder(game.state) or "",
-            decision.id if decision else "",
-            " ".join(notify),
-            request,
-            "" if due_ms is None else due_ms,
-            orjson.dumps(changes) if changes else "",
-        )
-    done: list[int] = await redis.fcall(partition, "append", touched, args)
-    return done
+        arguments["commit"] = {
+            "public": outcome.step.entry.commit,
+            "private": outcome.step.entry.private or None,
+            "holder": holder(game.state) or "",
+            "decision": str(decision.id) if decision else "",
+        }
+    if outcome.changes:
+        channel = keys.news(game.id)
+        arguments["record_update"] = {"changes": dict(outcome.changes), "channel": channel}
+    copy, line = entry.answer(outcome.reply)
+    if copy:
+        arguments["reply"] = {"channel": keys.replies(copy.decode(errors="replace")), "line": line}
+    return arguments

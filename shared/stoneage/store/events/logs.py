@@ -13,8 +13,11 @@ from stoneage.history.record import Record
 from stoneage.history.stored_game import StoredGame
 from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Redis
+from stoneage.store.redis.functions import FunctionCall
 
 _FIRST_PAGE = 16
+# For this long after a game has left Redis, a late write cannot create it again.
+TOMBSTONE_SECONDS = 600
 
 
 def entries_of(reply: Sequence[Any]) -> list[Entry]:
@@ -65,6 +68,17 @@ class GameLogs:
             return None
         return StoredGame(game, record, entries_of(found[: record.seq]))
 
+    async def live_entries(self, partition: int, games: Sequence[str]) -> list[list[Entry] | None]:
+        """The whole log of each game: empty if it is not in Redis, and None if it is damaged."""
+        reads = [("XRANGE", keys_of(partition).log(game), "-", "+") for game in games]
+        logs: list[list[Entry] | None] = []
+        for reply in await self._redis.pipeline(partition, reads):
+            try:
+                logs.append(entries_of(reply))
+            except TypeError:  # An entry has more fields than a log's ever do.
+                logs.append(None)
+        return logs
+
     async def archived(self, game: str) -> StoredGame | None:
         return await asyncio.to_thread(self._archive.read, game)
 
@@ -92,11 +106,21 @@ class GameLogs:
             if cursor == b"0":
                 return
 
-    async def retire(self, game: StoredGame) -> bool:
+    async def remove_archived(self, game: StoredGame) -> bool:
         """Removes a game from Redis, unless it has changed since this copy was read."""
-        partition = partition_of(game.id)
+        partition, call = partition_of(game.id), FunctionCall("remove_archived")
         keys = keys_of(partition)
-        touched = [keys.game(game.id), keys.log(game.id), keys.view(game.id)]
-        touched += [keys.due, keys.clocks, keys.lobby]
-        args = (game.id, game.record.hash, game.record.revision, keys.news(game.id))
-        return bool(await self._redis.fcall(partition, "retire", touched, args))
+        command = call.command(
+            game=game.id,
+            hash=game.record.hash,
+            revision=game.record.revision,
+            record=call.key(keys.game(game.id)),
+            log=call.key(keys.log(game.id)),
+            view=call.key(keys.view(game.id)),
+            due=call.key(keys.due),
+            clocks=call.key(keys.clocks),
+            lobby=call.key(keys.lobby),
+            channel=keys.news(game.id),
+            tombstone_seconds=TOMBSTONE_SECONDS,
+        )
+        return bool(await self._redis.call(partition, *command))

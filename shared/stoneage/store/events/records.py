@@ -1,17 +1,24 @@
-"""Changing a game's record in Redis."""
+"""Changing a game's record: its names, a platform's ids and its signature."""
 
 from collections.abc import Mapping
-
-import orjson
 
 from stoneage.history.ids import partition_of
 from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Redis
+from stoneage.store.redis.functions import FunctionCall
 
 
-async def amend(redis: Redis, game: str, changes: Mapping[str, str]) -> bool:
-    """Changes the record of a game in Redis, if it is there. An empty value removes a field."""
-    partition = partition_of(game)
+async def update_record(redis: Redis, game: str, changes: Mapping[str, str]) -> bool:
+    """An empty value removes a field. Returns False if the game is not in Redis."""
+    partition, call = partition_of(game), FunctionCall("update_record")
     keys = keys_of(partition)
-    args = (keys.news(game), orjson.dumps(changes))
-    return bool(await redis.fcall(partition, "amend", [keys.game(game)], args))
+    command = call.command(
+        record=call.key(keys.game(game)), channel=keys.news(game), changes=dict(changes)
+    )
+    return bool(await redis.call(partition, *command))
+
+
+async def publish_record_change(redis: Redis, game: str) -> None:
+    """Tells a game's subscribers to read its record again, after a change in the archive."""
+    partition = partition_of(game)
+    await redis.call(partition, "SPUBLISH", keys_of(partition).news(game), "")

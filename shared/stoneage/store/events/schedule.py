@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Redis
+from stoneage.store.redis.functions import FunctionCall
 
 
 class SweepTimes(NamedTuple):
@@ -20,9 +21,18 @@ async def sweep(
 
     More than `outage_ms` since the last sweep is an outage: every game with a clock is then due.
     """
-    keys = keys_of(partition)
-    touched = [keys.due, keys.clocks, keys.pulse, keys.inbox("table")]
-    await redis.fcall(partition, "sweep", touched, (now_ms, outage_ms, now_ms + recheck_ms, limit))
+    keys, call = keys_of(partition), FunctionCall("sweep")
+    command = call.command(
+        due=call.key(keys.due),
+        clocks=call.key(keys.clocks),
+        sweep_times=call.key(keys.pulse),
+        inbox=call.key(keys.inbox("table")),
+        now_ms=now_ms,
+        outage_ms=outage_ms,
+        recheck_ms=recheck_ms,
+        limit=limit,
+    )
+    await redis.call(partition, *command)
 
 
 async def sweep_times(redis: Redis, partition: int) -> SweepTimes:

@@ -11,22 +11,12 @@ import orjson
 from stoneage.store.keys import META, keys_of
 from stoneage.store.platforms.outbox import Outbox
 from stoneage.store.redis.client import Redis, pairs
+from stoneage.store.redis.functions import FunctionCall
 
 MAX_WEBHOOKS_A_KEY = 10
 
 EventType = Literal["game.started", "game.turn", "game.ended"]
 EVENT_TYPES: tuple[EventType, ...] = get_args(EventType)
-
-# A URL that is known keeps its id, so a registration may be repeated.
-_REGISTER = """
-local known = redis.call('HGET', KEYS[1], ARGV[1])
-if not known and redis.call('HLEN', KEYS[1]) >= tonumber(ARGV[4]) then return false end
-local stored = cjson.decode(known or ARGV[2])
-stored.events = cjson.decode(ARGV[3])
-stored = cjson.encode(stored)
-redis.call('HSET', KEYS[1], ARGV[1], stored)
-return stored
-"""
 
 
 class Webhook(NamedTuple):
@@ -50,10 +40,17 @@ class Webhook(NamedTuple):
 async def register(
     redis: Redis, owner: str, url: str, events: Sequence[str], now_ms: int
 ) -> Webhook | None:
-    """None if the key has as many as it may."""
-    new = orjson.dumps({"id": f"wh_{secrets.token_hex(12)}", "created_ms": now_ms})
-    args = (url, new, orjson.dumps(events), MAX_WEBHOOKS_A_KEY)
-    stored = await redis.call(META, "EVAL", _REGISTER, 1, _key(owner), *args)
+    """A URL that is already registered keeps its id. None if the key has too many webhooks."""
+    call = FunctionCall("register_webhook")
+    command = call.command(
+        webhooks=call.key(_key(owner)),
+        url=url,
+        events=list(events),
+        new_id=f"wh_{secrets.token_hex(12)}",
+        now_ms=now_ms,
+        max_webhooks=MAX_WEBHOOKS_A_KEY,
+    )
+    stored = await redis.call(META, *command)
     return Webhook(owner, url, **orjson.loads(stored)) if stored else None
 
 

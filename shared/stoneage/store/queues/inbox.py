@@ -74,6 +74,14 @@ async def send(
     await redis.call(partition, "XADD", keys_of(partition).inbox(service), "*", *fields)
 
 
+async def acknowledge(
+    redis: Redis, partition: int, service: str, entries: Sequence[StreamEntry]
+) -> None:
+    """Takes handled entries out of an inbox."""
+    if entries:
+        await redis.pipeline(partition, acknowledgement(partition, service, entries))
+
+
 def acknowledgement(partition: int, service: str, messages: Sequence[StreamEntry]) -> list[Command]:
     """The commands that take handled entries out of an inbox."""
     inbox, ids = keys_of(partition).inbox(service), [message.id for message in messages]

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 from stoneage.history.commit import canonical
 from stoneage.rules.causes import Answer
 from stoneage.store.keys import INBOXES, keys_of
-from stoneage.store.redis import functions
-from stoneage.store.redis.client import Command, Word
+from stoneage.store.redis.client import Command
+from stoneage.store.redis.functions import FunctionCall
 
 Routing = Literal[b"queued", b"closed", b"revoked", b"limited"]
 
@@ -15,7 +15,7 @@ Routing = Literal[b"queued", b"closed", b"revoked", b"limited"]
 class Submission(NamedTuple):
     game: str
     answer: Answer
-    # Of the token that sent it. A bot has none, and is not limited.
+    # How often the seat's token had been replaced when the sender's was issued. None for a bot.
     reissues: int | None = None
     reply: str = ""
 
@@ -23,12 +23,25 @@ class Submission(NamedTuple):
 def submission(
     partition: int, moves: Sequence[Submission], window: int = 0, most_tries: int = 0
 ) -> Command:
-    """A command that answers with a `Routing` for each move."""
-    keys = keys_of(partition)
-    touched = [keys.inbox(service) for service in INBOXES]
-    args: list[Word] = [window, most_tries]
-    for game, answer, reissues, reply in moves:
-        touched.append(keys.game(game))
-        token = "" if reissues is None else reissues
-        args += (game, answer.decision, answer.seat, token, canonical(answer), reply)
-    return functions.fcall("submit", touched, args)
+    """A command that answers with a `Routing` for each move.
+
+    A seat may try `most_tries` moves for each commit in each `window`, a numbered span of time.
+    """
+    keys, call = keys_of(partition), FunctionCall("submit")
+    return call.command(
+        inboxes={service: call.key(keys.inbox(service)) for service in INBOXES},
+        window=window,
+        max_attempts=most_tries,
+        moves=[
+            {
+                "game": game,
+                "record": call.key(keys.game(game)),
+                "decision": str(answer.decision),
+                "seat": answer.seat,
+                "reissues": reissues,
+                "request": canonical(answer),
+                "reply_to": reply_to,
+            }
+            for game, answer, reissues, reply_to in moves
+        ],
+    )

@@ -1,4 +1,4 @@
-"""What a commit means to a platform."""
+"""The webhook events that a commit causes, and their payloads."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -19,15 +19,15 @@ Json = dict[str, Any]
 LOOK_BACK_COMMITS = 16
 
 
-class News:
-    """For one batch, in which each record and each key's webhooks are read once."""
+class DeliveryBuilder:
+    """Made for one batch, in which each record and each key's webhooks are read only once."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
         self._records: dict[str, Record | None] = {}
         self._hooks: dict[str, list[Webhook]] = {}
 
-    async def of(self, message: StreamEntry) -> list[tuple[Webhook, Delivery]]:
+    async def deliveries_for(self, message: StreamEntry) -> list[tuple[Webhook, Delivery]]:
         if message.game not in self._records:
             self._records[message.game] = await self._context.logs.record(message.game)
         record = self._records[message.game]
@@ -35,17 +35,17 @@ class News:
             return []
         if record.owner not in self._hooks:
             self._hooks[record.owner] = await webhooks.of(self._context.redis, record.owner)
-        commit, owed = orjson.loads(message.commit), []
-        for kind, facts in _happenings(commit, record):
+        commit, deliveries = orjson.loads(message.commit), []
+        for kind, facts in _webhook_events(commit, record):
             hooks = [hook for hook in self._hooks[record.owner] if kind in hook.events]
             if hooks and not (
                 kind == "game.turn" and await self._moved_last(facts["seat"], commit)
             ):
-                owed += [(hook, _delivery(kind, facts, commit, record)) for hook in hooks]
-        return owed
+                deliveries += [(hook, _delivery(kind, facts, commit, record)) for hook in hooks]
+        return deliveries
 
     async def _moved_last(self, seat: int, commit: Json) -> bool:
-        """Whether the person who is asked made the move before, and so is at the table."""
+        """Whether this seat also made the previous move, so that its player needs no reminder."""
         cause, before = commit["cause"], commit["seq"] - 1
         if cause is None:
             since = max(0, before - LOOK_BACK_COMMITS)
@@ -55,7 +55,7 @@ class News:
         return "move" in cause and (cause["by"], cause["seat"]) == ("player", seat)
 
 
-def _happenings(commit: Json, record: Record) -> Iterator[tuple[EventType, Json]]:
+def _webhook_events(commit: Json, record: Record) -> Iterator[tuple[EventType, Json]]:
     for event in commit["events"]:
         if event["type"] == "GameStarted":
             yield "game.started", {}

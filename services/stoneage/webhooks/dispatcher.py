@@ -1,4 +1,4 @@
-"""Emptying outboxes. Each has a courier of its own, so one dead receiver delays no other."""
+"""Sending what is in the outboxes. Each has a worker task, so a dead receiver delays no other."""
 
 import asyncio
 import base64
@@ -14,7 +14,7 @@ from stoneage.observability.logs import error_fields, logger
 from stoneage.runtime.context import Context, now_ms
 from stoneage.runtime.waiting import wait_for
 from stoneage.store.platforms import webhooks
-from stoneage.store.platforms.outbox import Delivery, Failure, Outbox, with_work
+from stoneage.store.platforms.outbox import Delivery, Failure, Outbox, due_outboxes
 from stoneage.store.platforms.webhooks import Webhook
 from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.store.redis.outage import Outage
@@ -22,44 +22,46 @@ from stoneage.store.redis.outage import Outage
 if TYPE_CHECKING:
     from stoneage.webhooks.sender import Sender
 
+# Attempts under way for one outbox.
 AT_ONCE = 8
 ATTEMPT_SECONDS = 10
 LEASE_MS = (ATTEMPT_SECONDS + 5) * 1000
-# After each failure in turn: a day in all.
+# The wait after the first failure, the second, and so on: a day in all.
 RETRY_SECONDS = (1, 3, 10, 30, 120, 600, 1_800, 3_600, 7_200, 14_400, 28_800, 30_000)
-# A courier keeps its connections this long after its last delivery.
+# A worker keeps its connections this long after its last delivery.
 LINGER_SECONDS = 3.0
 DRAIN_SECONDS = 1.0
 
 ATTEMPTS = Counter("stoneage_webhook_attempts", "Attempts to deliver a webhook.", ["outcome"])
 
 
-class Couriers:
+class Dispatcher:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._out: dict[Outbox, tuple[asyncio.Task[None], asyncio.Event]] = {}
+        # Each worker, and the event that wakes it.
+        self._workers: dict[Outbox, tuple[asyncio.Task[None], asyncio.Event]] = {}
         self._stopping = False
         self._log = logger("webhooks")
         self._outage = Outage("webhooks")
 
-    async def look_for_work(self) -> None:
+    async def poll(self) -> None:
         for partition in self._context.partitions:
-            for outbox in await with_work(self._context.redis, partition, now_ms()):
+            for outbox in await due_outboxes(self._context.redis, partition, now_ms()):
                 self.wake(outbox)
 
     def wake(self, outbox: Outbox) -> None:
-        if outbox not in self._out and not self._stopping:
+        if outbox not in self._workers and not self._stopping:
             woken = asyncio.Event()
-            self._out[outbox] = asyncio.create_task(self._work(outbox, woken)), woken
-        if outbox in self._out:
-            self._out[outbox][1].set()
+            self._workers[outbox] = asyncio.create_task(self._work(outbox, woken)), woken
+        if outbox in self._workers:
+            self._workers[outbox][1].set()
 
     async def stop(self) -> None:
-        """What is still under way after a moment is left to its lease."""
+        """Waits a moment for attempts under way. The others are retried when their lease ends."""
         self._stopping = True
-        for outbox in self._out:
+        for outbox in self._workers:
             self.wake(outbox)
-        if tasks := [task for task, _ in self._out.values()]:
+        if tasks := [task for task, _ in self._workers.values()]:
             await asyncio.wait(tasks, timeout=DRAIN_SECONDS)
             for task in tasks:
                 task.cancel()
@@ -70,15 +72,15 @@ class Couriers:
             # The HTTP library and the certificates are slow to load, and not needed to start.
             module = await asyncio.to_thread(importlib.import_module, "stoneage.webhooks.sender")
             async with module.Sender(self._context.settings.webhooks_allow_private) as sender:
-                await self._empty(outbox, woken, sender)
+                await self._drain(outbox, woken, sender)
         except* RedisUnavailableError as errors:
             self._outage.note(RedisUnavailableError(str(errors.exceptions[0])))
         except* Exception as errors:
-            self._log.error("a courier failed", **error_fields(errors.exceptions[0]))
+            self._log.error("a delivery worker failed", **error_fields(errors.exceptions[0]))
         finally:
-            del self._out[outbox]
+            del self._workers[outbox]
 
-    async def _empty(self, outbox: Outbox, woken: asyncio.Event, sender: "Sender") -> None:
+    async def _drain(self, outbox: Outbox, woken: asyncio.Event, sender: "Sender") -> None:
         sending: set[asyncio.Task[None]] = set()
 
         def sent(task: asyncio.Task[None]) -> None:
@@ -104,9 +106,11 @@ class Couriers:
         self, outbox: Outbox, hook: Webhook, delivery: Delivery, sender: "Sender"
     ) -> None:
         body = orjson.dumps(delivery.payload)
-        headers = signed(hook.signing_key(await self._context.secret()), delivery.id, body)
+        headers = signature_headers(
+            hook.signing_key(await self._context.secret()), delivery.id, body
+        )
         error = await sender.post(hook.url, headers, body, ATTEMPT_SECONDS)
-        # Not the URL: it may hold a secret of the platform's.
+        # The URL is not logged, because it may hold a secret of the platform's.
         data = delivery.payload["data"]
         about = {"game": data["game"], "seq": data["seq"], "webhook": hook.id}
         if error is None:
@@ -129,7 +133,7 @@ def failure_of(delivery: Delivery, error: str, at_ms: int) -> Failure:
     return Failure(delivery._replace(attempts=delivery.attempts + 1, error=error), at_ms, retry_ms)
 
 
-def signed(key: bytes, message_id: str, body: bytes) -> dict[str, str]:
+def signature_headers(key: bytes, message_id: str, body: bytes) -> dict[str, str]:
     """The headers of Standard Webhooks."""
     timestamp = str(now_ms() // 1000)
     signature = hmac.digest(key, f"{message_id}.{timestamp}.".encode() + body, "sha256")

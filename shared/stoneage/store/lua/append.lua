@@ -1,0 +1,63 @@
+-- The only way that a commit gets into a log. Called by `events/append.py`.
+
+local function append_commit(call, write)
+  local commit, id = write.commit, write.seq .. '-0'
+  if commit.private then
+    redis.call('XADD', write.log, id, 'commit', commit.public, 'private', commit.private)
+  else
+    redis.call('XADD', write.log, id, 'commit', commit.public)
+  end
+  redis.call('HSET', write.record, 'hash', write.hash, 'seq', write.seq,
+    'holder', commit.holder, 'decision', commit.decision)
+  redis.call('XADD', call.feed, '*', 'game', write.game, 'seq', write.seq, 'hash', write.hash,
+    'service', call.service, 'has_private', commit.private and '1' or '0', 'commit', commit.public)
+end
+
+-- Sends each recipient the new commit or, if there is none, the request.
+local function notify(write)
+  local field, value = 'request', write.request
+  if write.commit then field, value = 'commit', write.commit.public end
+  for _, recipient in ipairs(write.notify) do
+    if not recipient.api_key_games_only or redis.call('HEXISTS', write.record, 'owner') == 1 then
+      redis.call('XADD', recipient.inbox, '*',
+        'game', write.game, 'seq', write.seq, 'hash', write.hash, field, value)
+    end
+  end
+end
+
+-- A game that does not exist yet has the empty hash. A write that expects none always applies.
+local function head_is_as_expected(write)
+  return not write.expected_hash
+    or (redis.call('HGET', write.record, 'hash') or '') == write.expected_hash
+end
+
+-- Applies each write whole or not at all, and returns 1 or 0 for each.
+register('append', function(call)
+  local applied, handled, replies = {}, {}, {}
+  for index, write in ipairs(call.writes) do
+    local fits = head_is_as_expected(write)
+    applied[index] = fits and 1 or 0
+    if fits then
+      if write.commit then append_commit(call, write) end
+      if write.record_update then
+        update_record(write.record, write.record_update.channel, write.record_update.changes)
+        if redis.call('HEXISTS', write.record, 'clock') == 1 then
+          redis.call('SADD', call.clocks, write.game)
+        end
+      end
+      notify(write)
+      if write.due_ms then redis.call('ZADD', call.due, write.due_ms, write.game) end
+      if write.reply then
+        replies[write.reply.channel] = replies[write.reply.channel] or {}
+        table.insert(replies[write.reply.channel], write.reply.line)
+      end
+      table.insert(handled, write.entry_id)
+    end
+  end
+  acknowledge(call.source, handled)
+  -- Each waiting process gets one message, with a line for each of its replies.
+  for channel, lines in pairs(replies) do
+    redis.call('SPUBLISH', channel, table.concat(lines, '\n'))
+  end
+  return applied
+end)

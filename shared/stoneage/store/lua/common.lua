@@ -1,0 +1,50 @@
+-- What the other files of this folder share. `redis/functions.py` joins them into one library,
+-- with this file first, and defines LIBRARY.
+--
+-- Redis does not roll a Function back, so each checks an item before its first write for it.
+
+-- Registers a Function. Its callback gets one table of named arguments, which Python sends as
+-- MessagePack. An argument that is None there is nil here.
+local function register(name, callback, flags)
+  redis.register_function {
+    function_name = LIBRARY .. '_' .. name,
+    callback = function(_, args) return callback(cmsgpack.unpack(args[1])) end,
+    flags = flags or {},
+  }
+end
+
+-- The flags of a Function that must also run while Redis is out of memory.
+local EVEN_WHEN_FULL = { 'allow-oom' }
+
+-- Acknowledges entries of `source.stream` for `source.group`. They are deleted too unless
+-- `source.keep` is set, as it is for the feed, which has other readers.
+local function acknowledge(source, ids)
+  if #ids == 0 then return end
+  redis.call('XACK', source.stream, source.group, unpack(ids))
+  if not source.keep then redis.call('XDEL', source.stream, unpack(ids)) end
+end
+
+-- Whether the commit numbered `seq` in this log has this hash.
+local function log_contains(log, seq, hash)
+  local entry = redis.call('XRANGE', log, seq .. '-0', seq .. '-0')[1]
+  if not entry then return false end
+  local _, fields = unpack(entry)
+  local _, commit_json = unpack(fields)
+  -- A damaged entry must not fail the other games of the batch.
+  local parsed, commit = pcall(cjson.decode, commit_json)
+  return parsed and type(commit) == 'table' and commit.hash == hash
+end
+
+-- Sets fields of a game's record, and removes those whose value is empty. The empty message
+-- tells the game's subscribers to read it again.
+local function update_record(record, channel, changes)
+  for field, value in pairs(changes) do
+    if value == '' then
+      redis.call('HDEL', record, field)
+    else
+      redis.call('HSET', record, field, value)
+    end
+  end
+  redis.call('HINCRBY', record, 'revision', 1)
+  redis.call('SPUBLISH', channel, '')
+end
