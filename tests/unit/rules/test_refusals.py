@@ -4,6 +4,7 @@ import pytest
 
 from stoneage.history import writing
 from stoneage.rules.causes import Abort, Answer, Pause, Reissue, Resign, Resume, Return
+from stoneage.rules.engine import PHASES
 from stoneage.rules.events import Clock
 from stoneage.rules.moves import parse_move
 from stoneage.rules.refusals import Refusal
@@ -44,7 +45,7 @@ def answering_a_later_decision():
     game = Table().game
     asked, move = game.state.decision, parse_move({"type": "place", "spot": "hunt", "people": 1})
     answer = Answer(by="player", seat=asked.seat, decision=asked.id + 1, move=move)
-    return writing.answer(game, answer, START_MS)
+    return writing.answer(game, answer, START_MS, PHASES)
 
 
 def aborting_after_a_move():
