@@ -52,7 +52,8 @@ def serve():
 
 
 if __name__ == "__main__":
-    for module in ("cli.run", "cli.rebuild", "cli.partitions", *[f"{s}.app" for s in SERVICES]):
+    commands = [f"cli.commands.{name}" for name in ("run", "rebuild", "partitions")]
+    for module in (*commands, *[f"{service}.app" for service in SERVICES]):
         importlib.import_module(f"stoneage.{module}")
     gc.freeze()
     serve()
