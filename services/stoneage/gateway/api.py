@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocket
 
 from stoneage.archive.files import ArchiveError
 from stoneage.config.settings import Settings
@@ -19,7 +20,7 @@ from stoneage.gateway.documents.routes import add_documents
 from stoneage.gateway.protocol.errors import ErrorCode, Problem, malformed
 from stoneage.gateway.routes import games, history, platform, play, seats, server, webhooks
 from stoneage.gateway.routes.pages import add_pages
-from stoneage.gateway.routes.websocket import Socket
+from stoneage.gateway.routes.websocket import GameSocket
 from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.store.redis.outage import Outage
 
@@ -41,7 +42,9 @@ def build(deps: Dependencies, rule_services: Sequence[RuleService] = ()) -> ASGI
         scope.update(root_path=prefix, path=prefix + path)
         if scope["type"] == "websocket":
             found = _SOCKET_PATH.fullmatch(path)
-            await Socket(deps, found[1] if found else "", scope, receive, send).serve()
+            await GameSocket(
+                deps, found[1] if found else "", WebSocket(scope, receive, send)
+            ).serve()
             return
 
         async def send_with_headers(message: Message) -> None:

@@ -10,17 +10,17 @@ import uvicorn
 from stoneage.gameplay.rule_service import RuleService
 from stoneage.gateway.api import build
 from stoneage.gateway.dependencies import Dependencies
-from stoneage.gateway.live.wire import Wire
 from stoneage.gateway.protocol.parsing import MAX_BODY_BYTES
 from stoneage.runtime.context import Context
 
 PING_SECONDS = 15.0
 DRAIN_SECONDS = 4
-# Longer than a proxy's usual minute, so that the proxy is the one to close.
+# Longer than the minute for which proxies keep an idle connection. If this side closed it first,
+# the proxy could send a request into a closed connection.
 KEEP_ALIVE_SECONDS = 75
-# How long the kernel keeps trying a client that takes no more bytes.
+# After this long, the kernel drops a connection whose client has stopped reading.
 UNREAD_MS = 30_000
-# Left alone, the kernel would keep megabytes for each of them.
+# By default the kernel buffers megabytes for each client that has stopped reading.
 SEND_BUFFER_BYTES = 65_536
 
 
@@ -47,9 +47,10 @@ class Gateway:
             build(self._deps, rule_services),
             interface="asgi3",
             lifespan="off",
-            ws=Wire,
+            ws="websockets-sansio",
             # A little over the limit is answered with a problem; far over it, the socket closes.
             ws_max_size=4 * MAX_BODY_BYTES,
+            # Compression would cost CPU and memory for each socket.
             ws_per_message_deflate=False,
             ws_ping_interval=PING_SECONDS,
             ws_ping_timeout=PING_SECONDS,

@@ -1,4 +1,4 @@
-"""The gateway's working deps, wired once for all its routes."""
+"""What the gateway's routes share, created once, and the look-ups that many of them need."""
 
 from collections.abc import Awaitable
 
@@ -6,7 +6,6 @@ from stoneage.gateway.access.limits import Limits
 from stoneage.gateway.games.durability import Durability
 from stoneage.gateway.games.moves import MoveSubmitter
 from stoneage.gateway.live.rooms import Rooms
-from stoneage.gateway.live.wire import Holds
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.history.ids import is_game_id
 from stoneage.history.record import Record
@@ -25,7 +24,6 @@ class Dependencies:
         self.durability = Durability(context)
         self.moves = MoveSubmitter(context, self.request_client, self.durability)
         self.rooms = Rooms(self.listeners)
-        self.holds = Holds()
         self.limits = Limits(context)
 
     async def record(self, game: str) -> Record:
@@ -35,7 +33,7 @@ class Dependencies:
         return record
 
     async def record_for(self, game: str, address: str, key: str | None = None) -> Record:
-        """For a client's request: whatever is not in Redis costs a read of the archive."""
+        """As `record`, but a read of the archive counts against the client's rate limit."""
         if is_game_id(game):
             if record := await self.context.logs.live_record(game):
                 return record
@@ -45,7 +43,7 @@ class Dependencies:
         raise Problem(ErrorCode.NO_SUCH_GAME)
 
     async def confirmed(self, game: str, asked: Awaitable[Reply | None]) -> Reply:
-        """A service's answer, once any commit in it is safe; else the problem with it."""
+        """A service's reply, once any commit in it is durable. A refusal is raised as a Problem."""
         reply = await asked
         if reply is None:
             raise Problem(ErrorCode.UNAVAILABLE)

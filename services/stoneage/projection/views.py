@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from stoneage.history.game import Game
 from stoneage.store.readmodels.updates import Listing, Source, ViewUpdate, write_views
-from stoneage.store.readmodels.views import News, render
+from stoneage.store.readmodels.views import Announcement, render
 from stoneage.store.redis.client import Redis
 
 
@@ -31,7 +31,7 @@ async def store(
             game.seq,
             game.hash or "",
             views=render(game),
-            heading=News.heading(game, commits),
+            heading=Announcement.header(game, commits),
             listing=Listing(game.created_ms, _in_lobby(game)) if relist else None,
         )
         for game, commits, relist in updates

@@ -31,6 +31,15 @@ def view_of(game: Game, viewer: Viewer = None) -> Json:
     return facts_of(game) | board_of(game.state, viewer)
 
 
+def distinct_views(game: Game) -> tuple[Json, dict[int, Json]]:
+    """The spectators' view, and the view of each seat that sees more than they do."""
+    public, seats = view_of(game), {}
+    for seat in seats_with_secrets(game.state):
+        players, unseen_cards = _seen_by(game.state, seat)
+        seats[seat] = public | {"players": players, "unseen": unseen_cards}
+    return public, seats
+
+
 def facts_of(game: Game) -> Json:
     """The part of the view that the rules' state does not hold."""
     created = game.created
@@ -48,9 +57,14 @@ def facts_of(game: Game) -> Json:
 
 def board_of(state: State, viewer: Viewer = None) -> Json:
     """The part of the view that follows from the rules' state alone."""
+    return laid_out(state, *_seen_by(state, viewer))
+
+
+def _seen_by(state: State, viewer: Viewer) -> tuple[list[Json], list[str]]:
+    """The players and the unseen cards, which are all that depends on who is looking."""
     tribes = tribes_seen(state, viewer)
     players = [_player(*player_facts(state, seat, tribe)) for seat, tribe in enumerate(tribes)]
-    return laid_out(state, players, unseen(state.display, cards_seen(tribes)))
+    return players, unseen(state.display, cards_seen(tribes))
 
 
 def laid_out(state: State, players: object, unseen_cards: object) -> Json:

@@ -5,9 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from websockets.exceptions import ConnectionClosed
-from websockets.frames import Frame, Opcode
 
-from stoneage.gateway.live.wire import text_frame
 from tests.support.api import SEED
 from tests.support.sockets import open_socket
 from tests.support.waiting import until
@@ -42,11 +40,6 @@ def test_a_move_on_a_socket_is_accepted_once_and_everyone_sees_it(server):
         view = watcher.view_when(lambda view: view["seq"] == accepted["seq"])
     assert accepted == {"type": "accepted", "decision": 1, "seq": view["seq"], "hash": view["hash"]}
     assert view == game.view()
-
-
-@pytest.mark.parametrize("size", [0, 125, 126, 65_535, 65_536])
-def test_a_frame_is_what_the_websockets_library_would_send(size):
-    assert text_frame(b"x" * size) == Frame(Opcode.TEXT, b"x" * size).serialize(mask=False)
 
 
 def test_a_socket_reads_a_whole_number_however_it_is_spelt(server):

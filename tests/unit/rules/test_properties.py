@@ -15,7 +15,7 @@ from stoneage.rules.cards import CARDS
 from stoneage.rules.goods import GOODS
 from stoneage.rules.moves import parse_move
 from stoneage.rules.spots import SPOTS
-from stoneage.store.readmodels.views import by_viewer, render
+from stoneage.store.readmodels.views import RenderedViews, render
 from stoneage.views.reading import state_of
 from stoneage.views.view import view_of
 from tests.support.games import random_game
@@ -158,9 +158,9 @@ def test_no_commit_or_view_shows_a_secret_before_the_end(table):
 
 def test_the_stored_view_gives_each_viewer_their_own(table):
     for step in table.steps:
-        stored = by_viewer(render(step.game))
+        stored = RenderedViews(render(step.game))
         for viewer in (None, *range(step.game.state.players)):
-            assert stored.get(viewer, stored[None]) == orjson.dumps(view_of(step.game, viewer))
+            assert orjson.dumps(stored.view(viewer)) == orjson.dumps(view_of(step.game, viewer))
 
 
 def test_a_face_down_card_changes_nothing_in_anothers_view():

@@ -18,26 +18,27 @@ class TokenClaims(NamedTuple):
     seat: int
     reissues: int = 0
 
-    def current(self, record: Record) -> bool:
+    def is_current(self, record: Record) -> bool:
+        """False once the seat has been given a newer token."""
         return record.reissues(self.seat) == self.reissues
 
 
 def issue(secret: bytes, game: str, claims: TokenClaims) -> str:
-    claim = f"{claims.kind}{claims.seat}_{claims.reissues}"
-    proof = hmac.digest(secret, f"token {game} {claim}".encode(), "sha256")[:24]
-    return f"{claim}_{base64.urlsafe_b64encode(proof).decode()}"
+    prefix = f"{claims.kind}{claims.seat}_{claims.reissues}"
+    signature = hmac.digest(secret, f"token {game} {prefix}".encode(), "sha256")[:24]
+    return f"{prefix}_{base64.urlsafe_b64encode(signature).decode()}"
 
 
-def read(secret: bytes, game: str, record: Record, token: str) -> TokenClaims:
+def verify(secret: bytes, game: str, record: Record, token: str) -> TokenClaims:
     if found := _TOKEN.fullmatch(token):
         claims = TokenClaims(
             "seat" if found[1] == "seat" else "invite", int(found[2]), int(found[3])
         )
-        if hmac.compare_digest(token, issue(secret, game, claims)) and claims.current(record):
+        if hmac.compare_digest(token, issue(secret, game, claims)) and claims.is_current(record):
             return claims
     raise Problem(ErrorCode.BAD_TOKEN)
 
 
 def seat_of(claims: TokenClaims | None) -> int | None:
-    """An invitation shows no more than a spectator sees: the game's creator has it too."""
+    """The seat whose secrets a token may see. An invitation sees none: the creator has it too."""
     return claims.seat if claims is not None and claims.kind == "seat" else None

@@ -50,7 +50,7 @@ class MoveSubmitter:
             try:
                 receipt = await self._without_receipt(game, answer, reply)
             except Problem as problem:
-                metrics.REFUSALS.labels("gateway", problem.kind.name.lower()).inc()
+                metrics.REFUSALS.labels("gateway", problem.code.name.lower()).inc()
                 raise
         if receipt is None or not await self._durability.is_durable(receipt):
             return None

@@ -11,22 +11,25 @@ from stoneage.history.record import Record
 from stoneage.runtime.context import Context
 from stoneage.store.queues import inbox
 from stoneage.store.readmodels import queries
-from stoneage.store.readmodels.views import by_viewer, render
+from stoneage.store.readmodels.views import RenderedViews, render
+from stoneage.views.offers import Json
 
-# A new game's first view is a moment behind it. One that stays away has been lost.
+# The projection stores a game's first view a moment after the game is created, so a missing view
+# is read again after each of these pauses.
 _PAUSES_SECONDS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.0, 1.0)
-_LOST_AFTER_SECONDS = 0.05
+# By this pause the view may have been deleted, so the projection is asked to make it again.
+_REBUILD_AT_PAUSE_SECONDS = 0.05
 
 
 class Snapshot(NamedTuple):
     record: Record
     seq: int
     hash: str
-    views: dict[int | None, bytes]
+    views: RenderedViews
 
-    def view(self, seat: int | None) -> bytes:
-        """With blanks where `Names` puts the names."""
-        return self.views.get(seat) or self.views[None]
+    def view(self, seat: int | None) -> Json:
+        """Its names are null until `with_names` fills them in."""
+        return self.views.view(seat)
 
 
 async def current(context: Context, game: str) -> Snapshot:
@@ -36,10 +39,10 @@ async def current(context: Context, game: str) -> Snapshot:
             archived = await context.logs.archived(game)
             if archived is None:
                 raise Problem(ErrorCode.NO_SUCH_GAME)
-            return await asyncio.to_thread(_folded, game, archived.record, archived.entries)
+            return await asyncio.to_thread(_replayed, game, archived.record, archived.entries)
         if stored is not None:
-            return Snapshot(record, stored.seq, stored.hash, by_viewer(stored.views))
-        if pause == _LOST_AFTER_SECONDS:
+            return Snapshot(record, stored.seq, stored.hash, RenderedViews(stored.views))
+        if pause == _REBUILD_AT_PAUSE_SECONDS:
             await inbox.send(context.redis, "projection", game)
         await asyncio.sleep(pause)
     raise Problem(ErrorCode.UNAVAILABLE, "The projection service has not answered.")
@@ -49,9 +52,9 @@ async def past(context: Context, game: str, record: Record, seq: int) -> Snapsho
     if not 1 <= seq <= record.seq:
         raise Problem(ErrorCode.NO_SUCH_COMMIT, f"The game has commits 1 to {record.seq}.")
     entries = await context.logs.entries(game, 0, seq)
-    return await asyncio.to_thread(_folded, game, record, entries)
+    return await asyncio.to_thread(_replayed, game, record, entries)
 
 
-def _folded(game_id: str, record: Record, entries: Sequence[Entry]) -> Snapshot:
+def _replayed(game_id: str, record: Record, entries: Sequence[Entry]) -> Snapshot:
     game = read(Game(game_id), entries)
-    return Snapshot(record, game.seq, game.hash or "", by_viewer(render(game)))
+    return Snapshot(record, game.seq, game.hash or "", RenderedViews(render(game)))

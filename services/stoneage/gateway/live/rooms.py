@@ -1,68 +1,84 @@
-"""A room is everyone on this gateway who follows one game. It hears each view once for them all."""
+"""A room is everyone on this gateway who follows one game. They share one Redis subscription."""
 
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Protocol
+from typing import Any, Protocol
 
-from stoneage.gateway.live.wire import text_frame
+import orjson
+
+from stoneage.gateway.games.names import with_names
 from stoneage.history.ids import partition_of
 from stoneage.history.record import Record
 from stoneage.store.readmodels.queries import updates_channel
-from stoneage.store.readmodels.views import Names, News, by_viewer
+from stoneage.store.readmodels.views import Announcement
 from stoneage.store.redis.pubsub import Listener, Listeners
 
 
+def update_message(**fields: Any) -> str:
+    return orjson.dumps({"type": "update", **fields}).decode()
+
+
+class Broadcast:
+    """An announcement on its way to a room. Sockets that see the same view share one message."""
+
+    def __init__(self, announcement: Announcement, record: Record) -> None:
+        self.announcement = announcement
+        self._record = record
+        self._messages: dict[int | None, str] = {}
+
+    def message_for(self, seat: int | None) -> str:
+        views = self.announcement.views
+        viewer = views.viewer_for(seat)
+        if viewer not in self._messages:
+            view = with_names(views.view(viewer), self._record)
+            self._messages[viewer] = update_message(view=view, commits=self.announcement.commits)
+        return self._messages[viewer]
+
+
 class Follower(Protocol):
-    def offer(self, news: News, frames: dict[int | None, bytes]) -> None:
-        """`frames` has the update for spectators, and for each seat that sees more."""
+    def offer(self, broadcast: Broadcast) -> None:
+        """The game has a new view."""
 
-    def fall_behind(self) -> None:
-        """Something may have changed that no news told of."""
-
-
-def update_frame(view: bytes, commits: bytes, more: bytes = b"") -> bytes:
-    return text_frame(b'{"type":"update",%b"view":%b,"commits":[%b]}' % (more, view, commits))
+    def resync(self) -> None:
+        """The game may have changed with no announcement, so it must be read again."""
 
 
 class Room:
     def __init__(self, listener: Listener, channel: str) -> None:
-        self.channel = listener.listen(channel, self.hear)
+        self.channel = listener.listen(channel, self._on_message)
+        # The WebSockets. Long polls and event streams only wait for `next_change`.
         self.followers: set[Follower] = set()
         self.occupants = 0
-        self._names: Names | None = None
-        self._revision = -1
+        self._record: Record | None = None
         self._changed: asyncio.Event | None = None
 
-    def learn(self, record: Record) -> Names:
-        """The names to show, from the newest record that any follower has read."""
-        if self._names is None or record.revision >= self._revision:
-            self._names, self._revision = Names(record), record.revision
-        return self._names
+    def newest_record(self, record: Record) -> Record:
+        """Keeps the newest record that any follower has read. Broadcasts show its names."""
+        if self._record is None or record.revision >= self._record.revision:
+            self._record = record
+        return self._record
 
     def next_change(self) -> asyncio.Event:
-        """Take this before reading, and wait on it after, and no change slips between."""
+        """Get this before reading the game and wait on it afterwards, to miss no change between."""
         if self._changed is None:
             self._changed = asyncio.Event()
         return self._changed
 
-    def hear(self, message: bytes) -> None:
+    def _on_message(self, message: bytes) -> None:
         if self._changed is not None:
             self._changed.set()
             self._changed = None
         if not self.followers:
             return
-        if not message:
+        # A message is empty when the record has changed, or the subscription was interrupted.
+        if not message or self._record is None:
             for follower in self.followers:
-                follower.fall_behind()
+                follower.resync()
             return
-        news = News.parse(message)
-        frames = {}
-        if self._names is not None:
-            for seat, view in by_viewer(news.views).items():
-                frames[seat] = update_frame(self._names.join(view), news.commits)
+        broadcast = Broadcast(Announcement.parse(message), self._record)
         for follower in self.followers:
-            follower.offer(news, frames)
+            follower.offer(broadcast)
 
 
 class Rooms:
@@ -85,7 +101,8 @@ class Rooms:
             if not room.occupants:
                 del self._rooms[game]
                 listener.leave(name)
-                del room.channel  # The two refer to each other.
+                # The room and its channel refer to each other, and a cycle is freed late.
+                del room.channel
 
     def close(self) -> None:
         """Lets long polls and event streams end, so that the server can stop."""

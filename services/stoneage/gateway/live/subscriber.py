@@ -1,4 +1,8 @@
-"""What one WebSocket is sent: every commit once and in order, with the view that it leads to."""
+"""What one WebSocket is sent: every commit once and in order, with the view that it leads to.
+
+An announcement that follows the last commit sent is passed on. After any gap, the subscriber reads
+the stored view and the missing commits from Redis.
+"""
 
 import asyncio
 
@@ -7,17 +11,18 @@ import orjson
 from stoneage.archive.files import ArchiveError
 from stoneage.gateway.access.tokens import TokenClaims, seat_of
 from stoneage.gateway.games import snapshots
-from stoneage.gateway.live.rooms import Room, update_frame
-from stoneage.gateway.live.wire import Wire
+from stoneage.gateway.games.names import with_names
+from stoneage.gateway.live.connection import Connection
+from stoneage.gateway.live.rooms import Broadcast, Room, update_message
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
-from stoneage.history.commit import hash_in
 from stoneage.runtime.context import Context
-from stoneage.store.readmodels.views import News
 from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.store.redis.outage import RETRY_SECONDS
 
-# Keeps a frame under the megabyte at which many clients give up.
-MAX_COMMITS_A_FRAME = 1_000
+# Keeps a message under the megabyte at which many clients give up.
+MAX_COMMITS_A_MESSAGE = 1_000
+# A client with this much waiting for it has stopped reading, and is dropped.
+MAX_UNSENT_CHARACTERS = 1_048_576
 
 
 class Subscriber:
@@ -28,81 +33,100 @@ class Subscriber:
         room: Room,
         claims: TokenClaims | None,
         after: int,
-        wire: Wire,
+        connection: Connection,
     ) -> None:
         self._context = context
         self._game = game
         self._room = room
         self._claims = claims
         self._seat = seat_of(claims)
-        self._wire = wire
-        # The last commit that the client has. Its hash is unknown until one has been sent.
-        self.seq = after
+        self._connection = connection
+        # The last commit that the client has, or that is queued for it. Its hash is None while
+        # all that is known of it is the client's `after`.
+        self._seq = after
         self._hash: str | None = None
-        # The hash of the last view that was sent, and the names in it.
-        self._shown: str | None = None
+        # The hash of the last view that was sent or queued, and the names in it.
+        self._view_hash: str | None = None
         self._names: list[str | None] = []
-        self._behind = True
-        self._reading = False
+        self._needs_resync = True
+        self._resyncing = False
+        self._queue: list[str] = []
+        self._unsent_characters = 0
         self._wake = asyncio.Event()
+        # Done once the client is too far behind. `run` cannot report that: it is stuck sending.
+        self.overflowed: asyncio.Future[None] = asyncio.Future()
 
-    def offer(self, news: News, frames: dict[int | None, bytes]) -> None:
-        if self._behind or self._reading or self._hash is None or self._shown is None:
-            self.fall_behind()
-        elif news.follows == self._hash:
-            self.seq = news.seq
-            self._hash = self._shown = news.hash
-            self._wire.push(frames.get(self._seat) or frames[None])
-        elif news.hash != self._shown:
-            self.fall_behind()
+    def offer(self, broadcast: Broadcast) -> None:
+        announced = broadcast.announcement
+        if self._needs_resync or self._resyncing or self._hash is None:
+            self.resync()
+        elif announced.follows == self._hash:
+            self._seq = announced.seq
+            self._hash = self._view_hash = announced.hash
+            self._enqueue(broadcast.message_for(self._seat))
+        elif announced.hash != self._view_hash:
+            self.resync()
 
-    def fall_behind(self) -> None:
-        self._behind = True
+    def resync(self) -> None:
+        self._needs_resync = True
         self._wake.set()
 
     async def run(self) -> None:
         while True:
-            if self._behind:
+            if self._queue:
+                message = self._queue.pop(0)
+                await self._connection.send(message)
+                self._unsent_characters -= len(message)
+            elif self._needs_resync:
                 await self._try_to_catch_up()
             else:
                 self._wake.clear()
                 await self._wake.wait()
 
+    def _enqueue(self, message: str) -> None:
+        if self.overflowed.done():
+            return
+        self._queue.append(message)
+        self._unsent_characters += len(message)
+        self._wake.set()
+        if self._unsent_characters > MAX_UNSENT_CHARACTERS:
+            self.overflowed.set_result(None)
+
     async def _try_to_catch_up(self) -> None:
-        self._behind, self._reading = False, True
+        self._needs_resync, self._resyncing = False, True
         try:
             await self._catch_up()
         except (RedisUnavailableError, ArchiveError, Problem) as error:
-            if isinstance(error, Problem) and error.kind is not ErrorCode.UNAVAILABLE:
+            if isinstance(error, Problem) and error.code is not ErrorCode.UNAVAILABLE:
                 raise
-            self._behind = True
+            self._needs_resync = True
             await asyncio.sleep(RETRY_SECONDS)
         finally:
-            self._reading = False
+            self._resyncing = False
 
     async def _catch_up(self) -> None:
         snapshot = await snapshots.current(self._context, self._game)
-        if self._claims is not None and not self._claims.current(snapshot.record):
+        if self._claims is not None and not self._claims.is_current(snapshot.record):
             raise Problem(ErrorCode.BAD_TOKEN)
-        names, showing = self._room.learn(snapshot.record), (snapshot.hash, snapshot.record.names)
-        if showing == (self._shown, self._names):
+        record = self._room.newest_record(snapshot.record)
+        if (snapshot.hash, snapshot.record.names) == (self._view_hash, self._names):
             return
-        commits = await self._commits_up_to(snapshot.seq)
-        view = names.join(snapshot.view(self._seat))
-        more = b'"seat":%b,' % orjson.dumps(self._seat) if self._shown is None else b""
-        for start in range(0, len(commits) or 1, MAX_COMMITS_A_FRAME):
-            some = b",".join(commits[start : start + MAX_COMMITS_A_FRAME])
-            await self._wire.drained()
-            self._wire.push(update_frame(view, some, more))
-        self._shown, self._names = showing
-        if snapshot.seq >= self.seq:
-            self.seq, self._hash = snapshot.seq, snapshot.hash
+        commits = [orjson.Fragment(each) for each in await self._commits_up_to(snapshot.seq)]
+        view = with_names(snapshot.view(self._seat), record)
+        first = {"seat": self._seat} if self._view_hash is None else {}
+        for start in range(0, len(commits) or 1, MAX_COMMITS_A_MESSAGE):
+            some = commits[start : start + MAX_COMMITS_A_MESSAGE]
+            await self._connection.send(update_message(**first, view=view, commits=some))
+        self._view_hash, self._names = snapshot.hash, snapshot.record.names
+        if snapshot.seq >= self._seq:
+            self._seq, self._hash = snapshot.seq, snapshot.hash
 
     async def _commits_up_to(self, seq: int) -> list[bytes]:
         logs = self._context.logs
         if self._hash is None:
-            return [entry.commit for entry in await logs.entries(self._game, self.seq, seq)]
-        entries = await logs.entries(self._game, self.seq - 1, max(seq, self.seq))
-        if not entries or hash_in(entries[0].commit) != self._hash:
+            return [entry.commit for entry in await logs.entries(self._game, self._seq, seq)]
+        # The client's last commit is read too, since a failover may have lost or replaced it.
+        entries = await logs.entries(self._game, self._seq - 1, max(seq, self._seq))
+        if not entries or orjson.loads(entries[0].commit)["hash"] != self._hash:
             raise Problem(ErrorCode.HISTORY_CHANGED)
         return [entry.commit for entry in entries[1:]]

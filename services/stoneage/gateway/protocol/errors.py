@@ -63,13 +63,13 @@ _STATUS_OF_REFUSAL = {
 
 
 class Problem(Exception):
-    def __init__(self, kind: ErrorCode | Refusal, detail: str = "", retry_after: int = 1) -> None:
-        if isinstance(kind, Refusal):
-            status, sentence = _STATUS_OF_REFUSAL.get(kind, 422), kind.rule
+    def __init__(self, code: ErrorCode | Refusal, detail: str = "", retry_after: int = 1) -> None:
+        if isinstance(code, Refusal):
+            status, sentence = _STATUS_OF_REFUSAL.get(code, 422), code.rule
         else:
-            status, sentence = kind.value
-        super().__init__(kind.name)
-        self.kind = kind
+            status, sentence = code.value
+        super().__init__(code.name)
+        self.code = code
         self.status: int = status
         self.detail: str = detail or sentence
         self.retry_after = retry_after
@@ -79,7 +79,7 @@ class Problem(Exception):
             "type": "about:blank",
             "title": HTTPStatus(self.status).phrase,
             "status": self.status,
-            "code": self.kind.name.lower(),
+            "code": self.code.name.lower(),
             "detail": self.detail,
         }
 

@@ -95,7 +95,7 @@ async def _call(request: Request, game: Annotated[str, Path(alias="id")]) -> Gam
     if key is not None and key != record.owner:
         raise Problem(ErrorCode.NOT_YOUR_GAME)
     if key is None and bearer is not None:
-        claims = tokens.read(await deps.context.secret(), game, record, bearer)
+        claims = tokens.verify(await deps.context.secret(), game, record, bearer)
     return GameRequest(deps, address, game, record, claims, key)
 
 

@@ -31,7 +31,7 @@ from stoneage.rules.events import Clock, GameCreated, SeatPlan
 from stoneage.store.events.durability import CommitRef
 from stoneage.store.queues import requests
 from stoneage.store.readmodels import queries
-from stoneage.store.readmodels.views import by_viewer
+from stoneage.store.readmodels.views import RenderedViews
 
 MAX_LOBBY_GAMES = 50
 # Among strangers there is always a clock, or whoever is losing could just walk away.
@@ -171,7 +171,7 @@ async def _create(deps: Dependencies, game: str, creation: requests.Create) -> R
 async def _open_games(deps: Dependencies, partition: int) -> list[dict[str, Any]]:
     games = []
     for entry in await queries.lobby(deps.context.redis, partition, MAX_LOBBY_GAMES):
-        view = orjson.loads(by_viewer(entry.views)[None])
+        view = RenderedViews(entry.views).view(None)
         if view["status"] == "waiting":
             games.append(_listing(view, entry.record, entry.created_ms))
     return games

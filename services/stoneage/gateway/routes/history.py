@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Annotated
 
+import orjson
 from fastapi import Header, Query, Request, Response
 from starlette.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
@@ -62,7 +63,7 @@ async def events(
         ended = call.record.over and after >= call.record.seq
         return Response(status_code=204) if ended else _EventStream(call, after)
     entries = await call.deps.context.logs.entries(call.game, after, after + MAX_COMMITS)
-    return json_response(b'{"commits":[%b]}' % b",".join([entry.commit for entry in entries]))
+    return json_response({"commits": [orjson.Fragment(entry.commit) for entry in entries]})
 
 
 @router.get(

@@ -85,7 +85,7 @@ async def reissue(call: AsOwner, body: Reissuing) -> Response:
     # As of that very commit: somebody may have joined since the request came.
     record = await deps.record(game)
     then = await snapshots.past(deps.context, game, record, receipt["seq"])
-    is_open = orjson.loads(then.view(None))["players"][seat]["open"]
+    is_open = then.view(None)["players"][seat]["open"]
     claims = TokenClaims("invite" if is_open else "seat", seat, count)
     token = tokens.issue(await deps.context.secret(), game, claims)
     return json_response({"seat": seat, "token": token, "open": is_open, **receipt})

@@ -3,10 +3,10 @@
 import time
 from typing import Annotated
 
-import orjson
 from fastapi import Query, Response
 
 from stoneage.gateway.games import snapshots
+from stoneage.gateway.games.names import with_names
 from stoneage.gateway.games.snapshots import Snapshot
 from stoneage.gateway.protocol.bodies import MAX_SEQ, Moving
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
@@ -24,7 +24,6 @@ from stoneage.rules.engine import legal_moves
 from stoneage.rules.refusals import Refusal
 from stoneage.runtime.waiting import wait_for
 from stoneage.store.queues import requests
-from stoneage.store.readmodels.views import Names
 from stoneage.views.reading import state_of
 
 LONG_POLL_SECONDS = 25.0
@@ -69,8 +68,10 @@ async def view(call: AsAnyone, after: After = None, at: At = None) -> Response:
     else:
         await call.count_as_costly()
         snapshot = await snapshots.past(call.deps.context, call.game, call.record, at)
-    names = Names(snapshot.record, refs=call.key is not None, now=at is None)
-    return json_response(names.join(snapshot.view(call.seat)))
+    shown = snapshot.view(call.seat)
+    return json_response(
+        with_names(shown, snapshot.record, refs=call.key is not None, now=at is None)
+    )
 
 
 @router.get(
@@ -79,7 +80,7 @@ async def view(call: AsAnyone, after: After = None, at: At = None) -> Response:
 )
 async def moves(call: AsAnyone, after: After = None) -> Response:
     """Every legal move of the token's seat; none when it is another's turn."""
-    seen = orjson.loads((await _newer_than(call, after)).view(call.seat))
+    seen = (await _newer_than(call, after)).view(call.seat)
     decision = seen["decision"]
     mine = decision is not None and decision["seat"] == call.seat
     mine = mine and not seen["players"][call.seat]["resigned"]
@@ -109,7 +110,7 @@ async def hint(call: AsPlayer) -> Response:
     """What the strongest bot would play, and why. Only in a game against bots alone."""
     deps, game = call.deps, call.game
     await call.count_as_costly()
-    seen = orjson.loads((await snapshots.current(deps.context, game)).view(None))
+    seen = (await snapshots.current(deps.context, game)).view(None)
     if sum(player["bot"] is None for player in seen["players"]) > 1:
         raise Problem(ErrorCode.NO_HINTS)
     question = requests.Hint(seat=call.player.seat, expires_ms=expiry_ms())
@@ -133,7 +134,7 @@ async def _newer_than(call: GameRequest, after: int | None) -> Snapshot:
                     change, deadline - time.monotonic()
                 ):
                     break
-    if call.claims is not None and not call.claims.current(snapshot.record):
+    if call.claims is not None and not call.claims.is_current(snapshot.record):
         raise Problem(ErrorCode.BAD_TOKEN)
     return snapshot
 

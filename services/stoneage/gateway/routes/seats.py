@@ -59,7 +59,7 @@ async def join(call: AsAnyone, body: Joining) -> Response:
     try:
         reply = await deps.confirmed(game, deps.request_client.ask("table", game, joining))
     except Problem as problem:
-        if problem.kind is Refusal.NO_SUCH_SEAT:
+        if problem.code is Refusal.NO_SUCH_SEAT:
             raise Problem(ErrorCode.BAD_TOKEN, "This game is joined with an invitation.") from None
         raise
     seat = reply["seat"]

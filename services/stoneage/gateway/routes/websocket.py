@@ -1,4 +1,4 @@
-"""A game's WebSocket. It speaks ASGI directly: every move passes through here."""
+"""A game's WebSocket: the client says hello, is sent updates, and may send moves."""
 
 import asyncio
 import time
@@ -7,7 +7,6 @@ from typing import Any
 
 import orjson
 from pydantic import ValidationError
-from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket
 
 from stoneage.archive.files import ArchiveError
@@ -16,52 +15,33 @@ from stoneage.gateway.access.limits import FEW_COMMITS, address_of
 from stoneage.gateway.access.tokens import TokenClaims
 from stoneage.gateway.dependencies import Dependencies
 from stoneage.gateway.games.moves import TRIES_WINDOW_SECONDS
+from stoneage.gateway.live.connection import Connection, ConnectionClosed
 from stoneage.gateway.live.subscriber import Subscriber
-from stoneage.gateway.live.wire import Wire, text_frame
 from stoneage.gateway.protocol.bodies import MAX_SEQ, Hello, Moving
 from stoneage.gateway.protocol.errors import ErrorCode, Problem, malformed
-from stoneage.gateway.protocol.parsing import MAX_BODY_BYTES, parse
+from stoneage.gateway.protocol.parsing import parse
 from stoneage.store.redis.errors import RedisUnavailableError
 
 HELLO_SECONDS = 10.0
-FAREWELL_SECONDS = 2.0
-# Messages that are not accepted moves, in one window.
+# How long a client that is not reading may hold up the `error` message and the close.
+CLOSING_SECONDS = 2.0
+# The most messages that are not accepted moves in TRIES_WINDOW_SECONDS.
 MAX_IDLE_MESSAGES = 1_000
 
 
-class _Gone(Exception):
-    pass
-
-
-def _plain_move(text: str | bytes) -> Moving | None:
-    """Nearly every message is one, and is read in one step. Any other takes the long way."""
-    try:
-        return Moving.model_validate_json(text) if len(text) <= MAX_BODY_BYTES else None
-    except ValidationError:
-        return None
-
-
-class Socket:
-    def __init__(
-        self, deps: Dependencies, game: str, scope: Scope, receive: Receive, send: Send
-    ) -> None:
+class GameSocket:
+    def __init__(self, deps: Dependencies, game: str, socket: WebSocket) -> None:
         self._deps = deps
         self._game = game
-        self._scope = scope
-        self._receive = receive
-        self._send = send
-        self._address = address_of(scope)
-        self._wire = Wire.of(scope)
-        self._accepted = False
+        self._connection = Connection(socket)
+        self._address = address_of(socket.scope)
         self._idle_window, self._idle_messages = 0, 0
 
     async def serve(self) -> None:
-        with suppress(_Gone, OSError):
-            await self._receive()
+        with suppress(ConnectionClosed):
             try:
                 async with self._deps.limits.socket(self._address):
-                    await self._send({"type": "websocket.accept"})
-                    self._accepted = True
+                    await self._connection.accept()
                     await self._follow()
             except Problem as problem:
                 await self._refuse(problem)
@@ -75,79 +55,60 @@ class Socket:
             await self._deps.limits.costly_request(self._address)
         claims = None
         if hello.token is not None:
-            claims = tokens.read(await context.secret(), self._game, record, hello.token)
+            claims = tokens.verify(await context.secret(), self._game, record, hello.token)
         async with self._deps.rooms.enter(self._game) as room:
             after = min(hello.after or 0, record.seq)
-            subscriber = Subscriber(context, self._game, room, claims, after, self._wire)
+            subscriber = Subscriber(context, self._game, room, claims, after, self._connection)
             room.followers.add(subscriber)
-            tasks = [
-                *map(asyncio.create_task, (subscriber.run(), self._listen(claims, subscriber)))
-            ]
             try:
-                await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+                await _until_one_ends(
+                    asyncio.create_task(subscriber.run()),
+                    asyncio.create_task(self._answer_messages(claims)),
+                    subscriber.overflowed,
+                )
             finally:
                 room.followers.discard(subscriber)
-                for task in tasks:
-                    task.cancel()
-            for ending in await asyncio.gather(*tasks, return_exceptions=True):
-                if isinstance(ending, Exception):
-                    raise ending
 
     async def _hello(self) -> Hello:
         try:
             async with asyncio.timeout(HELLO_SECONDS):
-                return Hello.model_validate(parse(await self._next()))
+                return Hello.model_validate(parse(await self._connection.receive()))
         except TimeoutError:
             raise Problem(ErrorCode.MALFORMED, 'Send {"token", "after"} first.') from None
         except ValidationError as error:
             raise malformed(error.errors()) from None
 
-    async def _listen(self, claims: TokenClaims | None, subscriber: Subscriber) -> None:
-        # One at a time: a client that sends faster than this is slowed by TCP.
-        while True:
-            try:
-                answer = await self._answer(await self._next(), claims)
-            except _Gone:
-                return  # Raised through the task, it would hold the whole socket in a cycle.
-            frame, accepted = text_frame(orjson.dumps(answer)), answer["type"] == "accepted"
-            if not accepted:
-                self._count_idle_message()
-            if accepted and answer["seq"] > subscriber.seq:
-                self._deps.holds.hold(self._wire, frame)  # It goes out with the move's update.
-            else:
-                self._wire.push(frame)
+    async def _answer_messages(self, claims: TokenClaims | None) -> None:
+        """One at a time, so answers keep their order, and TCP slows a client that sends faster."""
+        # Most sockets end here. An exception that left the task would keep the socket in a cycle.
+        with suppress(ConnectionClosed):
+            while True:
+                answer = await self._answer(await self._connection.receive(), claims)
+                if answer["type"] != "accepted":
+                    self._count_idle_message()
+                await self._connection.send(orjson.dumps(answer).decode())
 
     async def _answer(self, text: str | bytes, claims: TokenClaims | None) -> dict[str, Any]:
-        moving = _plain_move(text)
-        decision = moving and moving.decision
+        decision = None
         try:
-            data = None if moving else parse(text)
+            data = parse(text)
             if isinstance(data, dict):
                 if data.get("type") == "ping":
                     return {"type": "pong"}
                 if type(data.get("decision")) is int and abs(data["decision"]) <= MAX_SEQ:
                     decision = data["decision"]
             if claims is None or claims.kind != "seat":
-                raise Problem(
-                    ErrorCode.BAD_TOKEN, "Only a socket that sent a seat's token may move."
-                )
-            moving = moving or Moving.model_validate(data)
-            receipt = await self._deps.moves.submit(self._game, claims, moving)
+                detail = "Only a socket that sent a seat's token may move."
+                raise Problem(ErrorCode.BAD_TOKEN, detail)
+            commit = await self._deps.moves.submit(self._game, claims, Moving.model_validate(data))
         except (Problem, ValidationError) as error:
             problem = error if isinstance(error, Problem) else malformed(error.errors())
             return {"type": "refused", "decision": decision, "problem": problem.document()}
         except (RedisUnavailableError, ArchiveError):
-            receipt = None
-        if receipt is None:
+            commit = None
+        if commit is None:
             return {"type": "retry", "decision": decision}
-        return {"type": "accepted", "decision": decision, "seq": receipt.seq, "hash": receipt.hash}
-
-    async def _next(self) -> str | bytes:
-        message = await self._receive()
-        if message["type"] != "websocket.receive":
-            raise _Gone
-        text: str | bytes = message.get("text") or message.get("bytes") or ""
-        return text
+        return {"type": "accepted", "decision": decision, "seq": commit.seq, "hash": commit.hash}
 
     def _count_idle_message(self) -> None:
         window = int(time.monotonic()) // TRIES_WINDOW_SECONDS
@@ -157,14 +118,23 @@ class Socket:
             raise Problem(ErrorCode.TOO_MANY_REQUESTS)
 
     async def _refuse(self, problem: Problem) -> None:
-        if self._wire.transport.is_closing():
-            return  # The server is stopping, and has answered for us.
-        self._wire.push()
-        if not self._accepted:
-            socket = WebSocket(self._scope, self._receive, self._send)
-            await socket.send_denial_response(problem.response())
+        if not self._connection.accepted:
+            await self._connection.deny(problem.response())
             return
-        error = orjson.dumps({"type": "error", "problem": problem.document()}).decode()
-        async with asyncio.timeout(FAREWELL_SECONDS):
-            await self._send({"type": "websocket.send", "text": error})
-            await self._send({"type": "websocket.close", "code": 4000 + problem.status})
+        error = {"type": "error", "problem": problem.document()}
+        with suppress(TimeoutError):
+            async with asyncio.timeout(CLOSING_SECONDS):
+                await self._connection.send(orjson.dumps(error).decode())
+                await self._connection.close(4000 + problem.status)
+
+
+async def _until_one_ends(*tasks: asyncio.Future[None]) -> None:
+    """Then cancels the others, and raises the first error that any of them had."""
+    try:
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+    for outcome in await asyncio.gather(*tasks, return_exceptions=True):
+        if isinstance(outcome, Exception):
+            raise outcome

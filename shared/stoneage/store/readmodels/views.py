@@ -1,86 +1,82 @@
-"""Views as the projection stores and announces them: JSON that is serialised once."""
+"""The format in which the projection stores and announces a game's views.
+
+Copies of release 0.1.0 read and write it too, so it cannot change. The first line is the
+spectators' view, as JSON. Each further line is `SEAT START END JSON`: that seat sees JSON in place
+of those bytes of the first line. This release replaces the whole line; 0.1.0 replaces parts of it.
+
+A stored view has null for every name and `ref`, since those can be erased. A gateway of 0.1.0
+finds them by searching for `"name":null,"ref":null`, so the two must stay next to each other.
+"""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from typing import NamedTuple, Self
 
 import orjson
 
-from stoneage.history.commit import prev_in
 from stoneage.history.game import Game
-from stoneage.history.record import Record
-from stoneage.views.dumping import dumped
+from stoneage.views.offers import Json
+from stoneage.views.view import distinct_views
 
 
 def render(game: Game) -> bytes:
-    """The spectators' view, then a line for each part that a seat sees otherwise.
+    spectators, seats = distinct_views(game)
+    public = orjson.dumps(spectators)
+    lines = [b"%d 0 %d %b" % (seat, len(public), orjson.dumps(own)) for seat, own in seats.items()]
+    return b"\n".join([public, *lines])
 
-    Such a line has the seat, where the part starts and ends, and what that seat sees there.
+
+class RenderedViews:
+    """Reads what `render` wrote, in this release or in 0.1.0."""
+
+    def __init__(self, rendered: bytes) -> None:
+        public, *lines = rendered.split(b"\n")
+        self._texts: dict[int | None, bytes] = {None: public}
+        # The last first, so that no replacement shifts the offsets of the next.
+        for line in reversed(lines):
+            seat, start, end, own = line.split(b" ", 3)
+            text = self._texts.get(int(seat), public)
+            self._texts[int(seat)] = text[: int(start)] + own + text[int(end) :]
+
+    def viewer_for(self, seat: int | None) -> int | None:
+        """The seat if it sees more than a spectator does, and otherwise None."""
+        return seat if seat in self._texts else None
+
+    def view(self, seat: int | None) -> Json:
+        """A new copy, which the caller may change."""
+        view: Json = orjson.loads(self._texts[self.viewer_for(seat)])
+        if "house_rules" not in view:
+            # Release 0.1.0 wrote this view, and it plays by the rulebook alone.
+            view["house_rules"] = {}
+            if view["decision"] and view["decision"]["kind"] == "feed":
+                view["decision"]["may_starve"] = True
+        return view
+
+
+class Announcement(NamedTuple):
+    """A game's new views, as they are published on its channel.
+
+    The message has a line `SEQ HASH FOLLOWS`, a line of commits with commas between them, and
+    then the rendered views.
     """
-    public, secrets = dumped(game)
-    lines = [public]
-    for seat, hidden, shown in secrets:
-        start = public.index(hidden)
-        lines.append(b"%d %d %d %b" % (seat, start, start + len(hidden), shown))
-    return b"\n".join(lines)
-
-
-def by_viewer(rendered: bytes) -> dict[int | None, bytes]:
-    public, *parts = rendered.split(b"\n")
-    views: dict[int | None, bytes] = {None: public}
-    # From the end, so that no change moves the place of the next.
-    for part in reversed(parts):
-        seat, start, end, shown = part.split(b" ", 3)
-        view = views.get(int(seat), public)
-        views[int(seat)] = view[: int(start)] + shown + view[int(end) :]
-    return views
-
-
-class Names:
-    """Joins a record into views, which hold no user's text and so no false match."""
-
-    _BLANK = b'"name":null,"ref":null'
-
-    def __init__(self, record: Record, *, refs: bool = False, now: bool = True) -> None:
-        """`refs` shows the platform's ids; `now` gives a clock the server's time."""
-        self._seats = [
-            orjson.dumps({"name": name, "ref": ref if refs else None})[1:-1]
-            for name, ref in zip(record.names, record.refs, strict=True)
-        ]
-        self._ref = b'"ref":%b' % orjson.dumps(record.ref) if refs and record.ref else None
-        self._clock = now and "clock" in record.fields
-
-    def join(self, view: bytes) -> bytes:
-        head, *rest = view.split(self._BLANK)
-        if self._clock:
-            now = datetime.now(UTC).isoformat(timespec="milliseconds")[:-6]
-            head = head.replace(b'"now":null', b'"now":"%bZ"' % now.encode())
-        if self._ref:
-            head = head.replace(b'"ref":null', self._ref)
-        parts = [head]
-        for seat, following in zip(self._seats, rest, strict=True):
-            parts += (seat, following)
-        return b"".join(parts)
-
-
-class News(NamedTuple):
-    """A new view, and the commits that lead to it from the one whose hash is `follows`."""
 
     seq: int
     hash: str
+    # The hash of the commit before the first of `commits`; empty if there is none.
     follows: str
-    # The commits' JSON, joined by commas.
-    commits: bytes
-    views: bytes
+    # The commits that lead to these views, as a JSON array.
+    commits: orjson.Fragment
+    views: RenderedViews
 
     @staticmethod
-    def heading(game: Game, commits: Sequence[bytes]) -> bytes:
-        """All of an announcement that comes before its views."""
-        digest, follows = (game.hash or "").encode(), prev_in(commits[0]) if commits else b""
-        return b"%d %b %b\n%b\n" % (game.seq, digest, follows, b",".join(commits))
+    def header(game: Game, commits: Sequence[bytes]) -> bytes:
+        """The first two lines. The Redis Function that stores the views appends them to this."""
+        follows = orjson.loads(commits[0])["prev"] if commits else None
+        facts = f"{game.seq} {game.hash or ''} {follows or ''}".encode()
+        return b"%b\n%b\n" % (facts, b",".join(commits))
 
     @classmethod
-    def parse(cls, announcement: bytes) -> Self:
-        facts, commits, views = announcement.split(b"\n", 2)
+    def parse(cls, message: bytes) -> Self:
+        facts, commits, views = message.split(b"\n", 2)
         seq, digest, follows = facts.decode().split(" ")
-        return cls(int(seq), digest, follows, commits, views)
+        array = orjson.Fragment(b"[%b]" % commits)
+        return cls(int(seq), digest, follows, array, RenderedViews(views))
