@@ -3,7 +3,7 @@
 import re
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Self
+from typing import Any, Self
 
 from stoneage.client.commits import Commit, Commits
 from stoneage.client.seat import Seat
@@ -36,10 +36,20 @@ class Client:
         seed: str | None = None,
         public: bool = False,
         ref: str | None = None,
+        house_rules: Mapping[str, Any] | None = None,
         idempotency_key: str | None = None,
     ) -> answers.CreatedGame:
         """Each seat is `{"name": ...}`, `{"bot": ...}` or `{}`, and may have a `"ref"`."""
-        body = {"seats": list(seats), "clock": clock, "seed": seed, "public": public, "ref": ref}
+        body: dict[str, Any] = {
+            "seats": list(seats),
+            "clock": clock,
+            "seed": seed,
+            "public": public,
+            "ref": ref,
+        }
+        if house_rules:
+            # Left out otherwise, since a server of release 0.1.0 refuses a field that it lacks.
+            body["house_rules"] = dict(house_rules)
         headers = {"Idempotency-Key": idempotency_key or secrets.token_hex(16)}
         return self._transport.post(answers.CreatedGame, "games", self._key, body, headers=headers)
 

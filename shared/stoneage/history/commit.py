@@ -66,8 +66,3 @@ def seal(fields: Mapping[str, Any]) -> tuple[str, bytes]:
 def hash_in(commit: bytes) -> str:
     """The hash that a stored commit gives as its own."""
     return str(orjson.loads(commit)["hash"])
-
-
-def prev_in(commit: bytes) -> bytes:
-    """The hash that a stored commit follows; empty for the first."""
-    return str(orjson.loads(commit)["prev"] or "").encode()

@@ -8,9 +8,10 @@ from stoneage.history.commit import Commit
 from stoneage.rules.cards import Effect
 from stoneage.rules.events import Clock
 from stoneage.rules.goods import Good
+from stoneage.rules.house_rules import Kind
 from stoneage.rules.moves import TaggedMove
 from stoneage.rules.spots import Spot
-from stoneage.schemas.base import Schema, Time
+from stoneage.schemas.base import ChosenRules, Schema, Time
 
 
 class Problem(Schema):
@@ -102,6 +103,7 @@ class LobbyGame(Schema):
     id: str
     created_at: Time
     seed_chosen: bool
+    house_rules: ChosenRules
     clock: Clock | None
     seats: list[LobbySeat]
 
@@ -173,14 +175,24 @@ class Building(Schema):
     max: int | None = None
 
 
+class HouseRuleField(Schema):
+    """What a form needs to ask for one house rule."""
+
+    name: str
+    kind: Kind
+    min: int | None
+    max: int | None
+
+
 class Components(Schema):
-    """The printed pieces."""
+    """The printed pieces, and the house rules on offer."""
 
     cards: list[Card]
     buildings: list[Building]
     values: dict[Good, int]
     gathered_at: dict[Spot, Good]
     refusals: dict[str, str]
+    house_rules: list[HouseRuleField]
 
 
 class ServerFacts(Schema):

@@ -8,6 +8,11 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationIn
 
 Status = Literal["waiting", "playing", "finished", "aborted"]
 Time = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
+# A mapping and not a model, so that a client also sees the rules that a later release adds.
+ChosenRules = Annotated[
+    dict[str, Any],
+    Field(default_factory=dict, description="The `HouseRules` in force, by name. Empty for none."),
+]
 
 
 class Schema(BaseModel):

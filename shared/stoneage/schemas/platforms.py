@@ -7,7 +7,7 @@ from pydantic import Field
 from stoneage.rules.events import DecisionKind, EndReason, Score
 from stoneage.rules.table_events import AbortReason
 from stoneage.schemas.answers import Receipt
-from stoneage.schemas.base import EXTENSIBLE, Schema, Status, Time
+from stoneage.schemas.base import EXTENSIBLE, ChosenRules, Schema, Status, Time
 
 
 class Ranked(Score):
@@ -29,6 +29,7 @@ class ListedGame(Schema):
     id: str
     ref: str | None
     created_at: Time
+    house_rules: ChosenRules
     seats: list[NamedSeat]
     status: Status
     reason: Annotated[EndReason | AbortReason | None, EXTENSIBLE]

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from stoneage.rules.events import EndReason, Score
 from stoneage.rules.spots import Spot
 from stoneage.rules.table_events import AbortReason
-from stoneage.schemas.base import EXTENSIBLE, Schema, Status, Time
+from stoneage.schemas.base import EXTENSIBLE, ChosenRules, Schema, Status, Time
 from stoneage.schemas.offers import Decision
 
 
@@ -105,6 +105,7 @@ class View(Schema):
     public: bool
     clock: RunningClock | None
     status: Status
+    house_rules: ChosenRules
     round: int
     phase: Literal["placement", "resolution", "feeding", "scoring"]
     first_player: int

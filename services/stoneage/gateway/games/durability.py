@@ -2,9 +2,8 @@
 
 import asyncio
 
-import orjson
-
 from stoneage.gateway.games.batcher import Batcher
+from stoneage.history.commit import hash_in
 from stoneage.history.ids import partition_of
 from stoneage.runtime.context import Context
 from stoneage.store.events.durability import CommitRef, wait_until_durable
@@ -37,7 +36,7 @@ class Durability:
     async def _is_archived(self, commit: CommitRef) -> bool:
         archived = await self._context.logs.archived(commit.game)
         return archived is not None and any(
-            orjson.loads(entry.commit)["hash"] == commit.hash
+            hash_in(entry.commit) == commit.hash
             for entry in archived.entries[commit.seq - 1 : commit.seq]
         )
 

@@ -15,6 +15,7 @@ from stoneage.gateway.games.names import with_names
 from stoneage.gateway.live.connection import Connection
 from stoneage.gateway.live.rooms import Broadcast, Room, update_message
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
+from stoneage.history.commit import hash_in
 from stoneage.runtime.context import Context
 from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.store.redis.outage import RETRY_SECONDS
@@ -127,6 +128,6 @@ class Subscriber:
             return [entry.commit for entry in await logs.entries(self._game, self._seq, seq)]
         # The client's last commit is read too, since a failover may have lost or replaced it.
         entries = await logs.entries(self._game, self._seq - 1, max(seq, self._seq))
-        if not entries or orjson.loads(entries[0].commit)["hash"] != self._hash:
+        if not entries or hash_in(entries[0].commit) != self._hash:
             raise Problem(ErrorCode.HISTORY_CHANGED)
         return [entry.commit for entry in entries[1:]]

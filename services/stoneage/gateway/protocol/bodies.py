@@ -5,10 +5,20 @@ import unicodedata
 from typing import Annotated, Literal, get_args
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, StrictStr
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StrictStr,
+    ValidationInfo,
+    field_validator,
+)
 
 from stoneage.rules.chance import NONCE_PATTERN, SEED_PATTERN
 from stoneage.rules.events import Clock
+from stoneage.rules.house_rules import HouseRules
 from stoneage.rules.moves import TaggedMove
 from stoneage.rules.seats import MAX_PLAYERS, MIN_PLAYERS
 from stoneage.store.platforms.webhooks import EVENT_TYPES, EventType
@@ -89,6 +99,17 @@ class NewGame(Body):
         default=False, description="Lists open seats for anyone. The clock is a day unless given."
     )
     ref: Ref | None = Field(default=None, description="Your id for the game. Needs an API key.")
+    house_rules: HouseRules | None = None
+
+    @field_validator("house_rules")
+    @classmethod
+    def _fit_the_seats(cls, rules: HouseRules | None, info: ValidationInfo) -> HouseRules | None:
+        """Rules that change nothing become None, so that the game is stored as 0.1.0 stores it."""
+        if rules is None or not rules.chosen():
+            return None
+        if "seats" in info.data:
+            rules.check_seats(len(info.data["seats"]))
+        return rules
 
 
 class Joining(Body):

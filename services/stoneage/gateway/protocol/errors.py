@@ -42,6 +42,7 @@ class ErrorCode(Enum):
     INTERNAL_ERROR = 500, "The server failed. The fault is in its log."
     UNAVAILABLE = 503, "Redis or a service is away. Send the request again."
     SERVER_FULL = 503, "The server is nearly full, and takes no new game until others end."
+    UPGRADE_IN_PROGRESS = 503, "The server is being upgraded, and cannot store such a game yet."
 
 
 # Any other refusal is of an illegal move.

@@ -12,6 +12,7 @@ from stoneage.gateway.access.idempotency import IdempotentRequest
 from stoneage.gateway.access.limits import address_of
 from stoneage.gateway.access.tokens import TokenClaims
 from stoneage.gateway.dependencies import Dependencies
+from stoneage.gateway.games.creation import check_format, game_created
 from stoneage.gateway.protocol.bodies import NewGame
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.gateway.routes.context import (
@@ -22,12 +23,12 @@ from stoneage.gateway.routes.context import (
     new_router,
 )
 from stoneage.gateway.routes.described import described
-from stoneage.history.commit import Commit
 from stoneage.history.ids import GAME_ID_BYTES, game_id, partition_of
 from stoneage.history.record import Record
 from stoneage.history.times import format_time
 from stoneage.messaging.request_reply import Reply, expiry_ms
-from stoneage.rules.events import Clock, GameCreated, SeatPlan
+from stoneage.rules.events import Clock, SeatPlan
+from stoneage.rules.house_rules import HouseRules
 from stoneage.store.events.durability import CommitRef
 from stoneage.store.queues import requests
 from stoneage.store.readmodels import queries
@@ -46,7 +47,12 @@ IdempotencyKey = Annotated[
     ),
 ]
 
-_OF_A_NEW_GAME = (ErrorCode.BAD_KEY, ErrorCode.TOO_MANY_GAMES, ErrorCode.SERVER_FULL)
+_OF_A_NEW_GAME = (
+    ErrorCode.BAD_KEY,
+    ErrorCode.TOO_MANY_GAMES,
+    ErrorCode.SERVER_FULL,
+    ErrorCode.UPGRADE_IN_PROGRESS,
+)
 
 router = new_router("games")
 
@@ -78,7 +84,7 @@ async def create_game(
         game, commitment = earlier, await _commitment(deps, earlier)
     plans = [SeatPlan(bot=seat.bot, open=not (seat.bot or seat.name)) for seat in body.seats]
     if commitment is None:
-        await _admit(deps, address, key, game)
+        await _admit(deps, address, key, game, body.house_rules)
         game = await attempt.reserve(game) if attempt else game
         creation = requests.Create(
             seats=tuple(plans),
@@ -86,6 +92,7 @@ async def create_game(
             seed=body.seed,
             clock=body.clock or (PUBLIC_CLOCK if body.public else None),
             public=body.public,
+            house_rules=body.house_rules,
             expires_ms=expiry_ms(),
         )
         commitment = (await _create(deps, game, creation))["commitment"]
@@ -119,11 +126,15 @@ async def rematch(call: AsPlayer) -> Response:
         raise Problem(ErrorCode.NO_REMATCH, "The rematch of this game is over already.")
     if existing is None:
         (first,) = await deps.context.logs.entries(call.game, 0, 1)
-        created = Commit.model_validate_json(first.commit).events[0]
-        assert isinstance(created, GameCreated)
+        created = game_created(first)
         seats = tuple(SeatPlan(bot=plan.bot, open=plan.bot is None) for plan in created.seats)
-        await _admit(deps, call.address, None, game)
-        creation = requests.Create(seats=seats, clock=created.clock, expires_ms=expiry_ms())
+        await _admit(deps, call.address, None, game, created.house_rules)
+        creation = requests.Create(
+            seats=seats,
+            clock=created.clock,
+            house_rules=created.house_rules,
+            expires_ms=expiry_ms(),
+        )
         await _create(deps, game, creation)
     seat = call.player.seat
     token = tokens.issue(secret, game, TokenClaims("invite", seat))
@@ -157,9 +168,13 @@ async def _commitment(deps: Dependencies, game: str) -> str | None:
     return str(first["events"][0]["commitment"])
 
 
-async def _admit(deps: Dependencies, address: str, key: str | None, game: str) -> None:
+async def _admit(
+    deps: Dependencies, address: str, key: str | None, game: str, house_rules: HouseRules | None
+) -> None:
+    """Raises a Problem unless this caller may create this game at the moment."""
     if key is None and deps.context.settings.keys_only:
         raise Problem(ErrorCode.BAD_KEY, "On this server, only an API key creates games.")
+    await check_format(deps.context, house_rules)
     await deps.limits.check_memory(partition_of(game))
     await deps.limits.new_game(address, key)
 
@@ -183,6 +198,7 @@ def _listing(view: dict[str, Any], record: Record, created_ms: int) -> dict[str,
         "id": view["id"],
         "created_at": format_time(created_ms),
         "seed_chosen": view["seed_chosen"],
+        "house_rules": view["house_rules"],
         "clock": clock and {"seconds": clock["seconds"], "bank_seconds": clock["bank_seconds"]},
         "seats": [
             {"seat": player["seat"], "name": name, "bot": player["bot"], "open": player["open"]}

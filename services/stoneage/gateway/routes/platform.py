@@ -10,6 +10,7 @@ from stoneage.archive.files import DamagedError
 from stoneage.gateway.access import tokens
 from stoneage.gateway.access.tokens import TokenClaims
 from stoneage.gateway.games import snapshots
+from stoneage.gateway.games.creation import game_created
 from stoneage.gateway.protocol.bodies import Reissuing
 from stoneage.gateway.protocol.errors import ErrorCode
 from stoneage.gateway.routes.context import AsOwner, AsPlatform, json_response, new_router
@@ -95,17 +96,20 @@ async def _summary(context: Context, owned: queries.OwnedGame) -> dict[str, Any]
     """None for a game that the archive has lost."""
     created_ms, game = owned
     if record := await context.logs.live_record(game):
+        first = await context.logs.entries(game, 0, 1)
         last = await context.logs.entries(game, record.seq - 1) if record.over else []
     elif archived := await _archived(context, game):
-        record, last = archived.record, archived.entries
+        record, first, last = archived.record, archived.entries, archived.entries
     else:
         return None
     ended = ending(orjson.loads(last[-1].commit), record) if last else None
+    house_rules = game_created(first[0]).house_rules if first else None
     running = "waiting" if record.fields["holder"] == "table" else "playing"
     return {
         "id": game,
         "ref": record.ref,
         "created_at": format_time(created_ms),
+        "house_rules": house_rules.chosen() if house_rules else {},
         "seats": [
             {"seat": seat, "name": name, "ref": ref}
             for seat, (name, ref) in enumerate(zip(record.names, record.refs, strict=True))

@@ -21,7 +21,7 @@ from stoneage.gateway.routes.described import ANYONE, described
 from stoneage.history.commit import canonical
 from stoneage.messaging.request_reply import expiry_ms
 from stoneage.rules.engine import legal_moves
-from stoneage.rules.refusals import Refusal
+from stoneage.rules.refusals import MOVE_REFUSALS, Refusal
 from stoneage.runtime.waiting import wait_for
 from stoneage.store.queues import requests
 from stoneage.views.reading import state_of
@@ -34,10 +34,9 @@ After = Annotated[
 ]
 At = Annotated[int | None, Query(ge=0, le=MAX_SEQ, description="Give the view at this seq.")]
 
-_ABOUT_SEATS = list(Refusal).index(Refusal.GAME_OVER)
 _OF_A_MOVE = described(
     "Receipt",
-    *list(Refusal)[:_ABOUT_SEATS],
+    *MOVE_REFUSALS,
     *(Refusal.RESIGNED, ErrorCode.ALREADY_ANSWERED, ErrorCode.TOO_MANY_MOVES),
     by=["token"],
     also={

@@ -1,0 +1,35 @@
+"""Whether a new game can be stored yet, and how an existing one was created."""
+
+from stoneage.gateway.protocol.errors import ErrorCode, Problem
+from stoneage.history.commit import Commit, Entry
+from stoneage.history.formats import format_needed
+from stoneage.rules.events import GameCreated
+from stoneage.rules.house_rules import HouseRules
+from stoneage.runtime.context import Context, now_ms
+from stoneage.store.deployment import registry
+
+# Old copies leave within seconds of a rolling upgrade's end. A setting changes only by hand.
+OLD_COPY_RETRY_SECONDS = 5
+MAX_FORMAT_RETRY_SECONDS = 300
+
+
+def game_created(first: Entry) -> GameCreated:
+    """The event that opens a log, from the log's first entry."""
+    created = Commit.model_validate_json(first.commit).events[0]
+    assert isinstance(created, GameCreated)
+    return created
+
+
+async def check_format(context: Context, house_rules: HouseRules | None) -> None:
+    """Refuses a game that some running copy could not read, or that the operator has ruled out."""
+    needed, allowed = format_needed(house_rules), context.settings.max_format
+    if needed == 1:
+        return
+    cause = f"These house rules need format {needed} of the log"
+    if allowed is not None and allowed < needed:
+        detail = f"{cause}, and this server runs with STONEAGE_MAX_FORMAT={allowed}."
+        raise Problem(ErrorCode.UPGRADE_IN_PROGRESS, detail, MAX_FORMAT_RETRY_SECONDS)
+    # Read afresh: the process's own list of copies could miss one that has just started.
+    if await registry.writable_format(context.redis, now_ms()) < needed:
+        detail = f"{cause}, and a copy of an older release, which cannot read it, is still running."
+        raise Problem(ErrorCode.UPGRADE_IN_PROGRESS, detail, OLD_COPY_RETRY_SECONDS)
