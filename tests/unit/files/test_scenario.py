@@ -92,3 +92,20 @@ def test_a_position_that_cannot_be_is_invalid_and_the_rest_still_run(check, posi
 
 def test_a_name_stays_text(check):
     assert "\\x1b[2J\\n" in check({"name": "\x1b[2J\n", "position": TWO}).out
+
+
+def test_a_position_may_have_house_rules(check):
+    rules = {"starvation_per_food": 3, "must_feed": True, "starting_points": [-3, 2]}
+    players = [{"goods": {"food": 1}}, {"goods": {"food": 4, "wood": 1}}]
+    scenario = {
+        "position": {"phase": "feeding", "house_rules": rules, "players": players},
+        "moves": [{"seat": 1, "type": "starve", "refused": True}],
+        "expect": {"house_rules": rules, "players": [{"score": -15}, {"score": 2}]},
+    }
+    assert check(scenario).status == 0
+
+
+@pytest.mark.parametrize("rules", [{"first_player": 2}, {"starvation_per_food": 0}, {"rain": 1}])
+def test_a_house_rule_that_cannot_be_is_named(check, rules):
+    ran = check({"position": {**TWO, "house_rules": rules}})
+    assert (ran.status, next(iter(rules)) in ran.out + ran.err) == (2, True)

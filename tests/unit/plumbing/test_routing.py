@@ -1,0 +1,93 @@
+"""What the services declare, held against whole games with no Redis between them."""
+
+import importlib
+
+import pytest
+
+from stoneage.catalog import RULE_SERVICES
+from stoneage.catalog.routing import Router, declared_subscriptions
+from stoneage.gameplay.scheduling import waits_on
+from stoneage.history.commit import Commit, canonical
+from stoneage.rules import events as ev
+from stoneage.rules.causes import Abort, Resign
+from stoneage.rules.engine import PHASES
+from stoneage.rules.house_rules import HouseRules
+from stoneage.store.deployment.registry import HOLDS_FORMAT_MS, Copy, Membership
+from stoneage.store.queues.inbox import unsent
+from stoneage.table.app import EMITS as TABLE_EMITS
+from tests.support.games import BOT, PERSON, Table, random_game
+from tests.support.samples import eventful
+
+SERVICES = {name: importlib.import_module(f"stoneage.{name}.app").SERVICE for name in RULE_SERVICES}
+ROUTER = Router(declared_subscriptions())
+
+
+@pytest.fixture(scope="module")
+def games():
+    resigned, aborted = Table(), Table()
+    resigned.act(Resign(seat=0))
+    aborted.act(Abort(by="operator"))
+    rules = HouseRules(starvation_per_food=2, must_feed=True, starting_points=(1, -1, 0))
+    others = [random_game(number, 4) for number in range(3)]
+    return [eventful(), resigned, aborted, random_game(1, 3, house_rules=rules), *others]
+
+
+def pairs(games):
+    for table in games:
+        yield from zip(table.steps, table.steps[1:], strict=False)
+
+
+def test_the_services_handlers_write_the_very_commits_that_the_verifier_expects(games):
+    for before, step in pairs(games):
+        commit = Commit.model_validate_json(step.entry.commit)
+        if commit.service != "table":
+            request = canonical(commit.cause) if commit.cause else b""
+            entry = unsent(step.game.id)._replace(request=request)
+            for name, service in SERVICES.items():
+                written = service.handle(before.game, entry, step.game.at_ms).step
+                assert (written and written.entry) == (step.entry if name == commit.service else None)
+
+
+def test_each_service_takes_the_moves_of_its_phase_with_the_same_rules():
+    assert {name: service.moves for name, service in SERVICES.items()} == {
+        name: PHASES[name].moves for name in RULE_SERVICES
+    }
+
+
+def test_a_commit_goes_to_the_one_rule_service_that_must_act_and_no_subscription_is_idle(games):
+    used = set()
+    for step in (step for table in games for step in table.steps):
+        receivers = [each for each in ROUTER.receivers(step.game) if each in SERVICES]
+        assert receivers == [each for each in SERVICES if each == waits_on(step.game)]
+        for name in receivers:
+            (handled,) = set(step.game.latest_events) & SERVICES[name].consumes.keys()
+            used.add((name, handled))
+    assert used == {(name, event) for name, each in SERVICES.items() for event in each.consumes}
+
+
+def test_every_event_is_declared_by_the_service_that_writes_it(games):
+    declared = {"table": TABLE_EMITS} | {name: each.emits for name, each in SERVICES.items()}
+    for table in games:
+        for commit in table.commits:
+            assert {type(event) for event in commit.events} <= set(declared[commit.service])
+    assert [name for name in declared if ev.PointsScored in declared[name]] == ["scoring"]
+
+
+def test_bots_hear_of_their_turns_webhooks_of_peoples_and_audit_of_the_end():
+    table = Table([PERSON, BOT, PERSON], house_rules=HouseRules(first_player=0))
+    assert ROUTER.receivers(table.steps[0].game) == ["placement", "webhooks"]
+    assert ROUTER.receivers(table.game) == ["webhooks"]
+    table.act(Resign(seat=0))
+    assert ROUTER.receivers(table.game) == ["bots"]
+    table.move()
+    assert ROUTER.receivers(table.game) == ["bots"]
+    table.act(Abort(by="operator"))
+    assert ROUTER.receivers(table.game) == ["webhooks", "audit"]
+
+
+def test_the_writable_format_is_that_of_the_oldest_running_copy():
+    new, old = Copy("table", "a", 50_000, format=2), Copy("audit", "b", 50_000)
+    assert Membership(copies=(new,)).writable_format(50_000) == 2
+    assert Membership(copies=(new,)).writable_format(50_000, max_format=1) == 1
+    assert Membership(copies=(new, old)).writable_format(50_000 + HOLDS_FORMAT_MS - 1) == 1
+    assert Membership(copies=(old,)).writable_format(50_000 + HOLDS_FORMAT_MS) >= 2
