@@ -11,7 +11,7 @@ from stoneage.history.record import Record
 from stoneage.history.stored_game import StoredGame
 from stoneage.observability.logs import logger
 from stoneage.proof.faults import Fault
-from stoneage.proof.rerun import Rerun
+from stoneage.proof.replayer import Replayer
 from stoneage.proof.signing import Signer
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store.deployment import signing_keys
@@ -64,11 +64,11 @@ async def _first_fault(stored: StoredGame) -> Fault | None:
             commits.append(Item(seq, {**orjson.loads(entry.commit)}, entry.commit))
         except (orjson.JSONDecodeError, TypeError):
             return Fault("shape", "it is not a JSON object", seq=seq)
-    rerun = Rerun(commits)
-    for step in rerun:
+    replayer = Replayer(commits)
+    for step in replayer:
         if step.game.seq % COMMITS_A_TURN == 0:
             await asyncio.sleep(0)
-    game, head = rerun.game, (stored.id, stored.record.seq, stored.record.hash)
-    if rerun.fault is None and not (game.state.over and (game.id, game.seq, game.hash) == head):
+    game, head = replayer.game, (stored.id, stored.record.seq, stored.record.hash)
+    if replayer.fault is None and not (game.state.over and (game.id, game.seq, game.hash) == head):
         return Fault("chain", "the log does not end at the game's recorded head", seq=game.seq)
-    return rerun.fault
+    return replayer.fault

@@ -1,4 +1,4 @@
-"""Posting to a receiver. No redirect is followed, and no proxy is used."""
+"""ScoreLine to a receiver. No redirect is followed, and no proxy is used."""
 
 import asyncio
 import socket

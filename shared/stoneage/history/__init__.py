@@ -1,1 +1,1 @@
-"""A game as a chain of commits. As pure as the rules: times and seeds are passed in."""
+"""A game as a hash chain of commits. It does no I/O: times and seeds are passed in."""

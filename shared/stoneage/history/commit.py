@@ -1,4 +1,4 @@
-"""The stored format: a commit, its hash, and the private field that may lie beside it."""
+"""The stored format: a commit, its hash, and the secrets that are stored next to it."""
 
 import hashlib
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""A game as its log tells it so far, and how reading one more commit moves it on."""
+"""A game's state and metadata, folded from its commits."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -51,7 +51,7 @@ class Game(NamedTuple):
     def deadline_ms(self) -> int | None:
         return deadline_ms(self.state, self.timer)
 
-    def moved_on(
+    def after_commit(
         self,
         digest: str,
         at_ms: int,
@@ -101,7 +101,7 @@ def apply(game: Game, commit: Commit, private: Private | None = None) -> Game:
         secrets = Secrets(private.seed, [""] * state.players)
     if private is not None and secrets is not None and isinstance(commit.cause, Join):
         secrets = secrets.with_nonce(commit.cause.seat, private.nonce or "")
-    return game.moved_on(commit.hash, parse_time(commit.at), state, events, secrets)
+    return game.after_commit(commit.hash, parse_time(commit.at), state, events, secrets)
 
 
 def read(game: Game, entries: Iterable[Entry]) -> Game:

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 
 class Record(NamedTuple):
-    """A game's hash in Redis. Seats' fields are `name:N`, `ref:N` and `reissues:N`."""
+    """The fields of a game's Redis hash. Seats' fields are `name:N`, `ref:N` and `reissues:N`."""
 
     fields: Mapping[str, str]
 

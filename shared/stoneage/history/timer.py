@@ -34,7 +34,7 @@ def ticked(timer: Timer, before: State, after: State, events: Sequence[Event], a
     banks = list(timer.banks_ms) or [after.clock.bank_seconds * 1000] * after.players
     was_running = _running(before)
     if isinstance(events[0], ClockRestarted):
-        return Timer(at_ms, tuple(banks))  # An outage costs nobody their bank.
+        return Timer(at_ms, tuple(banks))  # Time lost to an outage is not taken from a bank.
     if was_running is not None:
         if was_running == _running(after):
             return timer

@@ -165,7 +165,7 @@ def _commit(
         }
     )
     entry = Entry(commit, orjson.dumps(private) if private else b"")
-    return Step(game.moved_on(digest, at_ms, state, events, secrets), game.hash, entry, events)
+    return Step(game.after_commit(digest, at_ms, state, events, secrets), game.hash, entry, events)
 
 
 def _in_format(data: object, format_: int) -> orjson.Fragment:

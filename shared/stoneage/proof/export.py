@@ -20,7 +20,7 @@ def parse_export(text: str) -> Export:
     commits, signatures, names = [], [], None
     for item in objects(text):
         line, fields, _ = item
-        # A commit that has lost its `seq` is a fault, not a line to pass over.
+        # A commit with no `seq` must fail the audit, and not be skipped as an unknown line.
         if "seq" in fields or "events" in fields:
             commits.append(item)
         elif isinstance(fields.get("commits"), list):

@@ -1,4 +1,4 @@
-"""Where an audit takes its chance from: the revealed seed or, until there is one, the record."""
+"""Where an audit gets its dice and shuffles: from the revealed seed, or else from the commits."""
 
 import re
 from collections.abc import Container, Sequence
@@ -54,7 +54,7 @@ def _nonce_hashes(commits: Sequence[Item]) -> dict[int, Any]:
 
 
 class RecordedChance:
-    """Takes each commit's word for its dice and pieces, as long as they could have come up."""
+    """For a game with no seed yet: accepts the recorded dice and pieces if they are possible."""
 
     def __init__(self) -> None:
         self._cards_left = set(CARDS)
@@ -65,7 +65,7 @@ class RecordedChance:
         self._tiles: list[str] = []
         self._face_down = False
 
-    def listen_to(self, commit: Commit, display: Container[str | None]) -> None:
+    def take_from(self, commit: Commit, display: Container[str | None]) -> None:
         self._first, self._dice, self._cards, self._tiles = [], [], [], []
         self._face_down = False
         for event in commit.events:

@@ -1,4 +1,4 @@
-"""The host's word: an Ed25519 signature over a game's last hash."""
+"""The host's Ed25519 signature over a game's last hash."""
 
 from typing import Annotated, Literal
 

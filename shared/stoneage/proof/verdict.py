@@ -11,19 +11,19 @@ from stoneage.files.wording import first_mistake
 from stoneage.history.game import Game
 from stoneage.proof.export import Export
 from stoneage.proof.faults import Fault
-from stoneage.proof.rerun import Rerun
+from stoneage.proof.replayer import Replayer
 from stoneage.proof.signing import Signature
 from stoneage.rules.chance import nonce_hash
 
 
-class Receipt(NamedTuple):
-    """A commit's number and hash, as a player saw them during the game."""
+class SeenCommit(NamedTuple):
+    """A receipt: a commit's number and hash, as a player saw them during the game."""
 
     seq: int
     hash: str
 
 
-class Gap(Enum):
+class Unchecked(Enum):
     """What an audit could not check."""
 
     RUNNING = (
@@ -47,31 +47,33 @@ class Gap(Enum):
 
 
 class Verdict(NamedTuple):
-    """`game` is as far as the commits held."""
+    """`game` is the game after the last commit that passed every check."""
 
     game: Game
     fault: Fault | None = None
-    gaps: Sequence[Gap] = ()
+    gaps: Sequence[Unchecked] = ()
     receipts: int = 0
     # The trusted key that signed it.
     signed_by: str | None = None
 
 
-def audit(export: Export, keys: Collection[str] = (), receipts: Sequence[Receipt] = ()) -> Verdict:
+def audit(
+    export: Export, keys: Collection[str] = (), receipts: Sequence[SeenCommit] = ()
+) -> Verdict:
     """With `keys`, the export must be signed by one of them."""
-    rerun = Rerun(export.commits)
-    hashes = [step.game.hash for step in rerun]
-    game = rerun.game
+    replayer = Replayer(export.commits)
+    hashes = [step.game.hash for step in replayer]
+    game = replayer.game
     for seq, digest in sorted(receipts):
         if seq <= len(hashes) and hashes[seq - 1] != digest:
             cause = "the history up to here is not the one that the receipt was given for"
             line = export.commits[seq - 1].line
             return Verdict(game, Fault("receipt", cause, digest, hashes[seq - 1], seq, line))
-        if seq > len(hashes) and rerun.fault is None:
+        if seq > len(hashes) and replayer.fault is None:
             cause = f"there is a receipt for it, but the file ends at commit {len(hashes)}"
             return Verdict(game, Fault("receipt", cause, digest, None, seq))
-    if rerun.fault is not None:
-        return Verdict(game, rerun.fault)
+    if replayer.fault is not None:
+        return Verdict(game, replayer.fault)
     signers = []
     for item in export.signatures:
         signer = _signer(item, game)
@@ -100,15 +102,15 @@ def _signer(item: Item, game: Game) -> str | Fault:
     return signature.key
 
 
-def _gaps(export: Export, game: Game, trusted: str | None) -> list[Gap]:
+def _gaps(export: Export, game: Game, trusted: str | None) -> list[Unchecked]:
     state, no_nonce = game.state, (None, nonce_hash(""))
     applies = {
-        Gap.RUNNING: not state.over and export.names is not None,
-        Gap.CUT_SHORT: not state.over and export.names is None,
-        Gap.SEED_CHOSEN: game.created is not None and game.created.seed_chosen,
-        Gap.NO_NONCE: all(seat.nonce_hash in no_nonce for seat in state.seats),
-        Gap.UNSIGNED: not export.signatures,
-        Gap.KEY_NOT_GIVEN: bool(export.signatures) and trusted is None,
-        Gap.SENDERS: True,
+        Unchecked.RUNNING: not state.over and export.names is not None,
+        Unchecked.CUT_SHORT: not state.over and export.names is None,
+        Unchecked.SEED_CHOSEN: game.created is not None and game.created.seed_chosen,
+        Unchecked.NO_NONCE: all(seat.nonce_hash in no_nonce for seat in state.seats),
+        Unchecked.UNSIGNED: not export.signatures,
+        Unchecked.KEY_NOT_GIVEN: bool(export.signatures) and trusted is None,
+        Unchecked.SENDERS: True,
     }
     return [gap for gap, holds in applies.items() if holds]

@@ -10,7 +10,7 @@ def ask(state: State, seat: int, kind: DecisionKind) -> list[Event]:
     return [_opened(state.decisions_asked + 1, seat, kind)]
 
 
-# Events never change, so games share the commonest: that is ten times quicker than making one.
+# Events are immutable, so games can share them. A cached one is ten times quicker than a new one.
 @lru_cache(maxsize=8192)
 def _opened(decision: int, seat: int, kind: DecisionKind) -> Event:
     return DecisionOpened(decision=decision, seat=seat, kind=kind)

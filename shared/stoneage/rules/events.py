@@ -1,4 +1,4 @@
-"""The facts of a game, in the game's words. Their names and fields are the stored format."""
+"""The domain events. Their names and fields are the stored format."""
 
 from typing import Annotated, Literal
 

@@ -58,7 +58,9 @@ def _spots(state: State, spot: Spot, seat: int, people: int) -> Mapping[Spot, tu
 
 
 @_effect
-def _noted(state: State, event: ev.StandInSeated | ev.ClockRestarted | ev.SeedRevealed) -> State:
+def _no_change(
+    state: State, event: ev.StandInSeated | ev.ClockRestarted | ev.SeedRevealed
+) -> State:
     return state
 
 

@@ -1,4 +1,4 @@
-"""Growing a tribe. A gain past a cap is nothing."""
+"""Growing a tribe. One that is at its maximum gains nothing."""
 
 from stoneage.rules.events import AgricultureGained, Event, PersonBorn, Source, ToolGained
 from stoneage.rules.state import MAX_AGRICULTURE, MAX_PEOPLE, State

@@ -1,4 +1,4 @@
-"""What a player can say. Each move has one spelling once parsed, so equal moves compare equal."""
+"""The moves that a player can make. Each move has one spelling once parsed, so equal moves compare equal."""
 
 from functools import cache
 from typing import Annotated, Any, Literal
@@ -9,7 +9,7 @@ from stoneage.rules.events import Value
 from stoneage.rules.goods import GOODS, Good
 from stoneage.rules.spots import Spot
 
-# Far above any legal number: the rules, not the shape, say why a move is wrong.
+# The limit is far above any legal number, so that a wrong number gets the rules' own refusal.
 Count = Annotated[int, Field(strict=True, ge=0, le=999)]
 
 

@@ -46,9 +46,6 @@ class Refusal(Enum):
     ALREADY_REISSUED = "That token has been replaced already."
     SERVICE_AT_WORK = "During play, the table changes only while a decision is open."
 
-    # Enum's own is written in Python, and views look up a dozen of these for every move.
-    __hash__ = object.__hash__
-
     @property
     def code(self) -> str:
         return self.name.lower()

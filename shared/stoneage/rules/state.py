@@ -1,4 +1,4 @@
-"""Where a game stands. A state is never changed in place, and holds no future chance."""
+"""The state of a game. It is immutable, and does not hold the deck's order or future dice."""
 
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
@@ -82,7 +82,7 @@ class Roll(NamedTuple):
 
 
 class Claim(NamedTuple):
-    """Something that has happened and has not been scored yet."""
+    """Points that are due: a purchase or a starvation that scoring has yet to award."""
 
     seat: int
     reason: PointsReason

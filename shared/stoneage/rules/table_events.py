@@ -1,4 +1,4 @@
-"""The facts around a game: its seats, its clock, and its seed. Import them from `events`."""
+"""The events about a game's seats, clock and seed. Import them from `events`."""
 
 from typing import Literal
 

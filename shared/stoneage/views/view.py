@@ -1,4 +1,4 @@
-"""The view of a game. Its parts are cached and shared, so a caller must not change it."""
+"""The view of a game. Its parts are cached and shared, so a caller must not modify it."""
 
 from collections.abc import Sequence
 from functools import lru_cache

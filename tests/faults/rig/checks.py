@@ -10,7 +10,7 @@ import orjson
 
 from stoneage.history.ids import partition_of
 from stoneage.proof.export import parse_export
-from stoneage.proof.rerun import Rerun
+from stoneage.proof.replayer import Replayer
 from stoneage.proof.verdict import audit
 from stoneage.store.deployment import registry
 from stoneage.store.keys import INBOXES, keys_of
@@ -80,8 +80,8 @@ def _views(export, shown):
     by_commit = defaultdict(set)
     for seq, digest, viewer, seen in shown:
         by_commit[seq, digest].add((viewer, seen))
-    rerun = Rerun(export.commits)
-    for step in rerun:
+    replayer = Replayer(export.commits)
+    for step in replayer:
         # Until the seed is revealed, a replay cannot know the cards that lie face down.
         if export.commits[-1].fields["events"][-1]["type"] != "SeedRevealed":
             return

@@ -9,7 +9,7 @@ from typing import get_args
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from stoneage.proof.verdict import Gap
+from stoneage.proof.verdict import Unchecked
 from stoneage.rules.events import Event
 from tests.support.samples import eventful, plain
 
@@ -80,4 +80,4 @@ def test_the_example_scenario_passes(stoneage, saved):
 
 def test_the_page_explains_everything_that_can_go_unchecked():
     page = (DOCS / "audit.md").read_text()
-    assert [gap for gap in Gap if f"`{gap.name.lower()}`" not in page] == []
+    assert [gap for gap in Unchecked if f"`{gap.name.lower()}`" not in page] == []

@@ -5,14 +5,12 @@ import typing
 import orjson
 import pytest
 
-from stoneage.history.formats import _layout
 from stoneage.history import writing
 from stoneage.history.commit import Entry, canonical, hash_of
-from stoneage.history.formats import FORMAT, NewerReleaseError, format_needed, newest_rules
+from stoneage.history.formats import FORMAT, NewerReleaseError, _layout, format_needed, newest_rules
 from stoneage.history.game import Game, read
 from stoneage.rules import events as ev
 from stoneage.rules.causes import Cause
-from stoneage.rules.engine import PHASES
 from stoneage.rules.house_rules import HouseRules
 from stoneage.rules.moves import Move
 from stoneage.rules.value import SINCE_FORMAT, Value, added_in
@@ -41,7 +39,7 @@ def test_the_released_exports_verify_with_a_new_field_event_format_and_rules(tmp
         (
             "shared/stoneage/rules/events.py",
             "Event = (\n",
-            'class Rained(Value):\n    type: Literal["Rained"] = "Rained"\n\n\nEvent = Rained | (\n',
+            'class Rained(Value):\n    type: Literal["Rained"] = "Rained"\nEvent = Rained | (\n',
         ),
         ("shared/stoneage/rules/versions.py", "RULES_VERSION = ", "RULES_VERSION = 1 + "),
         ("shared/stoneage/history/formats.py", "\nFORMAT = ", "\nFORMAT = 1 + "),

@@ -45,7 +45,9 @@ def test_the_services_handlers_write_the_very_commits_that_the_verifier_expects(
             entry = unsent(step.game.id)._replace(request=request)
             for name, service in SERVICES.items():
                 written = service.handle(before.game, entry, step.game.at_ms).step
-                assert (written and written.entry) == (step.entry if name == commit.service else None)
+                assert (written and written.entry) == (
+                    step.entry if name == commit.service else None
+                )
 
 
 def test_each_service_takes_the_moves_of_its_phase_with_the_same_rules():

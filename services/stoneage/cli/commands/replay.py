@@ -10,13 +10,13 @@ from stoneage.files.text import UnreadableError, read_text
 from stoneage.history.commit import Commit
 from stoneage.history.times import format_time
 from stoneage.history.writing import Step
-from stoneage.proof.board import draw
 from stoneage.proof.export import Export, parse_export
-from stoneage.proof.ledger import ledger
 from stoneage.proof.narration import tell
+from stoneage.proof.replayer import Replayer
 from stoneage.proof.report import fault_lines
-from stoneage.proof.rerun import Rerun
+from stoneage.proof.score_breakdown import score_breakdown
 from stoneage.proof.summary import aligned, score_table
+from stoneage.proof.text_board import draw
 from stoneage.proof.words import counted, listed, safe, seat_names
 from stoneage.views.view import view_of
 
@@ -44,14 +44,14 @@ def run(args: argparse.Namespace) -> int:
         raise CommandError(safe(f"{args.file}: {error}")) from error
     if args.at is not None and not 1 <= args.at <= len(export.commits):
         raise CommandError(f"--at {args.at}: the commits are 1 to {len(export.commits)}")
-    rerun = Rerun(export.commits)
-    steps = list(rerun)[: args.at]
+    replayer = Replayer(export.commits)
+    steps = list(replayer)[: args.at]
     one_position = args.json or args.at is not None
     if len(steps) >= ((args.at or len(export.commits)) if one_position else 1):
         for line in _output(args, export, steps):
             print(line)
-    if rerun.fault is not None:
-        raise CommandError("\n".join(fault_lines(rerun.fault)), FAULT_FOUND)
+    if replayer.fault is not None:
+        raise CommandError("\n".join(fault_lines(replayer.fault)), FAULT_FOUND)
     return 0
 
 
@@ -114,7 +114,7 @@ def _explained(steps: Sequence[Step], seat: int, name: str) -> Iterator[str]:
     yield f"{name}: {counted(steps[-1].game.state.tribes[seat].score, 'point')}"
     rows = [
         [f"#{each.seq}", str(each.round), f"{each.points:+}", str(each.score), each.earned_by]
-        for each in ledger(steps, seat)
+        for each in score_breakdown(steps, seat)
     ]
     if rows:
         yield from aligned([["commit", "round", "points", "score", "earned by"], *rows], left={4})

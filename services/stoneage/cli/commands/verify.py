@@ -14,9 +14,9 @@ from rich.progress import Progress
 from stoneage.cli.support.errors import BAD_USAGE, FAULT_FOUND, CommandError
 from stoneage.files.text import UnreadableError, read_text
 from stoneage.proof import report
-from stoneage.proof.evidence import read_keys, read_receipts
 from stoneage.proof.export import parse_export
-from stoneage.proof.verdict import Receipt, audit
+from stoneage.proof.keys_and_receipts import read_keys, read_receipts
+from stoneage.proof.verdict import SeenCommit, audit
 from stoneage.proof.words import counted, safe
 
 T = TypeVar("T")
@@ -65,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
     return BAD_USAGE if tally["unreadable"] else 0
 
 
-def _findings(path: str, keys: Sequence[str], receipts: Sequence[Receipt]) -> dict[str, Any]:
+def _findings(path: str, keys: Sequence[str], receipts: Sequence[SeenCommit]) -> dict[str, Any]:
     try:
         export = parse_export(read_text(path))
     except UnreadableError as error:

@@ -1,4 +1,4 @@
-"""Writing a game again from its causes, with the code that the services use, commit by commit."""
+"""Replaying a game: each commit is made again from its cause, and compared with the file's."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -34,8 +34,8 @@ _DIGEST = re.compile("[0-9a-f]{64}")
 _CHANCE_EVENTS = ("GameStarted", "DiceRolled", "DisplayFilled", "BuildingRevealed")
 
 
-class Rerun:
-    """Iterating yields each step that holds; afterwards `fault` is what stopped it, if anything."""
+class Replayer:
+    """Iterating yields each commit that passes. Afterwards, `fault` is what stopped it, if any."""
 
     def __init__(self, commits: Sequence[Item]) -> None:
         self._commits = commits
@@ -93,7 +93,7 @@ class Rerun:
         if game.state.over:
             raise FaultError("rules", "it comes after the end of the game")
         if self._recorded is not None:
-            self._recorded.listen_to(Commit.model_validate(found), game.state.display)
+            self._recorded.take_from(Commit.model_validate(found), game.state.display)
         cause = _causes().validate_python({"cause": found.get("cause")})["cause"]
         if cause is None:
             step = writing.follow(game, at_ms, PHASES)
@@ -136,11 +136,11 @@ class Rerun:
         try:
             secrets = revealed_secrets(created, self._commits)
         except FaultError as error:
-            # That is the last commit's fault, and an earlier one may be bad too.
+            # A bad seed is reported at the last commit, so that an earlier fault is found first.
             self._seed_fault = error
             secrets = Secrets("", ())
             secrets.chance = self._recorded = RecordedChance()
-            self._recorded.listen_to(commit, ())
+            self._recorded.take_from(commit, ())
         return writing.first(commit.game, created, secrets, at_ms, min(commit.format, FORMAT))
 
     def _difference(self, expected: Fields, found: Fields) -> FaultError:
@@ -167,5 +167,5 @@ def _same(key: str, expected: Any, found: Fields, cause: str) -> None:
 
 @cache
 def _causes() -> TypeAdapter[dict[str, Cause | None]]:
-    """Under its key, so that a mistake is reported with its whole path."""
+    """Validates the cause under its key, so that an error's path starts with `cause`."""
     return TypeAdapter(dict[str, TaggedCause | None])

@@ -13,7 +13,7 @@ from stoneage.rules.state import Tribe
 from stoneage.rules.tools import strength
 
 
-class Posting(NamedTuple):
+class ScoreLine(NamedTuple):
     """Points that commit `seq` awarded, and the score that they led to."""
 
     seq: int
@@ -23,9 +23,9 @@ class Posting(NamedTuple):
     earned_by: str
 
 
-def ledger(steps: Sequence[Step], seat: int) -> list[Posting]:
-    postings: list[Posting] = []
-    # The commit that brought each card, and the last thing done that scores in play.
+def score_breakdown(steps: Sequence[Step], seat: int) -> list[ScoreLine]:
+    score_lines: list[ScoreLine] = []
+    # The commit that brought each card. `deed` describes what the next points in play are for.
     came_in: dict[str | None, int] = {}
     deed, score = "starting points, by a house rule", 0
     for step in steps:
@@ -46,8 +46,8 @@ def ledger(steps: Sequence[Step], seat: int) -> list[Posting]:
                 case ev.PointsScored():
                     score += event.points
                     why = _final(event.reason, state.tribes[seat], came_in) or deed
-                    postings.append(Posting(seq, state.round, event.points, score, why))
-    return postings
+                    score_lines.append(ScoreLine(seq, state.round, event.points, score, why))
+    return score_lines
 
 
 def _final(reason: ev.PointsReason, tribe: Tribe, came_in: dict[str | None, int]) -> str | None:

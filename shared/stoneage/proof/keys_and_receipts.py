@@ -8,14 +8,14 @@ from stoneage.files.objects import objects
 from stoneage.files.text import STANDARD_INPUT, UnreadableError, read_text
 from stoneage.files.wording import quoted
 from stoneage.proof.signing import KEY_PATTERN
-from stoneage.proof.verdict import Receipt
+from stoneage.proof.verdict import SeenCommit
 
 _RECEIPT = re.compile(r"0*([1-9]\d{0,8})\s*:\s*([0-9a-f]{64})", re.ASCII)
 _A_RECEIPT = "SEQ:HASH, with 64 hex digits"
 _A_KEY = "a public key of 64 hex digits"
 
 
-def read_receipts(given: str) -> list[Receipt]:
+def read_receipts(given: str) -> list[SeenCommit]:
     """One receipt, or a file with one a line."""
     text = given if _RECEIPT.fullmatch(given.strip().lower()) else _file(given, _A_RECEIPT)
     receipts = []
@@ -23,7 +23,7 @@ def read_receipts(given: str) -> list[Receipt]:
         match = _RECEIPT.fullmatch(entry.lower())
         if match is None:
             raise UnreadableError(f"expected {_A_RECEIPT}, found {quoted(entry)}", line)
-        receipts.append(Receipt(int(match[1]), match[2]))
+        receipts.append(SeenCommit(int(match[1]), match[2]))
     return receipts
 
 
@@ -49,7 +49,7 @@ def _entries(text: str, wanted: str) -> list[tuple[int, str]]:
     lines = enumerate(map(str.strip, text.split("\n")), 1)
     entries = [(line, entry) for line, entry in lines if entry and not entry.startswith("#")]
     if not entries:
-        # Passing it would look like a check that held.
+        # An empty file must not look like a check that passed.
         raise UnreadableError(f"it is empty: expected {wanted}")
     return entries
 
