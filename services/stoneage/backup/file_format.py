@@ -1,118 +1,77 @@
-"""A backup: gzipped JSON Lines. A header, then keys and games, then a line that ends it.
-
-It holds values rather than Redis's own dump, so it restores onto any engine, version or topology.
-Bytes are written as Latin-1 text, which loses none.
-"""
+"""Writing and reading a backup: the lines of `lines.py` as gzipped JSON Lines."""
 
 import gzip
+import shutil
 import zlib
 from collections.abc import Iterator
-from typing import IO, Annotated, Literal, Self
+from contextlib import suppress
+from typing import IO, Annotated, NamedTuple, Self
 
-from pydantic import AfterValidator, BaseModel, Field, TypeAdapter, ValidationError
+import orjson
+from pydantic import Field, TypeAdapter, ValidationError
 
 from stoneage.backup.errors import BackupError
-from stoneage.history.commit import Entry
-from stoneage.history.ids import MAX_PARTITIONS, is_game_id
-from stoneage.history.record import Record
-from stoneage.history.stored_game import StoredGame
-from stoneage.store.keys import META
+from stoneage.backup.lines import End, Header, Line, SavedGame, SavedKey
+from stoneage.files.wording import quoted
+from stoneage.history.formats import FORMAT
 
-FORMAT = 1
 MAX_LINE_BYTES = 256 * 2**20
+COMPRESSION_LEVEL = 3
 
-KeyType = Literal["string", "hash", "set", "zset", "list", "stream"]
-
-
-def as_text(data: bytes) -> str:
-    return data.decode("latin-1")
-
-
-def as_bytes(text: str) -> bytes:
-    return text.encode("latin-1")
-
-
-def _game_id(text: str) -> str:
-    if not is_game_id(text):
-        raise ValueError("not a game's id")
-    return text
-
-
-class Header(BaseModel):
-    kind: Literal["stoneage-backup"] = "stoneage-backup"
-    format: int = FORMAT
-    id: str
-    at: str
-    secret: str | None = Field(repr=False)
-    # Whether the server made that secret itself, and keeps it in Redis.
-    secret_in_redis: bool
-    signing_key: str | None = Field(repr=False)
-
-
-class SavedKey(BaseModel):
-    """Each item is what one write takes after the key: a field and its value, say."""
-
-    kind: Literal["key"] = "key"
-    partition: int = Field(ge=META, lt=MAX_PARTITIONS)
-    name: str
-    type: KeyType
-    expires_ms: int | None
-    items: list[list[str]] = Field(repr=False)
-
-
-class SavedGame(BaseModel):
-    kind: Literal["live", "archived"]
-    id: Annotated[str, AfterValidator(_game_id)]
-    record: dict[str, str] = Field(repr=False)
-    entries: list[tuple[str, str]] = Field(repr=False)
-
-    @classmethod
-    def of(cls, kind: Literal["live", "archived"], game: StoredGame) -> Self:
-        entries = [(as_text(commit), as_text(private)) for commit, private in game.entries]
-        return cls(kind=kind, id=game.id, record=dict(game.record.fields), entries=entries)
-
-    def stored(self) -> StoredGame:
-        entries = [Entry(as_bytes(commit), as_bytes(private)) for commit, private in self.entries]
-        return StoredGame(self.id, Record(self.record), entries)
-
-
-class End(BaseModel):
-    kind: Literal["end"] = "end"
-    partitions: int = Field(ge=1, le=MAX_PARTITIONS)
-
-
-Line = Header | SavedKey | SavedGame | End
 _LINE: TypeAdapter[Line] = TypeAdapter(Annotated[Line, Field(discriminator="kind")])
+_NOT_A_BACKUP = "this is damaged, or is not a backup made by stoneage backup"
 
 
 class BackupWriter:
-    def __init__(self, file: IO[bytes]) -> None:
-        self._packed = gzip.GzipFile("", "wb", compresslevel=3, fileobj=file)
+    """Collects keys and games in a scratch file, and writes the backup when all are known.
+
+    The header comes first, and its format depends on every game that follows. It is compressed
+    apart from the rest, since gzip reads several compressed parts in a row as one text.
+    """
+
+    def __init__(self, scratch: IO[bytes]) -> None:
+        self._scratch = scratch
+        self._body = gzip.GzipFile("", "wb", COMPRESSION_LEVEL, scratch)
+        self._format = 1
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._packed.close()
+        self._body.close()
 
-    def add(self, line: Line) -> None:
-        text = line.model_dump_json().encode() + b"\n"
+    def add(self, line: SavedKey | SavedGame | End) -> None:
+        text = _encoded(line)
         if len(text) > MAX_LINE_BYTES:
             raise BackupError(f"a key in Redis is over {MAX_LINE_BYTES >> 20} MiB: {line!r}")
-        self._packed.write(text)
+        if isinstance(line, SavedGame):
+            self._format = max(self._format, line.format)
+        self._body.write(text)
+
+    def write_to(self, file: IO[bytes], header: Header) -> None:
+        self._body.close()
+        file.write(gzip.compress(_encoded(header.model_copy(update={"format": self._format}))))
+        self._scratch.seek(0)
+        shutil.copyfileobj(self._scratch, file)
+
+
+class Contents(NamedTuple):
+    header: Header
+    partitions: int
+    # The ids of the games that were in Redis, and of those that were in the archive.
+    live: set[str]
+    archived: set[str]
 
 
 def read_header(file: IO[bytes]) -> Header:
     header = next(_lines(file), None)
     if not isinstance(header, Header):
         raise BackupError("this is not a backup made by stoneage backup")
-    if header.format > FORMAT:
-        raise BackupError(f"this backup has format {header.format}: it needs a newer release")
     return header
 
 
 def read_lines(file: IO[bytes]) -> Iterator[Line]:
-    """Fails, at the latest after the last line, unless the backup is whole."""
+    """Raises BackupError, at the latest after the last line, unless the backup is whole."""
     line = None
     for line in _lines(file):
         yield line
@@ -120,13 +79,57 @@ def read_lines(file: IO[bytes]) -> Iterator[Line]:
         raise BackupError("the backup is cut short")
 
 
+def check(file: IO[bytes]) -> Contents:
+    """Reads the whole backup, and raises BackupError if any of it could not be restored."""
+    header, partitions = read_header(file), 1
+    games: dict[str, set[str]] = {"live": set(), "archived": set()}
+    for line in read_lines(file):
+        if isinstance(line, SavedGame):
+            games[line.kind].add(line.id)
+        elif isinstance(line, End):
+            partitions = line.partitions
+    return Contents(header, partitions, games["live"], games["archived"])
+
+
+def _encoded(line: Line) -> bytes:
+    return line.model_dump_json().encode() + b"\n"
+
+
 def _lines(file: IO[bytes]) -> Iterator[Line]:
     file.seek(0)
     try:
         with gzip.GzipFile(fileobj=file, mode="rb") as packed:
+            # Only a file that starts as a backup can be one from a newer release.
+            started = False
             while text := packed.readline(MAX_LINE_BYTES):
-                yield _LINE.validate_json(text)
+                yield _parsed(text, started)
+                started = True
     except EOFError:
         raise BackupError("the backup is cut short") from None
-    except (gzip.BadGzipFile, zlib.error, ValidationError):
-        raise BackupError("this is damaged, or is not a backup made by stoneage backup") from None
+    except (gzip.BadGzipFile, zlib.error):
+        raise BackupError(_NOT_A_BACKUP) from None
+
+
+def _parsed(text: bytes, started: bool) -> Line:
+    try:
+        line = _LINE.validate_json(text)
+    except ValidationError as error:
+        # A later release may shape its lines in any way, but keeps `kind` and `format`.
+        with suppress(orjson.JSONDecodeError):
+            match orjson.loads(text):
+                case {"kind": "stoneage-backup", "format": int(number)} if number > FORMAT:
+                    raise _needs_newer(f"format {number}") from None
+                case {"kind": str(kind)} if started and _has_unknown_kind(error):
+                    raise _needs_newer(f"a line of the kind {quoted(kind)}") from None
+        raise BackupError(_NOT_A_BACKUP) from None
+    if isinstance(line, Header | SavedGame) and line.format > FORMAT:
+        raise _needs_newer(f"format {line.format}")
+    return line
+
+
+def _has_unknown_kind(error: ValidationError) -> bool:
+    return error.errors()[0]["type"] == "union_tag_invalid"
+
+
+def _needs_newer(what: str) -> BackupError:
+    return BackupError(f"the backup uses {what}: this needs a newer stoneage")

@@ -4,18 +4,19 @@ import asyncio
 import secrets
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import IO
 
-from redis.crc import key_slot
-
-from stoneage.archive.files import ArchiveError
+from stoneage.archive.files import ArchiveError, NewerArchiveError
 from stoneage.backup.errors import InterruptedByRedisError
-from stoneage.backup.file_format import BackupWriter, End, Header, SavedGame
-from stoneage.backup.keyspace import names_in, read_keys
-from stoneage.history.ids import is_game_id
+from stoneage.backup.file_format import BackupWriter
+from stoneage.backup.lines import End, Header, SavedGame, SavedKey
 from stoneage.history.times import format_time
 from stoneage.runtime.context import Context, now_ms
+from stoneage.store.backup import keyspace
+from stoneage.store.backup.games import has_commits
+from stoneage.store.backup.server import SlotMovingError, primary_identity, stored_secret
 from stoneage.store.deployment import registry
-from stoneage.store.keys import META, keys_of, tag
+from stoneage.store.keys import META
 
 READS_AT_ONCE = 16
 
@@ -25,81 +26,79 @@ class Saved:
     header: Header
     live: int = 0
     archived: int = 0
-    # Games that Redis knows of, and that must therefore turn up there or in the archive.
+    # Games that have a record in Redis, but whose log was found neither there nor in the archive.
     missing: set[str] = field(default_factory=set)
+    # An error message for each file of the archive that could not be read.
     unreadable: list[str] = field(default_factory=list)
 
 
-async def save(context: Context, backup: BackupWriter, with_archive: bool) -> Saved:
+async def save(context: Context, file: IO[bytes], scratch: IO[bytes], with_archive: bool) -> Saved:
+    """Writes to `file` only after everything has been read. `scratch` grows to the same size."""
     saved = Saved(await _header(context))
-    backup.add(saved.header)
-    for partition in (META, *context.partitions):
-        before = await _whereabouts(context, partition)
-        await _save_partition(context, partition, backup, saved)
-        if await _whereabouts(context, partition) != before:
-            raise InterruptedByRedisError("Redis failed over or restarted meanwhile: try again")
-    # Games only ever move from Redis to the archive, so in this order none is missed.
-    if with_archive:
-        await _save_archive(context, backup, saved)
-    else:
-        saved.missing.clear()
-    backup.add(End(partitions=(await registry.membership(context.redis)).partitions))
+    with BackupWriter(scratch) as backup:
+        for partition in (META, *context.partitions):
+            # A scan sees every key only if one Redis process answers all of it.
+            before = await _primary(context, partition)
+            await _save_partition(context, partition, backup, saved)
+            if await _primary(context, partition) != before:
+                raise InterruptedByRedisError("Redis failed over or restarted meanwhile: try again")
+        # Games only ever move from Redis to the archive, so in this order none is missed.
+        if with_archive:
+            await _save_archive(context, backup, saved)
+        else:
+            saved.missing.clear()
+        backup.add(End(partitions=(await registry.membership(context.redis)).partitions))
+        backup.write_to(file, saved.header)
     return saved
 
 
 async def _header(context: Context) -> Header:
     given, signing_key = context.settings.secret, context.settings.signing_key
-    stored = await context.redis.call(META, "GET", registry.SECRET)
+    stored = await stored_secret(context.redis)
     return Header(
         id=secrets.token_hex(8),
         at=format_time(now_ms()),
-        secret=given.get_secret_value() if given else stored and stored.decode(),
+        secret=given.get_secret_value() if given else stored,
         secret_in_redis=given is None and stored is not None,
         signing_key=signing_key.get_secret_value() if signing_key else None,
     )
 
 
+async def _primary(context: Context, partition: int) -> str:
+    try:
+        return await primary_identity(context.redis, partition)
+    except SlotMovingError as error:
+        raise InterruptedByRedisError(f"{error}: try again later") from None
+
+
 async def _save_partition(
     context: Context, partition: int, backup: BackupWriter, saved: Saved
 ) -> None:
-    names = {name async for name in names_in(context.redis, partition)}
-    # Keys before games, so that no key tells of a commit that the saved game lacks.
-    async for key in read_keys(context.redis, partition, names):
-        backup.add(key)
-    games = filter(is_game_id, (name[5:] for name in names if name.startswith("game:")))
-    while some := list(islice(games, READS_AT_ONCE)):
-        found = await asyncio.gather(*map(context.logs.live, some))
-        for game, stored in zip(some, found, strict=True):
+    names = {name async for name in keyspace.scan_names(context.redis, partition)}
+    # Keys before games, so that no saved key refers to a commit that the saved game lacks.
+    async for dump in keyspace.dump_keys(context.redis, partition, names, now_ms):
+        backup.add(SavedKey.of(dump))
+    games = keyspace.games_among(names)
+    while batch := list(islice(games, READS_AT_ONCE)):
+        found = await asyncio.gather(*map(context.logs.live, batch))
+        for game, stored in zip(batch, found, strict=True):
             if stored is not None:
                 backup.add(SavedGame.of("live", stored))
                 saved.live += 1
-            elif await context.redis.call(partition, "HGET", keys_of(partition).game(game), "hash"):
+            elif await has_commits(context.redis, game):
                 saved.missing.add(game)
 
 
 async def _save_archive(context: Context, backup: BackupWriter, saved: Saved) -> None:
-    async def save_one(game: str) -> None:
-        try:
-            if stored := await context.logs.archived(game):
+    games = context.archive.games()
+    while batch := await asyncio.to_thread(lambda: list(islice(games, READS_AT_ONCE))):
+        found = await asyncio.gather(*map(context.logs.archived, batch), return_exceptions=True)
+        for stored in found:
+            if isinstance(stored, ArchiveError) and not isinstance(stored, NewerArchiveError):
+                saved.unreadable.append(str(stored))
+            elif isinstance(stored, BaseException):
+                raise stored
+            elif stored is not None:
                 backup.add(SavedGame.of("archived", stored))
                 saved.archived += 1
-        except ArchiveError as error:
-            saved.unreadable.append(str(error))
-        saved.missing.discard(game)
-
-    games = context.archive.games()
-    while some := await asyncio.to_thread(lambda: list(islice(games, READS_AT_ONCE))):
-        await asyncio.gather(*map(save_one, some))
-
-
-async def _whereabouts(context: Context, partition: int) -> str:
-    """The Redis process that holds a partition. A scan is whole only if that does not change."""
-    redis = context.redis
-    await redis.forget(partition)
-    text = (await redis.call(partition, "INFO", "server", "cluster")).decode()
-    info = dict(line.split(":", 1) for line in text.splitlines() if ":" in line)
-    if info.get("cluster_enabled") == "1":
-        leaving = b"[%d->-" % key_slot(tag(partition).encode())
-        if leaving in await redis.call(partition, "CLUSTER", "NODES"):
-            raise InterruptedByRedisError("a slot is moving to another node: try again later")
-    return f"{await redis.primary(partition)} {info.get('run_id')}"
+        saved.missing.difference_update(batch)

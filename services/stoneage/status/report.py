@@ -3,28 +3,27 @@
 from typing import Any
 
 from stoneage.catalog import SERVICES
+from stoneage.history.times import format_time
 from stoneage.messaging.broker import Source
 from stoneage.messaging.service import lag
 from stoneage.runtime.context import Context, now_ms
-from stoneage.status.dead_letters import letters
 from stoneage.status.stuck_games import stuck_games
+from stoneage.store.events.activity import count_games
 from stoneage.store.keys import keys_of
+from stoneage.store.queues import dead_letters
 
 MAX_LISTED = 1_000
 
 
-async def survey(context: Context, patience_ms: int) -> dict[str, Any]:
+async def status_report(context: Context, stuck_after_ms: int) -> dict[str, Any]:
     present = [copy.service for copy in context.membership.present(now_ms())]
     services = [
         {"name": name, "copies": present.count(name), "lag": await _lag(context, name)}
         for name in SERVICES
     ]
-    stuck, unexamined = await stuck_games(context, patience_ms)
-    dead = [letter.shown() async for letter in letters(context)]
-    games = [
-        await context.redis.call(partition, "ZCARD", keys_of(partition).due)
-        for partition in context.partitions
-    ]
+    stuck, unexamined = await stuck_games(context, stuck_after_ms)
+    dead = [_shown(each) async for each in dead_letters.listed(context.redis, context.partitions)]
+    games = [await count_games(context.redis, partition) for partition in context.partitions]
     return {
         "healthy": set(present) >= set(SERVICES) and not stuck and not dead,
         "services": services,
@@ -37,6 +36,16 @@ async def survey(context: Context, patience_ms: int) -> dict[str, Any]:
             "listed": [game._asdict() for game in stuck[:MAX_LISTED]],
         },
         "dead_letters": {"count": len(dead), "listed": dead[:MAX_LISTED]},
+    }
+
+
+def _shown(letter: dead_letters.DeadLetter) -> dict[str, Any]:
+    return {
+        "id": letter.id,
+        "at": format_time(letter.at_ms),
+        "service": letter.service,
+        "game": letter.game,
+        "error": letter.error,
     }
 
 

@@ -9,12 +9,14 @@ import os
 import re
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import orjson
 
+from stoneage.history import formats
 from stoneage.history.abridging import abridged, unabridged
 from stoneage.history.commit import Entry
 from stoneage.history.ids import is_game_id
@@ -34,6 +36,10 @@ class DamagedError(ArchiveError):
     """A game's file was read, and is not whole. Trying again will not help."""
 
 
+class NewerArchiveError(ArchiveError):
+    """A game's file was written by a later release. It is not damaged, and must be left alone."""
+
+
 def pack(game: StoredGame) -> bytes:
     private = {
         str(seq): entry.private.decode()
@@ -48,15 +54,28 @@ def pack(game: StoredGame) -> bytes:
 
 def unpack(game: str, packed: bytes) -> StoredGame:
     lines = gzip.decompress(packed).splitlines()
+    _check_formats(game, lines)
     stored = orjson.loads(lines[-1])["stored"]
-    if stored["format"] != FORMAT:
-        raise ArchiveError(f"{game} has archive format {stored['format']}, of a newer release")
     record, private = Record(stored["record"]), stored["private"]
     entries = [
         Entry(line, private.get(str(seq), "").encode())
         for seq, line in enumerate(unabridged(lines[: record.seq]), 1)
     ]
     return StoredGame(game, record, entries)
+
+
+def _check_formats(game: str, lines: list[bytes]) -> None:
+    """Looks only at the format numbers, since a later release may have changed all else."""
+    for line in (*lines[-1:], *lines[:1]):
+        with suppress(orjson.JSONDecodeError):
+            match orjson.loads(line):
+                case {"stored": {"format": int(number)}} if number > FORMAT:
+                    newer = f"archive format {number}"
+                case {"format": int(number)} if number > formats.FORMAT:
+                    newer = f"format {number}"
+                case _:
+                    continue
+            raise NewerArchiveError(f"{game} uses {newer}: this needs a newer stoneage")
 
 
 class Archive:

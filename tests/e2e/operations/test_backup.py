@@ -11,7 +11,7 @@ import redis
 from standardwebhooks.webhooks import Webhook
 
 from stoneage.backup.errors import BackupError
-from stoneage.backup.file_format import read_header, read_lines
+from stoneage.backup.file_format import check
 from stoneage.embedded.launcher import EmbeddedRedis
 from stoneage.proof.export import parse_export
 from stoneage.proof.verdict import audit
@@ -170,14 +170,14 @@ def test_a_damaged_backup_changes_nothing(saved, target, tmp_path):
         (whole[:-30], "cut short"),
         (gzip.compress(text[: text.rindex(b'{"kind":"end"')]), "cut short"),
         (whole[:-8] + bytes(4) + whole[-4:], "damaged"),
-        (gzip.compress(text.replace(b'"format":1', b'"format":2', 1)), "newer release"),
+        (gzip.compress(text.replace(b'"format":1', b'"format":99', 1)), "needs a newer stoneage"),
         (b"", "not a backup"),
         (b"Ada's shopping list", "not a backup"),
     ]
     for content, complaint in damaged:
         file = io.BytesIO(content)
         with pytest.raises(BackupError, match=complaint):
-            [read_header(file), *read_lines(file)]
+            check(file)
     (tmp_path / "bad").write_bytes(damaged[0][0])
     with EmbeddedRedis(target.data), target.redis() as client:
         assert "cut short" in one_line_failure(target.command("restore", tmp_path / "bad"))

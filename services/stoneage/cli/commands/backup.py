@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from stoneage.backup.file_format import BackupWriter
 from stoneage.backup.saving import save
 from stoneage.cli.support.backups import backup_errors
 from stoneage.cli.support.connecting import add_storage_options, run_on_existing
@@ -34,8 +33,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 async def _back_up(context: Context, name: str, with_archive: bool) -> int:
-    with backup_errors(), _destination(name) as file, BackupWriter(file) as backup:
-        saved = await save(context, backup, with_archive)
+    with backup_errors(), _destination(name) as (file, scratch):
+        saved = await save(context, file, scratch, with_archive)
     parts = [f"{counted(saved.live, 'game')} from Redis"]
     if with_archive:
         parts.append(f"{saved.archived} from the archive at {context.archive.name}")
@@ -57,21 +56,30 @@ async def _back_up(context: Context, name: str, with_archive: bool) -> int:
 
 
 @contextmanager
-def _destination(name: str) -> Iterator[IO[bytes]]:
-    """A file appears only once it is whole and on disk, and only its owner can read it."""
+def _destination(name: str) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+    """The file to write and a scratch file, both of which only their owner can read.
+
+    A named file appears only once it is whole and on disk.
+    """
     try:
         if name == "-":
-            yield sys.stdout.buffer
+            with tempfile.TemporaryFile() as scratch:
+                yield sys.stdout.buffer, scratch
             sys.stdout.buffer.flush()
             return
         path = Path(name)
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".stoneage-") as folder:
             draft = Path(folder, "draft")
             draft.touch(0o600)
-            with draft.open("wb") as file:
-                yield file
+            with draft.open("wb") as file, tempfile.TemporaryFile(dir=folder) as scratch:
+                yield file, scratch
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(path)
     except OSError as error:
-        raise CommandError(f"cannot write {name}: {error.strerror}") from None
+        where = (
+            f"standard output, or a scratch file in {tempfile.gettempdir()}"
+            if name == "-"
+            else name
+        )
+        raise CommandError(f"cannot write {where}: {error.strerror}") from None

@@ -10,13 +10,13 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
 
-from stoneage.backup.file_format import Header, read_header
-from stoneage.backup.restoring import mark_complete, restore
+from stoneage.backup.file_format import Contents, check, read_header
+from stoneage.backup.lines import Header
+from stoneage.backup.restoring import restore
 from stoneage.cli.support.backups import backup_errors
 from stoneage.cli.support.connecting import add_storage_options, load_settings, run_connected
 from stoneage.cli.support.errors import FAULT_FOUND, CommandError
 from stoneage.config.settings import Settings
-from stoneage.projection.rebuild import rebuild
 from stoneage.proof.words import counted, safe
 from stoneage.runtime.context import Context
 
@@ -39,21 +39,21 @@ def run(args: argparse.Namespace) -> int:
                     print(f"STONEAGE_{name}={shlex.quote(value)}")
             return 0
         _check_secrets(load_settings(args), header)
-        return run_connected(args, lambda context: _restore(context, file, header))
+        # Before connecting, which would create a data folder.
+        contents = check(file)
+        return run_connected(args, lambda context: _restore(context, file, contents))
 
 
-async def _restore(context: Context, file: IO[bytes], header: Header) -> int:
-    restored = await restore(context, file, header)
-    rebuilt = await rebuild(context, lambda _: None)
-    await mark_complete(context.redis)
+async def _restore(context: Context, file: IO[bytes], contents: Contents) -> int:
+    restored = await restore(context, file, contents)
     live, archive = counted(restored.live, "game"), context.archive.name
     print(safe(f"Restored {live} to Redis and {restored.archived} to the archive at {archive}."))
     if restored.ended_since:
         print(f"Left as the archive has them: {counted(restored.ended_since, 'ended game')}.")
-    print(safe(f"Play goes on from {header.at} once the services start."))
-    for game in rebuilt.unreadable:
+    print(safe(f"Play goes on from {contents.header.at} once the services start."))
+    for game in restored.unreadable:
         print(f"stoneage: the log of {game} cannot be read", file=sys.stderr)
-    return FAULT_FOUND if rebuilt.unreadable else 0
+    return FAULT_FOUND if restored.unreadable else 0
 
 
 def _check_secrets(settings: Settings, header: Header) -> None:

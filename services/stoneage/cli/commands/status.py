@@ -11,8 +11,8 @@ from stoneage.cli.support.connecting import add_storage_options, run_on_existing
 from stoneage.cli.support.errors import FAULT_FOUND, CommandError
 from stoneage.proof.words import counted, safe
 from stoneage.runtime.context import Context
-from stoneage.status import dead_letters as letters
-from stoneage.status.report import survey
+from stoneage.status.report import status_report
+from stoneage.store.queues import dead_letters
 
 STUCK_SECONDS = 15
 ROWS_SHOWN = 20
@@ -42,11 +42,11 @@ def run(args: argparse.Namespace) -> int:
         return run_on_existing(args, lambda context: _retry(context, args.retry))
     if args.discard is not None:
         return run_on_existing(args, lambda context: _discard(context, args.discard))
-    found = run_on_existing(args, lambda context: survey(context, args.stuck_after * 1000))
+    found = run_on_existing(args, lambda context: status_report(context, args.stuck_after * 1000))
     if args.json:
         print(orjson.dumps(found, option=orjson.OPT_INDENT_2).decode())
     else:
-        print("\n".join(map(safe, _told(found))))
+        print("\n".join(map(safe, _lines(found))))
     return 0 if found["healthy"] else FAULT_FOUND
 
 
@@ -54,7 +54,7 @@ async def _retry(context: Context, wanted: str) -> int:
     chosen, sent = await _chosen(context, wanted), 0
     for letter in chosen:
         if letter.can_be_retried:
-            await letters.retry(context.redis, letter)
+            await dead_letters.retry(context.redis, letter)
             sent += 1
         else:
             print(f"stoneage: {letter.id} names no game; it can only be discarded", file=sys.stderr)
@@ -65,19 +65,20 @@ async def _retry(context: Context, wanted: str) -> int:
 async def _discard(context: Context, wanted: str) -> int:
     chosen = await _chosen(context, wanted)
     for letter in chosen:
-        await letters.discard(context.redis, letter)
+        await dead_letters.discard(context.redis, letter)
     print(f"Discarded {counted(len(chosen), 'dead letter')}.")
     return 0
 
 
-async def _chosen(context: Context, wanted: str) -> list[letters.Letter]:
-    chosen = [each async for each in letters.letters(context) if wanted in ("all", each.id)]
+async def _chosen(context: Context, wanted: str) -> list[dead_letters.DeadLetter]:
+    letters = dead_letters.listed(context.redis, context.partitions)
+    chosen = [each async for each in letters if wanted in ("all", each.id)]
     if not chosen and wanted != "all":
         raise CommandError(f"there is no dead letter {wanted!r}")
     return chosen
 
 
-def _told(found: dict[str, Any]) -> Iterator[str]:
+def _lines(found: dict[str, Any]) -> Iterator[str]:
     services = [(each["name"], each["copies"] or "down", each["lag"]) for each in found["services"]]
     yield from _table(("SERVICE", "COPIES", "LAG"), services, len(services))
     yield ""

@@ -1,0 +1,1 @@
+"""The reads and writes behind `stoneage backup` and `stoneage restore`."""

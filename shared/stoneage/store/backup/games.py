@@ -1,0 +1,34 @@
+"""A whole game in Redis, as a backup and a restore need it."""
+
+from collections.abc import Iterator
+
+from stoneage.history.ids import partition_of
+from stoneage.history.stored_game import StoredGame
+from stoneage.store.backup.transaction import write_atomically
+from stoneage.store.keys import keys_of
+from stoneage.store.redis.client import Command, Redis
+
+
+async def has_commits(redis: Redis, game: str) -> bool:
+    """Whether the game's record names a latest commit, whether or not the log is there."""
+    partition = partition_of(game)
+    return bool(await redis.call(partition, "HGET", keys_of(partition).game(game), "hash"))
+
+
+async def load_game(redis: Redis, game: StoredGame) -> None:
+    """Writes the log and the record of a game that is not in Redis, and schedules it."""
+    await write_atomically(redis, partition_of(game.id), list(_writes(game)))
+
+
+def _writes(game: StoredGame) -> Iterator[Command]:
+    keys = keys_of(partition_of(game.id))
+    for seq, (commit, private) in enumerate(game.entries, 1):
+        hidden = ("private", private) if private else ()
+        yield ("XADD", keys.log(game.id), f"{seq}-0", "commit", commit, *hidden)
+    yield ("HSET", keys.game(game.id), *[w for pair in game.record.fields.items() for w in pair])
+    # Due at once, so that the table wakes whichever service the game waits on.
+    yield ("ZADD", keys.due, 0, game.id)
+    if "clock" in game.record.fields:
+        yield ("SADD", keys.clocks, game.id)
+        # A last sweep this long ago tells the table of an outage, so it restarts running clocks.
+        yield ("HSET", keys.pulse, "at", 0)
