@@ -3,6 +3,7 @@
 import asyncio
 import sys
 import threading
+from functools import wraps
 
 from stoneage.cli.main import main
 from stoneage.gameplay.writer import Writer
@@ -13,13 +14,14 @@ how, *words = sys.argv[1:]
 handle, stop, stopping = Writer.handle, Service.stop, asyncio.Event()
 
 
-async def hindered_handle(*batch):
+@wraps(handle)  # FastStream reads the annotations.
+async def hindered_handle(*args, **batch):
     print("a batch is in hand", flush=True)
     if how == "blocks":
         threading.Event().wait()
     await stopping.wait()
     await asyncio.sleep(0.2)
-    await handle(*batch)
+    await handle(*args, **batch)
 
 
 async def noted_stop(service):

@@ -6,7 +6,7 @@ from stoneage.audit.archiving import Archiver
 from stoneage.audit.signing import audit, current_signer
 from stoneage.messaging.service import Service
 from stoneage.runtime.context import Context
-from stoneage.store.keys import keys_of
+from stoneage.store.queues.consumer_groups import ConsumerGroup
 from stoneage.store.queues.inbox import StreamEntry, acknowledge
 
 PUBLISH_EVERY_SECONDS = 5.0
@@ -15,21 +15,22 @@ PUBLISH_EVERY_SECONDS = 5.0
 def create(context: Context) -> Service:
     service, archiver = Service(context, "audit"), Archiver(context)
 
-    async def handle(partition: int, messages: Sequence[StreamEntry]) -> None:
-        for message in messages:
-            await audit(context, message.game)
-            # A game's last commit comes at once. The table's reminder, with no commit, comes when
-            # it is time to archive, and again and again until the game has left Redis.
-            if not message.commit:
-                archiver.want(message.game)
-            await acknowledge(context.redis, partition, service.name, [message])
-            # A batch of whole games takes long enough to look like a stall.
-            context.health.beat(service.name, keys_of(partition).inbox(service.name))
+    @service.on_inbox
+    async def audit_games(partition: int, entries: Sequence[StreamEntry]) -> None:
+        inbox = ConsumerGroup.on_inbox(partition, service.name)
+        for entry in entries:
+            await audit(context, entry.game)
+            # An entry with a commit says that the game has just ended. One without is the table's
+            # reminder to archive it, which is repeated until the game has left Redis.
+            if not entry.commit:
+                archiver.want(entry.game)
+            await acknowledge(context.redis, partition, service.name, [entry])
+            # Verifying a whole batch can take so long that the health check would see a stall.
+            context.health.beat(service.name, inbox.stream)
 
+    @service.every(PUBLISH_EVERY_SECONDS)
     async def publish_key() -> None:
         await current_signer(context)
 
-    service.on_inbox(handle)
-    service.every(PUBLISH_EVERY_SECONDS, publish_key)
     service.every(0, archiver.move_some)
     return service

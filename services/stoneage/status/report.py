@@ -4,13 +4,11 @@ from typing import Any
 
 from stoneage.catalog import SERVICES
 from stoneage.history.times import format_time
-from stoneage.messaging.broker import Source
-from stoneage.messaging.service import lag
 from stoneage.runtime.context import Context, now_ms
 from stoneage.status.stuck_games import stuck_games
 from stoneage.store.events.activity import count_games
-from stoneage.store.keys import keys_of
 from stoneage.store.queues import dead_letters
+from stoneage.store.queues.consumer_groups import ConsumerGroup, lag
 
 MAX_LISTED = 1_000
 
@@ -52,9 +50,9 @@ def _shown(letter: dead_letters.DeadLetter) -> dict[str, Any]:
 async def _lag(context: Context, service: str) -> int:
     waiting = 0
     for partition in context.partitions:
-        keys = keys_of(partition)
-        for stream in (keys.inbox(service), *([keys.feed] if service == "projection" else [])):
-            waiting += await lag(context, Source(partition, stream), service)
+        waiting += await lag(context.redis, ConsumerGroup.on_inbox(partition, service))
+        if service == "projection":
+            waiting += await lag(context.redis, ConsumerGroup.on_feed(partition, service))
     return waiting
 
 

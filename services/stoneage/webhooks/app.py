@@ -1,7 +1,8 @@
 """Webhooks tell platforms what happened in the games that their API keys created.
 
-The inbox has the commit that starts such a game, those after which a person is to move, and the
-last. Each becomes a delivery in the outbox of each webhook, and only then is acknowledged.
+The inbox gets three kinds of commit of such a game: the one that starts it, each one after which a
+person is to move, and the last. An entry is acknowledged only when its deliveries are in the
+webhooks' outboxes.
 """
 
 from collections import defaultdict
@@ -26,7 +27,8 @@ def create(context: Context) -> Service:
     service = Service(context, "webhooks")
     dispatcher = Dispatcher(context)
 
-    async def handle(partition: int, messages: Sequence[StreamEntry]) -> None:
+    @service.on_inbox
+    async def queue_deliveries(partition: int, messages: Sequence[StreamEntry]) -> None:
         builder, handled = DeliveryBuilder(context), []
         owed: defaultdict[Outbox, list[Delivery]] = defaultdict(list)
         for message in messages:
@@ -43,7 +45,6 @@ def create(context: Context) -> Service:
             dispatcher.wake(outbox)
         await acknowledge(context.redis, partition, service.name, handled)
 
-    service.on_inbox(handle)
     service.every(LOOK_EVERY_SECONDS, dispatcher.poll)
-    service.app.on_shutdown(dispatcher.stop)
+    service.on_stop(dispatcher.stop)
     return service

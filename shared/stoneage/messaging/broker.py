@@ -1,136 +1,75 @@
-"""FastStream's Redis broker, reading through a client that loses no work.
+"""FastStream's broker for the kind of Redis in use: one node, Sentinel or Cluster."""
 
-Left to itself FastStream creates groups at the end of a stream, never rereads what a dead
-consumer left pending, and exits when a group is deleted. It also knows only one node.
-"""
+import logging
+from typing import Any, cast
 
-import asyncio
-import time
-from contextlib import suppress
-from typing import Any, NamedTuple
+from faststream.redis import RedisBroker, RedisClusterBroker, RedisSentinelBroker
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+from redis.exceptions import RedisError
 
-from faststream.redis import RedisBroker
-from faststream.redis.configs.state import ConnectionState
-from redis.exceptions import ResponseError
-
-from stoneage.runtime.context import Context
-from stoneage.store.redis.client import pairs
+from stoneage.history.ids import MAX_PARTITIONS
+from stoneage.messaging.read_errors import ReadErrorLogger
+from stoneage.observability.logs import describe
 from stoneage.store.redis.errors import RedisUnavailableError
-from stoneage.store.redis.outage import Outage
+from stoneage.store.redis.url import Mode, RedisUrl
 
-RECLAIM_AFTER_MS = 1_500
-RECLAIM_EVERY_SECONDS = 0.9
-FORGET_CONSUMER_MS = 600_000
-
-
-class Source(NamedTuple):
-    partition: int
-    stream: str
-
-
-class GroupReader:
-    """The three calls that a FastStream stream subscriber makes of its client."""
-
-    def __init__(self, context: Context, service: str, outage: Outage) -> None:
-        self.partition_of: dict[str, int] = {}
-        self._context = context
-        self._redis = context.redis
-        self._service = service
-        self._outage = outage
-        self._reclaimed: dict[str, float] = {}
-        self._cursors: dict[str, bytes] = {}
-
-    async def ping(self) -> bool:
-        return True  # A subscriber may start while Redis is away: reading retries.
-
-    async def xgroup_create(self, **_: Any) -> None:
-        """Groups are created when a read finds them missing, so that a deleted one returns too."""
-
-    async def aclose(self) -> None:
-        """The connections belong to the process."""
-
-    async def xreadgroup(self, streams: dict[str, str], count: int, block: int, **_: Any) -> Any:
-        (stream,) = streams
-        source = Source(self.partition_of[stream], stream)
-        self._context.health.beat(self._service, stream)
-        try:
-            try:
-                entries = await self._reclaim(source, count) or await self._read(
-                    source, count, block
-                )
-            except ResponseError as error:
-                if "NOGROUP" not in str(error):
-                    raise
-                await self._create_group(source)
-                return ()
-        except RedisUnavailableError as error:
-            await self._outage.pause(error)
-            return ()
-        except ResponseError as error:
-            await self._outage.pause(RedisUnavailableError(f"{stream}: {error}"))
-            return ()
-        return ((stream.encode(), [(entry, pairs(fields or ())) for entry, fields in entries]),)
-
-    async def forget_gone_consumers(self, source: Source) -> None:
-        group = (source.stream, self._service)
-        with suppress(ResponseError):
-            for flat in await self._redis.call(source.partition, "XINFO", "CONSUMERS", *group):
-                consumer = pairs(flat)
-                if not consumer[b"pending"] and consumer[b"idle"] > FORGET_CONSUMER_MS:
-                    removal = ("XGROUP", "DELCONSUMER", *group, consumer[b"name"])
-                    await self._redis.call(source.partition, *removal)
-
-    async def _read(self, source: Source, count: int, block_ms: int) -> Any:
-        reply = await self._redis.call(
-            source.partition,
-            *("XREADGROUP", "GROUP", self._service, self._context.copy_id),
-            *("COUNT", count, "BLOCK", block_ms, "STREAMS", source.stream, ">"),
-            blocks=block_ms / 1000,
-        )
-        return reply[0][1] if reply else ()
-
-    async def _reclaim(self, source: Source, count: int) -> Any:
-        """What a consumer took and has not acknowledged in time, this one included."""
-        partition, stream = source
-        if time.monotonic() < self._reclaimed.get(stream, 0) + RECLAIM_EVERY_SECONDS:
-            return ()
-        cursor, entries, *_ = await self._redis.call(
-            partition,
-            *("XAUTOCLAIM", stream, self._service, self._context.copy_id, RECLAIM_AFTER_MS),
-            *(self._cursors.get(stream, b"0-0"), "COUNT", count),
-        )
-        self._cursors[stream] = cursor
-        if cursor == b"0-0":
-            self._reclaimed[stream] = time.monotonic()
-        return entries
-
-    async def _create_group(self, source: Source) -> None:
-        creation = ("XGROUP", "CREATE", source.stream, self._service, "0", "MKSTREAM")
-        try:
-            await self._redis.call(source.partition, *creation)
-        except ResponseError as error:
-            if "BUSYGROUP" not in str(error):
-                raise
-            await asyncio.sleep(0)
+# How long one read waits in Redis for new entries.
+BLOCK_MS = 1_000
+# How long Redis may take to accept a connection or to answer, on top of that.
+REPLY_SECONDS = 3.0
+SENTINEL_REPLY_SECONDS = 1.5
+# How long a stopping service waits for the batches that it is handling.
+DRAIN_SECONDS = 3.0
+# Each stream blocks one connection, and a service reads at most two streams of each partition.
+MAX_CONNECTIONS = 4 * MAX_PARTITIONS
 
 
-class _Connection(ConnectionState[Any]):
-    def __init__(self, reader: GroupReader) -> None:
-        super().__init__()
-        self._reader = reader
+def create_broker(url: RedisUrl, mode: Mode) -> RedisBroker:
+    options: dict[str, Any] = {
+        **url.options,
+        "socket_connect_timeout": REPLY_SECONDS,
+        "socket_timeout": REPLY_SECONDS + BLOCK_MS / 1000,
+        "max_connections": MAX_CONNECTIONS,
+        "decode_responses": False,
+        # A read that fails is reported at once, and its consumer starts again.
+        "retry": Retry(NoBackoff(), 0),
+        "graceful_timeout": DRAIN_SECONDS,
+        "logger": ReadErrorLogger(),
+        "log_level": logging.DEBUG,
+    }
+    first, *others = url.seeds
+    if mode == "single":
+        # The options hold the address, so the URL is left empty.
+        return RedisBroker("redis://", **(url.pool_options(first) | options))
+    options["ssl"] = url.tls
+    if mode == "cluster":
+        options |= {
+            "startup_nodes": others,
+            # Keep asking the URL's hosts, in case every node comes back at a new address.
+            "dynamic_startup_nodes": False,
+            # The partitions on the other nodes go on while one node is down.
+            "require_full_coverage": False,
+        }
+        return RedisClusterBroker(host=first.host, port=cast(int, first.port), **options)
+    sentinel_options = {
+        **url.sentinel_options,
+        "ssl": url.tls,
+        "socket_connect_timeout": SENTINEL_REPLY_SECONDS,
+        "socket_timeout": SENTINEL_REPLY_SECONDS,
+    }
+    return RedisSentinelBroker(
+        sentinels=cast(list[tuple[str, int]], url.seeds),
+        sentinel_master_name=cast(str, url.sentinel_name),
+        sentinel_kwargs=sentinel_options,
+        **options,
+    )
 
-    async def connect(self) -> GroupReader:
-        self._client, self._connected = self._reader, True
-        return self._reader
 
-
-class Broker(RedisBroker):
-    def __init__(self, reader: GroupReader, drain_seconds: float) -> None:
-        self._reader = reader
-        silent: Any = None
-        super().__init__(logger=silent, apply_types=False, graceful_timeout=drain_seconds)
-
-    def _make_connection_state(
-        self, connection_options: dict[str, Any], kwargs: dict[str, Any]
-    ) -> ConnectionState[Any]:
-        return _Connection(self._reader)
+async def follow_sentinel(broker: RedisSentinelBroker) -> None:
+    """Asks Sentinel for the primary. If it has changed, redis-py reconnects after each read."""
+    pool: Any = (await broker.connect()).connection_pool  # A SentinelConnectionPool.
+    try:
+        await pool.get_master_address()
+    except RedisError as error:
+        raise RedisUnavailableError(describe(error)) from None

@@ -1,35 +1,51 @@
-"""An entry of an inbox or of the feed, and putting one in or taking one out."""
+"""An entry of an inbox or of the feed; sending one, acknowledging it and replying to it."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import orjson
+from pydantic import StringConstraints
 
-from stoneage.history.ids import is_game_id, partition_of
+from stoneage.history.ids import GAME_ID_PATTERN, partition_of
 from stoneage.store.keys import keys_of
-from stoneage.store.redis.client import Command, Redis
+from stoneage.store.redis.client import Redis
+
+
+class RawEntry(NamedTuple):
+    """An entry as Redis returns it, before it is validated."""
+
+    id: bytes
+    fields: dict[bytes, bytes]
+
+    def __repr__(self) -> str:
+        return f"RawEntry({self.id!r})"  # The fields may hold a seed or a name.
 
 
 class StreamEntry(NamedTuple):
-    """Carries a commit or a request. With neither it only says: look at this game."""
+    """Carries a commit or a request. With neither, it asks the service to look at the game.
+
+    FastStream validates each entry against these annotations before a handler sees it.
+    """
 
     id: bytes
-    game: str
-    # The game's head when the entry was made, where that was known.
+    game: Annotated[str, StringConstraints(pattern=GAME_ID_PATTERN)]
+    # The hash of the game's last commit when the entry was made, if the sender knew it.
     hash: str | None
+    # JSON, or empty.
     commit: bytes
     request: bytes
-    # The process that waits for an answer, a space, and which of its questions this is.
+    # "COPY NUMBER": the process that waits for a reply, and its number for this request. Empty
+    # if nobody waits.
     reply_to: bytes
+    # Every field of the entry, as stored.
     fields: dict[bytes, bytes]
 
     @property
     def sent_ms(self) -> int:
-        return int(self.id.partition(b"-")[0])
+        return added_ms(self.id)
 
     def answer(self, reply: Mapping[str, object] | None) -> tuple[bytes, bytes]:
-        """The process to tell, if any, and the line that tells it."""
+        """The process to reply to and the line to publish to it. Both are empty for no reply."""
         if reply is None or not self.reply_to:
             return b"", b""
         copy, _, number = self.reply_to.partition(b" ")
@@ -39,31 +55,31 @@ class StreamEntry(NamedTuple):
         return f"StreamEntry({self.id!r}, {self.game!r})"  # A request may hold a seed.
 
 
+def added_ms(entry_id: bytes) -> int:
+    """When Redis added an entry to its stream. An entry's id begins with that time."""
+    return int(entry_id.partition(b"-")[0])
+
+
 def unsent(game: str) -> StreamEntry:
-    """Stands for the input of a write that no entry asked for."""
+    """A placeholder for a write that no entry asked for, such as an operator's abort."""
     return StreamEntry(b"0-1", game, None, b"", b"", b"", {})
 
 
-def message_of(partition: int, entry_id: bytes, fields: dict[bytes, bytes]) -> StreamEntry:
-    """Raises ValueError for an entry that names no game of this partition."""
-    field = fields.get
-    return StreamEntry(
-        entry_id,
-        _game_in(partition, field(b"game", b"")),
-        field(b"hash", b"").decode() or None,
+def entry_values(partition: int, entry: RawEntry) -> tuple[object, ...]:
+    """The values of a StreamEntry, in its order and not yet validated."""
+    field = entry.fields.get
+    game = field(b"game", b"")
+    if not game.startswith(b"%d-" % partition):
+        raise ValueError("the entry names no game of this partition")
+    return (
+        entry.id,
+        game,
+        field(b"hash") or None,
         field(b"commit", b""),
         field(b"request", b""),
         field(b"reply", b""),
-        fields,
+        entry.fields,
     )
-
-
-@lru_cache(maxsize=4096)
-def _game_in(partition: int, named: bytes) -> str:
-    game = named.decode()
-    if not is_game_id(game) or partition_of(game) != partition:
-        raise ValueError("the entry names no game of this partition")
-    return game
 
 
 async def send(
@@ -77,12 +93,15 @@ async def send(
 async def acknowledge(
     redis: Redis, partition: int, service: str, entries: Sequence[StreamEntry]
 ) -> None:
-    """Takes handled entries out of an inbox."""
-    if entries:
-        await redis.pipeline(partition, acknowledgement(partition, service, entries))
+    """Takes handled entries out of an inbox. An append does this itself, in its atomic step."""
+    if ids := [entry.id for entry in entries]:
+        inbox = keys_of(partition).inbox(service)
+        await redis.pipeline(partition, [("XACK", inbox, service, *ids), ("XDEL", inbox, *ids)])
 
 
-def acknowledgement(partition: int, service: str, messages: Sequence[StreamEntry]) -> list[Command]:
-    """The commands that take handled entries out of an inbox."""
-    inbox, ids = keys_of(partition).inbox(service), [message.id for message in messages]
-    return [("XACK", inbox, service, *ids), ("XDEL", inbox, *ids)] if ids else []
+async def send_reply(redis: Redis, entry: StreamEntry, reply: Mapping[str, object]) -> None:
+    """Publishes the reply to a request, if its sender waits for one."""
+    copy, line = entry.answer(reply)
+    if copy:
+        partition = partition_of(entry.game)
+        await redis.call(partition, "SPUBLISH", keys_of(partition).replies(copy.decode()), line)

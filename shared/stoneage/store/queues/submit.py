@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from stoneage.history.commit import canonical
 from stoneage.rules.causes import Answer
 from stoneage.store.keys import INBOXES, keys_of
-from stoneage.store.redis.client import Command
+from stoneage.store.redis.client import Command, Redis
 from stoneage.store.redis.functions import FunctionCall
 
 Routing = Literal[b"queued", b"closed", b"revoked", b"limited"]
@@ -45,3 +45,8 @@ def submission(
             for game, answer, reissues, reply_to in moves
         ],
     )
+
+
+async def submit(redis: Redis, partition: int, moves: Sequence[Submission]) -> None:
+    """For bots, which have no rate limit and wait for no answer."""
+    await redis.call(partition, *submission(partition, moves))

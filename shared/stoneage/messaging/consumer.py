@@ -1,0 +1,176 @@
+"""One stream's consumer: a FastStream subscriber, and a loop that keeps it reading.
+
+FastStream reads new entries in batches, runs the middleware, validates the entries and calls the
+handler. This is the whole list of what is added to it or done otherwise.
+`tests/services/test_stock_faststream.py` and `tests/faults/test_stock_faststream_engines.py` show
+each fault against a real Redis.
+
+1. It creates a group at the end of the stream, and so skips the entries sent before a service
+   first starts. Told to begin at 0, it never reads a new entry if the group already exists.
+   So the group is created here first.
+2. It does not take over the entries that a dead consumer left pending. `claim_min_idle_time`
+   needs Redis 8.4, and with `min_idle_time` it claims one entry at a time and reads no new ones.
+   So pending entries are claimed here, and passed to the subscriber.
+3. It cannot start while Redis is away. It stops for good when its group is deleted, as by
+   FLUSHALL. It waits 5 s after losing its connection, and retries a refused read with no pause.
+   So after any failure the subscriber is replaced with a new one (`read_errors.py`).
+4. Its parser drops the entries' ids, which the atomic append needs in order to acknowledge them.
+   So there is a parser and a decoder of our own (`decoding.py`), and acknowledgement is manual.
+5. Its log quotes the entry that failed validation, which may hold a seed or a name. So its log
+   is not written (`read_errors.py`), and the middleware logs the failure without the data.
+6. It copies the `StreamSub` deeply, twice for every batch. See `_UnprefixedStream`.
+7. Under Sentinel, it keeps reading from a replaced primary for as long as that one answers. So
+   the service asks Sentinel every second (`broker.follow_sentinel`).
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from typing import Any, Literal, Self
+
+from faststream import AckPolicy
+from faststream.redis import RedisBroker, RedisRouter, StreamGroupNotFoundError, StreamSub
+from faststream.redis.message import BatchStreamMessage
+from faststream.redis.subscriber.usecases import StreamBatchSubscriber
+
+from stoneage.messaging.broker import BLOCK_MS
+from stoneage.messaging.decoding import decode_batch, parse_batch
+from stoneage.messaging.middleware import StreamState, middleware_for
+from stoneage.messaging.read_errors import watch_next_subscriber
+from stoneage.observability.logs import describe
+from stoneage.runtime.context import Context
+from stoneage.runtime.waiting import wait_for
+from stoneage.store.queues import consumer_groups
+from stoneage.store.queues.consumer_groups import SCAN_START, ConsumerGroup
+from stoneage.store.queues.inbox import StreamEntry
+from stoneage.store.redis.errors import RedisUnavailableError
+from stoneage.store.redis.outage import Outage
+
+BATCH_SIZE = 100
+# An entry that has been pending for this long is taken over, from any consumer.
+CLAIM_AFTER_MS = 1_500
+CLAIM_EVERY_SECONDS = 0.9
+
+# Takes a partition and a batch of its entries. FastStream validates both against the handler's
+# annotations, so a handler must have them.
+#
+# A handler acknowledges the entries that it has dealt with. The others come again after about two
+# seconds, as does the whole batch if it raises RedisUnavailableError. An entry that makes it raise
+# anything else becomes a dead letter.
+Handler = Callable[[int, Sequence[StreamEntry]], Awaitable[None]]
+
+
+class _UnprefixedStream(StreamSub[Literal[True]]):
+    """No router here has a prefix, so there is no need to copy the stream in order to add one.
+
+    The copies cost about 0.045 ms of CPU for each batch, and a lone move makes two batches or more.
+    """
+
+    def add_prefix(self, prefix: str) -> Self:
+        return self
+
+
+class Consumer:
+    def __init__(
+        self,
+        context: Context,
+        broker: RedisBroker,
+        group: ConsumerGroup,
+        handler: Handler,
+        outage: Outage,
+    ) -> None:
+        self._group = group
+        self._context = context
+        self._handler = handler
+        self._outage = outage
+        self._stream = StreamState(context, group, outage)
+        self._router = RedisRouter(middlewares=middleware_for(self._stream))
+        broker.include_router(self._router)
+        self._subscriber: StreamBatchSubscriber | None = None
+        self._stopping = False
+        self._task = asyncio.create_task(self._keep_reading())
+
+    async def stop(self) -> None:
+        """Finishes the batch that is being handled, and takes no more."""
+        self._stopping = True
+        if self._subscriber is not None:
+            await self._subscriber.stop()
+        self._task.cancel()
+        await asyncio.gather(self._task, return_exceptions=True)
+
+    async def _keep_reading(self) -> None:
+        while not self._stopping:
+            self._stream.heartbeat()
+            try:
+                await self._read_until_failure()
+            except StreamGroupNotFoundError:
+                pass  # Redis is there, so the group can be created again at once.
+            except RedisUnavailableError as error:
+                await self._outage.pause(error)
+            except Exception as error:
+                await self._outage.pause(RedisUnavailableError(describe(error)))
+
+    async def _read_until_failure(self) -> None:
+        await consumer_groups.create(self._context.redis, self._group)
+        failure = watch_next_subscriber()
+        subscriber = self._subscriber = self._new_subscriber()
+        try:
+            await subscriber.start()
+            while not (failure.happened.is_set() or self._stopping):
+                self._stream.heartbeat()
+                try:
+                    await self._handle_pending(subscriber)
+                except RedisUnavailableError as error:
+                    self._outage.note(error)
+                await wait_for(failure.happened, CLAIM_EVERY_SECONDS)
+        finally:
+            await subscriber.stop()
+        if isinstance(failure.error, Exception):
+            raise failure.error
+        if not self._stopping:
+            raise RedisUnavailableError(f"{self._group.stream}: the read failed")
+
+    def _new_subscriber(self) -> StreamBatchSubscriber:
+        subscriber = self._router.subscriber(
+            stream=_UnprefixedStream(
+                self._group.stream,
+                group=self._group.name,
+                consumer=self._context.copy_id,
+                batch=True,
+                max_records=BATCH_SIZE,
+                polling_interval=BLOCK_MS,
+                declare=False,
+            ),
+            parser=parse_batch,
+            decoder=partial(decode_batch, self._group.partition),
+            ack_policy=AckPolicy.MANUAL,
+            no_reply=True,
+            persistent=False,
+        )
+        subscriber(self._handler)
+        return subscriber
+
+    async def _handle_pending(self, subscriber: StreamBatchSubscriber) -> None:
+        """Claims and handles all entries that have been pending too long, our own included."""
+        cursor = SCAN_START
+        while subscriber.running:
+            # The lock keeps us from claiming the very batch that the handler is busy with.
+            async with self._stream.lock:
+                cursor, entries = await consumer_groups.claim(
+                    self._context.redis,
+                    self._group,
+                    self._context.copy_id,
+                    idle_ms=CLAIM_AFTER_MS,
+                    cursor=cursor,
+                    count=BATCH_SIZE,
+                )
+            if entries:
+                batch: Any = BatchStreamMessage(
+                    type="bstream",
+                    channel=self._group.stream,
+                    message_ids=[entry.id for entry in entries],
+                    data=[entry.fields for entry in entries],
+                )
+                await subscriber.consume(batch)
+            if cursor == SCAN_START:
+                return

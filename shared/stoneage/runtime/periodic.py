@@ -1,0 +1,20 @@
+"""Running a task again and again, whatever goes wrong in one run."""
+
+import asyncio
+
+from stoneage.observability.logs import error_fields, logger
+from stoneage.runtime.lifecycle import PeriodicTask
+from stoneage.store.redis.errors import RedisUnavailableError
+from stoneage.store.redis.outage import Outage
+
+
+async def repeat(service: str, seconds: float, task: PeriodicTask, outage: Outage) -> None:
+    """Runs the task at once, and again `seconds` after each run ends, until cancelled."""
+    while True:
+        try:
+            await task()
+        except RedisUnavailableError as error:
+            outage.note(error)
+        except Exception as error:
+            logger(service).error("a periodic task failed", **error_fields(error))
+        await asyncio.sleep(seconds)
