@@ -1,9 +1,11 @@
 """Real games on the server that stand at a wanted decision."""
 
 import hashlib
+import json
 import random
 from functools import cache
 
+from stoneage.rules.house_rules import HouseRules
 from stoneage.views.view import board_of
 from tests.support.games import PERSON, Table
 from tests.support.waiting import until
@@ -55,20 +57,22 @@ WANTED = {
 
 
 @cache
-def _way_to(wanted, players):
+def _way_to(wanted, players, house_rules_json):
     """A seed, and the moves that lead from it to such a position."""
+    house_rules = HouseRules.model_validate_json(house_rules_json)
     for number in range(MOST_GAMES_SEARCHED):
         seed = hashlib.sha256(f"position {number}".encode()).hexdigest()
-        table = Table([PERSON] * players, seed)
+        table = Table([PERSON] * players, seed, house_rules=house_rules)
         table.play(random.Random(number), lambda state: WANTED[wanted](board_of(state)))
         if table.state.over == (wanted == "end"):
             return seed, [line["cause"] for line in table.lines if line["cause"]]
     raise AssertionError(f"no game comes to {wanted}")
 
 
-def game_at(server, wanted, players=3, names=NAMES):
-    seed, causes = _way_to(wanted, players)
-    game = server.api.create([{"name": name} for name in names[:players]], seed=seed)
+def game_at(server, wanted, players=3, names=NAMES, house_rules=None):
+    seed, causes = _way_to(wanted, players, json.dumps(house_rules or {}))
+    seats = [{"name": name} for name in names[:players]]
+    game = server.api.create(seats, seed=seed, house_rules=house_rules or {})
     for cause in causes:
         _answer_once_open(game, cause)
     return game

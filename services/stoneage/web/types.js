@@ -20,7 +20,7 @@
  * @typedef {BaseDecision & {kind: "pick_die", dice: number[],
  *   options: {face: number, item: string}[]}} PickDieDecision
  * @typedef {BaseDecision & {kind: "feed", short: number, penalty: number, payments: Payment[],
- *   takes: Amounts[]}} FeedDecision
+ *   takes: Amounts[], may_starve?: boolean}} FeedDecision
  * @typedef {PlaceDecision | ResolveDecision | ToolsDecision | PickDieDecision | FeedDecision} Decision
  */
 
@@ -49,6 +49,13 @@
  */
 
 /**
+ * A server of release 0.1.0 leaves out `house_rules` and `may_starve` everywhere.
+ * @typedef {Record<string, boolean | number | number[]>} HouseRules
+ * @typedef {{name: string, kind: "flag" | "number" | "number_per_seat" | "seat",
+ *   min: number | null, max: number | null}} HouseRuleSpec
+ */
+
+/**
  * @typedef {Amounts & {forfeited: boolean}} Score
  * @typedef {{winners: number[], scores: Score[], reason: string, rounds: number[][]}} Result
  * @typedef {{seconds: number, bank_seconds: number}} ClockSettings
@@ -65,6 +72,7 @@
  * @property {boolean} seed_chosen
  * @property {boolean} public
  * @property {Clock | null} clock
+ * @property {HouseRules} [house_rules]
  * @property {"waiting" | "playing" | "finished" | "aborted"} status
  * @property {number} round
  * @property {string} phase
@@ -88,7 +96,8 @@
  *   pay: Amounts, take: Amounts, card: string, cards: string[], building: string, face: number,
  *   value: number, food: number, short: number, points: number, reason: string, round: number,
  *   first_player: number, display: string[], stacks: string[], winners: number[], seed: string,
- *   nonces: string[], nonce_hash: string, commitment: string, seed_chosen: boolean}} GameEvent
+ *   nonces: string[], nonce_hash: string, commitment: string, seed_chosen: boolean,
+ *   house_rules?: HouseRules}} GameEvent
  * @typedef {{seq: number, at: string, service: string, hash: string, prev: string | null,
  *   cause: {by: string, seat?: number} | null, events: GameEvent[]}} Commit
  */
@@ -100,7 +109,7 @@
  *   | {id: string, type: "kinds", count: number, kinds: number}
  *   | {id: string, type: "free", min: number, max: number}} Building
  * @typedef {{cards: Card[], buildings: Building[], values: Amounts,
- *   gathered_at: Record<string, string>}} Components
+ *   gathered_at: Record<string, string>, house_rules?: HouseRuleSpec[]}} Components
  * @typedef {{version: string, bots: string[], public_url: string | null, keys_only: boolean,
  *   embed_origins: string[]}} Server
  * @typedef {{move: Move, decision: number, reason: {code: string, text: string}}} Hint

@@ -1,8 +1,9 @@
 // Recomputes dice and shuffles from the revealed seed. It is the only place where the page
 // repeats the server's work, because its purpose is to check the server.
 
-/** @import {Commit, Components, GameEvent} from "../types.js" */
 /** @import {SavedGame} from "../state/saved-games.js" */
+/** @import {Commit, Components, GameEvent} from "../types.js" */
+
 import { fromHex, hmac, sha256, toHex, utf8 } from "../lib/sha256.js";
 
 const STACK_SIZE = 7;
@@ -60,6 +61,9 @@ function chance(facts, { seed, nonces, seq }, saved, components) {
   const all = (type) => facts.filter((fact) => fact.type === type);
   const commitment = toHex(sha256(fromHex(seed)));
   const promised = [facts[0].commitment, saved.commitment ?? commitment];
+  const drawnFirst = Number(number("first") % BigInt(nonces.length));
+  // A house rule, recorded when the game was created, may replace the draw.
+  const firstPlayer = facts[0].house_rules?.first_player ?? drawnFirst;
   const joins = all("SeatTaken");
   return {
     commitment: [[seq, promised.every((each) => each === commitment)]],
@@ -68,10 +72,7 @@ function chance(facts, { seed, nonces, seq }, saved, components) {
       return [joined?.seq ?? seq, digest(nonce) === (joined?.nonce_hash ?? digest(""))];
     }),
     own_nonce: Object.entries(saved.nonces).map(([seat, own]) => [seq, nonces[+seat] === own]),
-    first: all("GameStarted").map((fact) => [
-      fact.seq,
-      BigInt(fact.first_player) === number("first") % BigInt(nonces.length),
-    ]),
+    first: all("GameStarted").map((fact) => [fact.seq, fact.first_player === firstPlayer]),
     dice: all("DiceRolled")
       .flatMap((fact) => fact.dice.map((face) => [fact.seq, face]))
       .map(([at, face], index) => [at, BigInt(face) === (number(`die:${index}`) % 6n) + 1n]),

@@ -3,6 +3,7 @@
 /** @import {Child} from "../lib/dom.js" */
 /** @import {GameSession} from "../state/game-session.js" */
 /** @import {GameEvent} from "../types.js" */
+
 import { h } from "../lib/dom.js";
 import { buildingFace } from "../ui/buildings.js";
 import { cardFace } from "../ui/cards.js";

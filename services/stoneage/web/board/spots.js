@@ -1,14 +1,15 @@
 // What every spot has in common, in the landscape and in the market.
 
+/** @import {Child} from "../lib/dom.js" */
+/** @import {GameSession} from "../state/game-session.js" */
+/** @import {View} from "../types.js" */
+
 import { t } from "../i18n/index.js";
 import { nameOf } from "../i18n/player-name.js";
 import { h, times } from "../lib/dom.js";
 import { components } from "../lib/server-info.js";
 import { buildingFace, buildingText } from "../ui/buildings.js";
 import { cardFace, cardText } from "../ui/cards.js";
-/** @import {Child} from "../lib/dom.js" */
-/** @import {GameSession} from "../state/game-session.js" */
-/** @import {View} from "../types.js" */
 import { dialog } from "../ui/dialog.js";
 import { figure } from "../ui/icons.js";
 

@@ -1,10 +1,11 @@
 // The two decisions that follow a roll.
 
-import { t } from "../i18n/index.js";
 /** @import {GameSession} from "../state/game-session.js" */
 /** @import {Turn} from "../state/turn.js" */
 /** @import {PickDieDecision, ToolsDecision, ToolOption} from "../types.js" */
 /** @import {Panel} from "./panel.js" */
+
+import { t } from "../i18n/index.js";
 import { h } from "../lib/dom.js";
 import { chips, submitButton } from "../ui/controls.js";
 import { die, icon, toolTile } from "../ui/icons.js";

@@ -1,5 +1,9 @@
 // The dock is the bar below the board. It shows the open decision and takes the player's answer.
 
+/** @import {GameSession} from "../state/game-session.js" */
+/** @import {Decision, Hint} from "../types.js" */
+/** @import {Panel} from "./panel.js" */
+
 import { t } from "../i18n/index.js";
 import { nameOf } from "../i18n/player-name.js";
 import { h, submitting } from "../lib/dom.js";
@@ -9,9 +13,6 @@ import { figure, icon } from "../ui/icons.js";
 import { pickDiePanel, toolsPanel } from "./dice.js";
 import { feedPanel } from "./feed.js";
 import { placePanel } from "./place.js";
-/** @import {Panel} from "./panel.js" */
-/** @import {GameSession} from "../state/game-session.js" */
-/** @import {Decision, Hint} from "../types.js" */
 import { replayPanel } from "./replay.js";
 import { resolvePanel } from "./resolve.js";
 import { takePanel } from "./take.js";

@@ -9,7 +9,8 @@ import { paymentPicker } from "./payment.js";
 import { takeButton } from "./take.js";
 
 /** @param {GameSession} session @param {FeedDecision} decision @returns {Panel} */
-export function feedPanel({ view, turn }, { seat, short, penalty, payments, takes }) {
+export function feedPanel({ view, turn }, decision) {
+  const { seat, short, penalty, payments, takes, may_starve = true } = decision;
   const title = t.turn.feed(short);
   if (turn.draft.asking === "starve") {
     // It submits, so that the dock ignores it as the second half of a double click.
@@ -18,14 +19,14 @@ export function feedPanel({ view, turn }, { seat, short, penalty, payments, take
     const submit = () => turn.play({ type: "starve" });
     return { title, warning: t.turn.starveQuestion(penalty), buttons: [starve, back], submit };
   }
-  const starve = button(t.turn.starve, () => turn.choose({ asking: "starve" }));
+  const starve = may_starve && button(t.turn.starve, () => turn.choose({ asking: "starve" }));
   if (!payments.length) {
     return { title, note: t.turn.cashToFeed(penalty), buttons: [takeButton(turn, takes), starve] };
   }
   const { controls, payment } = paymentPicker(turn, payments, view.players[seat].goods);
   return {
     title,
-    note: t.turn.feedHow(short, penalty),
+    note: may_starve ? t.turn.feedHow(short, penalty) : t.turn.mustFeed(short),
     warning: !payment && t.refusals.wrong_feeding,
     controls,
     buttons: [takeButton(turn, takes), submitButton(t.turn.pay, Boolean(payment)), starve],

@@ -1,6 +1,6 @@
-/** @import {Panel} from "./panel.js" */
-/** @import {Replay} from "../state/replay.js" */
 /** @import {GameSession} from "../state/game-session.js" */
+/** @import {Replay} from "../state/replay.js" */
+/** @import {Panel} from "./panel.js" */
 
 import { t } from "../i18n/index.js";
 import { h, withValue } from "../lib/dom.js";

@@ -1,9 +1,10 @@
 // Cashing the choice card, which is offered beside another decision.
 
-import { t } from "../i18n/index.js";
 /** @import {Turn} from "../state/turn.js" */
 /** @import {Amounts} from "../types.js" */
 /** @import {Panel} from "./panel.js" */
+
+import { t } from "../i18n/index.js";
 import { button, chips, submitButton } from "../ui/controls.js";
 import { goodsIcons } from "../ui/icons.js";
 import { sameAmounts } from "./payment.js";

@@ -8,6 +8,19 @@
  *   name: (seat: number) => string) => string} LogLine
  */
 
+/**
+ * The parts of the rules help that a house rule can replace.
+ * @typedef {{starvation: string, mayStarve: string}} Passages
+ */
+
+/**
+ * @typedef {object} HouseRuleMessages
+ * @property {string} label of its field in the form
+ * @property {string} [unset] what holds while a number or a seat is not chosen
+ * @property {(value: any, name: (seat: number) => string) => string} describe one sentence
+ * @property {(value: any) => Partial<Passages>} [passages] what it changes in the rules help
+ */
+
 /** @param {string} language */
 export function formatters(language) {
   const lists = new Intl.ListFormat(language);
@@ -26,6 +39,8 @@ export function formatters(language) {
     list: (items) => lists.format(items.map(String)),
     /** @param {number} number */
     decimal: (number) => decimals.format(number),
+    /** @param {number} number */
+    signed: (number) => (number < 0 ? `−${-number}` : number > 0 ? `+${number}` : "0"),
     /** @param {number} seconds */
     span(seconds) {
       const [unit, size] = units.find(([, each]) => seconds % each === 0) ?? ["second", 1];
@@ -40,5 +55,5 @@ export function formatters(language) {
 
 /** @param {number} count @param {string} one @param {string} many */
 export function plural(count, one, many) {
-  return `${count} ${Math.abs(count) === 1 ? one : many}`;
+  return `${count < 0 ? "−" : ""}${Math.abs(count)} ${Math.abs(count) === 1 ? one : many}`;
 }

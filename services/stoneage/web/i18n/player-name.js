@@ -1,4 +1,5 @@
 /** @import {Player} from "../types.js" */
+
 import { t } from "./index.js";
 
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\u200f\u202a-\u202e\u2066-\u2069\ufb1d-\ufefc]/;

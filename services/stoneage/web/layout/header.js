@@ -1,4 +1,5 @@
 /** @import {Child} from "../lib/dom.js" */
+/** @import {View} from "../types.js" */
 
 import { LANGUAGES, t } from "../i18n/index.js";
 import { chime } from "../lib/chime.js";
@@ -7,16 +8,14 @@ import { embedded, link } from "../lib/navigation.js";
 import { changeSettings, PACES, settings } from "../lib/settings.js";
 import { checkbox, iconButton, select } from "../ui/controls.js";
 import { dialog } from "../ui/dialog.js";
-import { rulesHelp } from "./rules-help.js";
+import { showRules } from "./rules-help.js";
 
-/** @param {{middle?: Child, tools?: Child, menu?: () => Child}} parts */
-export function header({ middle, tools, menu } = {}) {
+/** @param {{middle?: Child, tools?: Child, menu?: () => Child, game?: () => View}} parts */
+export function header({ middle, tools, menu, game } = {}) {
   const logo = [
     h("img", { src: "static/art/icon.svg", alt: "", width: 28, height: 28 }),
     h("span", {}, "Stone Age"),
   ];
-  const showRules = () =>
-    dialog.show(() => ({ title: t.ui.rules, body: rulesHelp("h3"), wide: true }));
   const showMenu = () => dialog.show(() => ({ title: t.ui.menu, body: [preferences(), menu?.()] }));
   return h(
     "header.top",
@@ -24,7 +23,7 @@ export function header({ middle, tools, menu } = {}) {
     embedded ? h("span.logo", {}, logo) : link("a.logo", "./", logo),
     h("div.middle", {}, middle ?? languageChoice()),
     tools,
-    iconButton("book", t.ui.rules, showRules, ".labelled"),
+    iconButton("book", t.ui.rules, () => showRules(game), ".labelled"),
     iconButton("menu", t.ui.menu, showMenu),
   );
 }

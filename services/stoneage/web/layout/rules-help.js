@@ -1,22 +1,49 @@
+/** @import {View} from "../types.js" */
+
+import { describeHouseRules, houseRuleMessages, replacedPassages } from "../i18n/house-rules.js";
 import { t } from "../i18n/index.js";
 import { h } from "../lib/dom.js";
 import { components } from "../lib/server-info.js";
 import { buildingFace, buildingText } from "../ui/buildings.js";
 import { cardFace, cardText } from "../ui/cards.js";
+import { dialog } from "../ui/dialog.js";
 import { icon } from "../ui/icons.js";
 
-/** @param {"h2" | "h3"} heading */
-export function rulesHelp(heading) {
+/** @param {() => View} [game] */
+export function showRules(game) {
+  dialog.show(() => ({ title: t.ui.rules, body: rulesHelp("h3", game?.()), wide: true }));
+}
+
+/**
+ * The rules of one game, house rules included. Without a game, those of the rulebook.
+ * @param {"h2" | "h3"} heading @param {View} [game]
+ */
+export function rulesHelp(heading, game) {
+  /** @param {string} intro @param {string[]} items */
+  const houseRules = (intro, items) =>
+    items.length > 0 && [
+      h(heading, {}, t.houseRules.title),
+      h("p", {}, intro),
+      h(
+        "ul.bullets",
+        {},
+        items.map((text) => h("li", {}, text)),
+      ),
+    ];
+  const onOffer = (components.house_rules ?? []).map(({ name }) => houseRuleMessages(name).label);
+  const topics = t.rules(replacedPassages(game?.house_rules));
   /** @type {Record<string, () => import("../lib/dom.js").Child>} */
   const pictures = { goal: gatheringSpots, cards, buildings };
   return h(
     "div.rules",
     {},
-    Object.entries(t.rules).map(([topic, [title, ...paragraphs]]) => [
+    game && houseRules(t.houseRules.inThisGame, describeHouseRules(game.house_rules, game.players)),
+    Object.entries(topics).map(([topic, [title, ...paragraphs]]) => [
       h(heading, {}, title),
       paragraphs.map((text) => h("p", {}, text)),
       pictures[topic]?.(),
     ]),
+    !game && houseRules(t.houseRules.onOffer, onOffer),
   );
 }
 

@@ -12,6 +12,8 @@ export class Problem extends Error {
 
   /** Whether sending the same request again may succeed. */
   get retryable() {
+    // An upgrade can take hours, so the player is told instead of being left to wait.
+    if (this.code === "upgrade_in_progress") return false;
     return [0, 202, 429, 502, 503, 504].includes(this.status);
   }
 }

@@ -1,4 +1,5 @@
 /** @import {Child} from "./dom.js" */
+
 import { patch } from "./dom.js";
 
 /**

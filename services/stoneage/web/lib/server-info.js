@@ -1,6 +1,7 @@
 // The answers of /v1/server and /v1/components. They are loaded once, before any page is drawn.
 
 /** @import {Components, Server} from "../types.js" */
+
 import { requestWithRetry } from "./api.js";
 
 /** @type {Server} */

@@ -1,4 +1,4 @@
-/** @import {ClockSettings, Player, View} from "../types.js" */
+/** @import {ClockSettings, HouseRules, Player, View} from "../types.js" */
 
 import { t } from "../i18n/index.js";
 import { asProblem, Problem, request } from "../lib/api.js";
@@ -9,12 +9,16 @@ import { takeSeat } from "../state/joining.js";
 import { forgetGame, savedGame, savedGameIds, updateSavedGame } from "../state/saved-games.js";
 import { isOver } from "../state/status.js";
 import { button, problemNote } from "../ui/controls.js";
+import { houseRulesNote } from "../ui/house-rules.js";
 import { tribeName } from "../ui/icons.js";
 
 const REFRESH_MS = 5000;
 const MAX_ENDED = 3;
 
-/** @typedef {{id: string, clock: ClockSettings | null, seed_chosen: boolean, seats: Player[]}} OpenGame */
+/**
+ * @typedef {{id: string, clock: ClockSettings | null, seed_chosen: boolean, seats: Player[],
+ *   house_rules?: HouseRules}} OpenGame
+ */
 
 /** This browser's games, and the public ones with an open seat. @extends {Component<null>} */
 class GameLists extends Component {
@@ -90,10 +94,15 @@ class GameLists extends Component {
   }
 
   /** @param {OpenGame} game */
-  #openGame({ id, seats, clock, seed_chosen }) {
+  #openGame({ id, seats, clock, seed_chosen, house_rules }) {
     const join = button(t.lobby.join, () => this.#join(id), ".primary");
     const warning = seed_chosen && h("b", {}, ` ${t.lobby.seedChosen}`);
-    return entry(id, seats, [t.lobby.clockText(clock), warning], join);
+    return entry(
+      id,
+      seats,
+      [t.lobby.clockText(clock), warning, houseRulesNote(house_rules, seats)],
+      join,
+    );
   }
 
   /** @param {string} id */
@@ -114,11 +123,12 @@ function seated(id) {
 }
 
 /** @param {View} view */
-function ownGame({ id, players, status, round, decision }) {
+function ownGame({ id, players, status, round, decision, house_rules }) {
   const asked = decision && decision.seat in savedGame(id).tokens;
   const state = status === "playing" ? t.game.round(round) : t.table.statuses[status];
   const open = link(`a.button${asked ? ".primary" : ""}`, `games/${id}`, t.lobby.open);
-  return entry(id, players, [state, asked && h("b", {}, ` · ${t.table.yourTurn}`)], open);
+  const turn = asked && h("b", {}, ` · ${t.table.yourTurn}`);
+  return entry(id, players, [state, turn, houseRulesNote(house_rules, players)], open);
 }
 
 /**

@@ -60,7 +60,7 @@ class Lobby extends Component {
     const invite = () => this.#create([{ here: ownName() }, { friend: true }]);
     return h(
       "form.fields",
-      { onsubmit: submitting(() => this.#create(form.seats, form.options)) },
+      { onsubmit: submitting(() => this.#create(form.seats)) },
       title,
       nameField(t.lobby.yourName, settings.name, (name) => changeSettings({ name }), ownName()),
       form.fields(),
@@ -69,18 +69,18 @@ class Lobby extends Component {
         "div.buttons",
         {},
         link("a.learn", "rules", t.lobby.learn),
-        form.botsOnly && button(t.lobby.inviteFriend, invite),
+        form.botsOnly && form.suitsTwo && button(t.lobby.inviteFriend, invite),
         submitButton(form.botsOnly ? t.lobby.playBots : t.lobby.create, !this.#creating),
       ),
     );
   }
 
-  /** @param {SeatChoice[]} seats @param {NewGameForm["options"]} options */
-  async #create(seats, options = this.#form.options) {
-    if (this.#creating) return;
+  /** @param {SeatChoice[]} seats */
+  async #create(seats) {
+    if (this.#creating || !this.querySelector("form")?.reportValidity()) return;
     this.#creating = true;
     this.draw();
-    const id = await createGame(seats, options).catch(asProblem);
+    const id = await createGame(seats, this.#form.options(seats.length)).catch(asProblem);
     this.#creating = false;
     if (!(id instanceof Problem)) return navigate(`games/${id}`);
     this.#problem = id;

@@ -1,4 +1,4 @@
-/** @import {SeatChoice} from "../state/joining.js" */
+/** @import {GameOptions, SeatChoice} from "../state/joining.js" */
 
 import { t } from "../i18n/index.js";
 import { h } from "../lib/dom.js";
@@ -6,6 +6,7 @@ import { server } from "../lib/server-info.js";
 import { ownName } from "../state/joining.js";
 import { checkbox, chips, nameField, select } from "../ui/controls.js";
 import { figure } from "../ui/icons.js";
+import { HouseRuleFields } from "./house-rule-fields.js";
 
 const TABLE_SIZES = [2, 3, 4];
 const CLOCK_SECONDS = [0, 15, 30, 60, 120, 300, 3600, 86_400, 259_200];
@@ -21,11 +22,13 @@ export class NewGameForm {
   #seconds = 0;
   #bank = 0;
   #public = false;
+  #houseRules;
   #changed;
 
   /** @param {() => void} changed */
   constructor(changed) {
     this.#changed = changed;
+    this.#houseRules = new HouseRuleFields(changed);
   }
 
   /** @returns {SeatChoice[]} */
@@ -42,9 +45,17 @@ export class NewGameForm {
     return this.seats.slice(1).every((seat) => "bot" in seat);
   }
 
-  get options() {
+  /** Whether a table for two would keep every house rule that is set. */
+  get suitsTwo() {
+    return this.seats.every((_, seat) => seat < 2 || !this.#houseRules.concern(seat));
+  }
+
+  /** @param {number} seats @returns {GameOptions} */
+  options(seats) {
     const clock = this.#seconds ? { seconds: this.#seconds, bank_seconds: this.#bank } : undefined;
-    return { clock, public: this.#public && this.#hasOpenSeat() };
+    const rules = this.#houseRules.chosen(seats);
+    const house_rules = Object.keys(rules).length ? rules : undefined;
+    return { clock, public: this.#isPublic(), house_rules };
   }
 
   fields() {
@@ -58,7 +69,7 @@ export class NewGameForm {
     const choices = (spans) => spans.map((n) => [String(n), n ? t.game.span(n) : t.lobby.none]);
     /** @param {boolean} on */
     const publish = (on) => this.#set(() => (this.#public = on));
-    const clocks = CLOCK_SECONDS.filter((seconds) => seconds > 0 || !this.options.public);
+    const clocks = CLOCK_SECONDS.filter((seconds) => seconds > 0 || !this.#isPublic());
     return [
       chips(t.lobby.tableSize, sizes),
       this.#others.slice(0, this.#size - 1).map((other, index) => this.#seat(other, index + 1)),
@@ -74,6 +85,7 @@ export class NewGameForm {
           ),
       ),
       this.#hasOpenSeat() && checkbox(t.lobby.public, this.#public, publish),
+      this.#houseRules.render(this.#size),
     ];
   }
 
@@ -97,6 +109,10 @@ export class NewGameForm {
     );
   }
 
+  #isPublic() {
+    return this.#public && this.#hasOpenSeat();
+  }
+
   #hasOpenSeat() {
     return this.seats.some((seat) => "friend" in seat);
   }
@@ -104,7 +120,7 @@ export class NewGameForm {
   /** @param {() => unknown} change */
   #set(change) {
     change();
-    if (this.options.public) this.#seconds ||= PUBLIC_SECONDS;
+    if (this.#isPublic()) this.#seconds ||= PUBLIC_SECONDS;
     this.#changed();
   }
 }

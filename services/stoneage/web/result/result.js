@@ -1,5 +1,7 @@
+/** @import {Child} from "../lib/dom.js" */
 /** @import {GameSession} from "../state/game-session.js" */
-/** @import {Result, View} from "../types.js" */
+/** @import {Result, Score, View} from "../types.js" */
+
 import { showAudit } from "../audit/audit.js";
 import { t } from "../i18n/index.js";
 import { nameOf } from "../i18n/player-name.js";
@@ -23,19 +25,25 @@ export function showResult(session) {
   const view = session.latest;
   const { result } = view;
   if (!result) return;
+  const starts = view.players.map(({ seat }) => session.history.startingPoints(seat));
   dialog.show(() => ({
     title: winnerText(view, result),
     wide: true,
     body: [
       h("p.quiet", {}, t.game.endings[result.reason]),
-      h("div.columns.even", {}, scoreTable(view, result), scoreChart(view.players, result)),
+      h(
+        "div.columns.even",
+        {},
+        scoreTable(view, result, starts),
+        scoreChart(view.players, result, starts),
+      ),
       h("div.buttons", {}, endOfGameButtons(session)),
     ],
   }));
 }
 
-/** @param {View} view @param {Result} result */
-function scoreTable({ players }, { scores, winners }) {
+/** @param {View} view @param {Result} result @param {number[]} starts starting points, by seat */
+function scoreTable({ players }, { scores, winners }, starts) {
   const ranked = scores.toSorted((one, other) => one.rank - other.rank);
   const heads = ranked.map(({ seat, rank, forfeited }) =>
     h(
@@ -46,16 +54,22 @@ function scoreTable({ players }, { scores, winners }) {
       forfeited && h("span.tag.bad", {}, t.table.forfeited),
     ),
   );
-  const rows = [...Object.keys(CATEGORY_ICONS), "total"].map((category) =>
+  /** @param {string} category @param {Child} label @param {(score: Score) => number} points */
+  const row = (category, label, points) =>
     h(
       "tr",
       { "data-category": category },
-      h("th", { scope: "row" }, categoryLabel(category)),
+      h("th", { scope: "row" }, label),
       ranked.map((score) =>
-        h("td", { "data-winner": winners.includes(score.seat) }, score[category]),
+        h("td", { "data-winner": winners.includes(score.seat) }, points(score)),
       ),
-    ),
-  );
+    );
+  const rows = [...Object.keys(CATEGORY_ICONS), "total"].map((category) => [
+    row(category, categoryLabel(category), (score) => score[category]),
+    category === "in_play" &&
+      starts.some(Boolean) &&
+      row("start", t.table.startingPoints, ({ seat }) => starts[seat]),
+  ]);
   const head = h("thead", {}, h("tr", {}, h("td"), heads));
   return h("table.scores.final", { "aria-label": t.table.finalScores }, head, h("tbody", {}, rows));
 }

@@ -7,10 +7,17 @@ import { h, times } from "../lib/dom.js";
 const [LEFT, RIGHT, TOP, BOTTOM] = [36, 330, 22, 262];
 const MARK_WIDTH = 19;
 
-/** The scores after each round, and at the end. @param {Player[]} players @param {Result} result */
-export function scoreChart(players, { rounds, scores }) {
-  const lines = scores.map(({ seat, total }) => [0, ...rounds.map((round) => round[seat]), total]);
-  const [least, most] = [Math.min(...lines.flat()), Math.max(10, ...lines.flat())];
+/**
+ * The scores at the start, after each round, and at the end.
+ * @param {Player[]} players @param {Result} result @param {number[]} starts by seat
+ */
+export function scoreChart(players, { rounds, scores }, starts) {
+  const lines = scores.map(({ seat, total }) => [
+    starts[seat],
+    ...rounds.map((round) => round[seat]),
+    total,
+  ]);
+  const [least, most] = [Math.min(0, ...lines.flat()), Math.max(10, ...lines.flat())];
   const step = [5, 10, 25, 50, 100].find((size) => (most - least) / size <= 7) ?? 500;
   const [low, high] = [Math.floor(least / step) * step, Math.ceil(most / step) * step];
   const last = rounds.length + 1;
@@ -46,7 +53,7 @@ export function scoreChart(players, { rounds, scores }) {
       }),
     );
   });
-  const told = lines.map((line, seat) => `${nameOf(players[seat])}: ${line.slice(1).join(", ")}.`);
+  const told = lines.map((line, seat) => `${nameOf(players[seat])}: ${line.join(", ")}.`);
   const props = { viewBox: "0 0 390 286", role: "img", "aria-label": told.join(" ") };
   return h(
     "figure.chart",

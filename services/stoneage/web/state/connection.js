@@ -1,4 +1,5 @@
 /** @import {Commit, View} from "../types.js" */
+
 import { backoff, Problem } from "../lib/api.js";
 
 const PING_AFTER_MS = 15_000;

@@ -1,6 +1,7 @@
 // The postMessage protocol with a platform's page that embeds this table in an iframe.
 
 /** @import {View} from "../types.js" */
+
 import { server } from "../lib/server-info.js";
 import { applySettings } from "../lib/settings.js";
 

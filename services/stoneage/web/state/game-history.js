@@ -1,4 +1,5 @@
 /** @import {Commit, View} from "../types.js" */
+
 import { request } from "../lib/api.js";
 
 const MAX_VIEWS = 200;
@@ -64,6 +65,12 @@ export class GameHistory {
   /** The last seq of each step. A step is one move with its automatic consequences. */
   get steps() {
     return this.commits.filter(endsStep).map((commit) => commit.seq);
+  }
+
+  /** The points that a seat was given before the first round. @param {number} seat */
+  startingPoints(seat) {
+    const events = this.commits.flatMap((commit) => commit.events);
+    return events.find((e) => e.reason === "starting_points" && e.seat === seat)?.points ?? 0;
   }
 
   /** The commits of the step that `seq` ends. @param {number} seq */

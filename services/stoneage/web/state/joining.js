@@ -1,19 +1,23 @@
 // Creating games and taking seats. The creator joins like any other person, because joining is
 // how a player adds a nonce (their share of the game's randomness).
 
+/** @import {ClockSettings, HouseRules} from "../types.js" */
+
 import { t } from "../i18n/index.js";
 import { request, requestWithRetry } from "../lib/api.js";
 import { settings } from "../lib/settings.js";
-/** @import {ClockSettings} from "../types.js" */
 import { toHex } from "../lib/sha256.js";
 import { savedGame, updateSavedGame } from "./saved-games.js";
 
 const PUBLIC = "public";
 
-/** @typedef {{here: string} | {bot: string} | {friend: true}} SeatChoice */
+/**
+ * @typedef {{here: string} | {bot: string} | {friend: true}} SeatChoice
+ * @typedef {{clock?: ClockSettings, public?: boolean, house_rules?: HouseRules}} GameOptions
+ */
 
 /**
- * @param {SeatChoice[]} seats @param {{clock?: ClockSettings, public?: boolean}} options
+ * @param {SeatChoice[]} seats @param {GameOptions} options
  * @returns {Promise<string>} the game's id
  */
 export async function createGame(seats, options = {}) {

@@ -1,5 +1,6 @@
 /** @import {Commit, View} from "../types.js" */
 /** @import {GameHistory} from "./game-history.js" */
+
 import { asProblem } from "../lib/api.js";
 import { PACES, settings } from "../lib/settings.js";
 

@@ -1,5 +1,6 @@
 /** @import {View} from "../types.js" */
 /** @import {GameHistory} from "./game-history.js" */
+
 import { asProblem, Problem } from "../lib/api.js";
 import { stepDurationMs } from "./playback.js";
 

@@ -1,4 +1,5 @@
 /** @import {Amounts, Decision, Hint, Move, ResolveDecision, View} from "../types.js" */
+
 import { asProblem, Problem, request } from "../lib/api.js";
 import { settings } from "../lib/settings.js";
 

@@ -1,6 +1,7 @@
 // The page header during a game: the round and phase, and the game's part of the menu.
 
 /** @import {GameSession} from "../state/game-session.js" */
+
 import { showAudit } from "../audit/audit.js";
 import { t } from "../i18n/index.js";
 import { nameOf } from "../i18n/player-name.js";
@@ -35,7 +36,7 @@ export function tableHeader(session) {
     iconButton("deck", t.table.unseen, () => dialog.show(unseen), ".labelled"),
     iconButton("history", t.audit.replay, () => session.setReplay(!session.replay), ".labelled"),
   ];
-  return header({ middle, tools, menu: () => menu(session) });
+  return header({ middle, tools, menu: () => menu(session), game: () => session.view });
 }
 
 /** @param {GameSession} session */

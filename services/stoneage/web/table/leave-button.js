@@ -1,4 +1,5 @@
 /** @import {GameSession} from "../state/game-session.js" */
+
 import { t } from "../i18n/index.js";
 import { nameOf } from "../i18n/player-name.js";
 import { button } from "../ui/controls.js";

@@ -1,6 +1,7 @@
 // Banners above the board: connection, errors, missed moves and the last round.
 
 /** @import {GameSession} from "../state/game-session.js" */
+
 import { t } from "../i18n/index.js";
 import { nameOf } from "../i18n/player-name.js";
 import { h } from "../lib/dom.js";

@@ -4,6 +4,7 @@ import { onBoardKey } from "../board/spots.js";
 import { dock } from "../dock/dock.js";
 import { t } from "../i18n/index.js";
 import { header } from "../layout/header.js";
+import { showRules } from "../layout/rules-help.js";
 import { asProblem } from "../lib/api.js";
 import { Component } from "../lib/component.js";
 import { h } from "../lib/dom.js";
@@ -15,6 +16,7 @@ import { isOver } from "../state/status.js";
 import { tribes } from "../tribes/tribes.js";
 import { problemNote } from "../ui/controls.js";
 import { dialog } from "../ui/dialog.js";
+import { houseRulesNote } from "../ui/house-rules.js";
 import { Announcer } from "./announcer.js";
 import { tableHeader } from "./header.js";
 import { log } from "./log.js";
@@ -86,7 +88,7 @@ class Table extends Component {
         notices(session),
         waiting ? h("sa-waiting-room", { input: session }) : dock(session),
         board,
-        h("div.side", {}, tribes(session), log(session)),
+        h("div.side", {}, houseRulesButton(session), tribes(session), log(session)),
         h("div.visually-hidden", { role: "log", id: "spoken" }, this.#announcer.spoken(session)),
       ),
     ];
@@ -114,6 +116,13 @@ class Table extends Component {
     const present = session.replay ? session.latest : session.view;
     if (isOver(present)) this.#bridge?.postEnded(present);
   }
+}
+
+/** Shows as much of the house rules as fits, and opens the rules help. @param {GameSession} session */
+function houseRulesButton(session) {
+  const note = houseRulesNote(session.view.house_rules, session.view.players);
+  const onclick = () => showRules(() => session.view);
+  return note && h("button.table-rules", { type: "button", onclick }, note);
 }
 
 customElements.define("sa-table", Table);

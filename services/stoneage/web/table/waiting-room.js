@@ -10,6 +10,7 @@ import { changeSettings, settings } from "../lib/settings.js";
 import { invitationInAddress, ownName, takeSeat } from "../state/joining.js";
 import { savedGame } from "../state/saved-games.js";
 import { linkField, nameField, problemNote, submitButton } from "../ui/controls.js";
+import { houseRulesNote } from "../ui/house-rules.js";
 import { tribeName } from "../ui/icons.js";
 import { leaveButton } from "./leave-button.js";
 
@@ -30,6 +31,7 @@ class WaitingRoom extends Component {
       {},
       h("h2", {}, invited ? t.lobby.invited : t.table.statuses.waiting),
       h("p.quiet", {}, t.lobby.clockText(view.clock), " ", t.lobby.startsWhenFull),
+      houseRulesNote(view.house_rules, view.players),
       savedGame(session.id).rematch && h("p", {}, t.lobby.rematchHow),
       view.seed_chosen && h("p.warning", {}, t.lobby.seedChosen),
       invited && this.#joinForm(),

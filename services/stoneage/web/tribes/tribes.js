@@ -1,5 +1,6 @@
 /** @import {GameSession} from "../state/game-session.js" */
 /** @import {Player, View} from "../types.js" */
+
 import "./clock.js";
 import { t } from "../i18n/index.js";
 import { nameOf } from "../i18n/player-name.js";

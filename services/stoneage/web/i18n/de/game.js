@@ -1,8 +1,9 @@
 /** @import {Amounts, Building, Card} from "../../types.js" */
 /** @import {Counted, Names} from "../format.js" */
+
 import { formatters, plural } from "../format.js";
 
-export const { list, decimal, span } = formatters("de");
+export const { list, decimal, signed, span } = formatters("de");
 
 /** @type {Names} */
 export const goods = {

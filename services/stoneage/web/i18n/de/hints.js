@@ -23,6 +23,6 @@ export const hints = {
   cash_choice: "Diese beiden Rohstoffe nützen jetzt am meisten.",
   cannot_pay: "Das kannst du nicht bezahlen; nimm deine Person zurück.",
   keep_resources: "Deine Rohstoffe sind mehr wert, wenn du sie behältst.",
-  feed: "Mit diesen Rohstoffen zu zahlen kostet weniger als 10 Punkte.",
-  starve: "10 Punkte zu verlieren kostet weniger, als die Rohstoffe herzugeben.",
+  feed: "Mit diesen Rohstoffen zu zahlen kostet weniger, als zu hungern.",
+  starve: "Zu hungern kostet weniger, als die Rohstoffe herzugeben.",
 };

@@ -1,6 +1,7 @@
 import { audit } from "./audit.js";
 import { game } from "./game.js";
 import { hints } from "./hints.js";
+import { houseRules } from "./house-rules.js";
 import { lobby, ui } from "./lobby.js";
 import { log } from "./log.js";
 import { refusals } from "./refusals.js";
@@ -11,5 +12,5 @@ import { turn } from "./turn.js";
 export const de = {
   code: "de",
   name: "Deutsch",
-  ...{ audit, game, hints, lobby, log, refusals, rules, table, turn, ui },
+  ...{ audit, game, hints, houseRules, lobby, log, refusals, rules, table, turn, ui },
 };

@@ -41,6 +41,7 @@ export const lobby = {
   bank: "Zusatzzeit für das Spiel",
   none: "Keine",
   public: "Öffentlich anbieten, damit alle beitreten können",
+  ownSeat: "Du",
   learn: "So wird gespielt",
   playBots: "Gegen Bots spielen",
   inviteFriend: "Jemanden einladen",

@@ -1,4 +1,5 @@
 import { cardById } from "../../lib/server-info.js";
+import { plural } from "../format.js";
 import { amounts, game, goods, list, people, points } from "./game.js";
 import { table } from "./table.js";
 
@@ -52,6 +53,9 @@ export const log = {
   TribeFed: (e, who) => `${who} ernährt alle mit ${amounts({ food: e.food, ...e.pay })}.`,
   TribeStarved: (_, who) => `${who} hungert.`,
   PointsScored(e, who) {
+    if (e.reason === "starting_points") {
+      return `${who} beginnt mit ${plural(e.points, "Punkt", "Punkten")}.`;
+    }
     if (e.points < 0) return `${who} verliert ${points(-e.points)}.`;
     const category = game.categories[e.reason];
     return `${who} erhält ${points(e.points)}${category ? ` für ${category}` : ""}.`;

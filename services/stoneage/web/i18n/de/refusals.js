@@ -27,6 +27,7 @@ export const refusals = {
   no_choice_card: "Du hast keine Karte zum Einlösen.",
   take_two: "Nimm genau zwei Rohstoffe.",
   wrong_feeding: "Zahle je fehlender Nahrung einen Rohstoff.",
+  must_feed: "Nach einer Hausregel dieses Spiels darf nicht hungern, wer zahlen kann.",
   game_over: "Das Spiel ist vorbei.",
   not_started: "Das Spiel hat noch nicht begonnen.",
   no_such_seat: "Das ist in diesem Spiel kein Platz für einen Menschen.",
@@ -54,5 +55,7 @@ export const refusals = {
   too_many_requests: "Es wurden zu viele Anfragen gesendet. Warte einen Moment.",
   internal_error: "Der Server hatte einen Fehler. Versuche es noch einmal.",
   unavailable: "Der Server ist beschäftigt. Versuche es gleich noch einmal.",
+  upgrade_in_progress:
+    "Der Server wird aktualisiert. Versuche es bald wieder oder spiele ohne Hausregeln.",
   server_full: "Der Server ist voll. Versuche es, wenn andere Spiele beendet sind.",
 };

@@ -1,5 +1,8 @@
 /** @type {typeof import("../en/rules.js").rules} */
-export const rules = {
+export const rules = ({
+  starvation = "verlierst 10 Punkte",
+  mayStarve = "Hungern darf auch, wer zahlen könnte.",
+}) => ({
   goal: [
     "Die Idee",
     "Du führst einen Stamm von 5 Personen mit 12 Nahrung. Schicke sie zum Sammeln, kaufe mit " +
@@ -56,8 +59,8 @@ export const rules = {
     "3. Ernähren",
     "Nimm so viel Nahrung, wie deine Nahrungsleiste zeigt, und zahle dann je Person 1 " +
       "Nahrung. Reicht sie nicht, gibst du alle Nahrung ab und zahlst entweder den ganzen Rest " +
-      "in Rohstoffen, eins zu eins, oder verlierst 10 Punkte. Hungern darf auch, wer zahlen " +
-      "könnte, und Punkte können unter null fallen. Die Stämme essen nacheinander, vom " +
+      `in Rohstoffen, eins zu eins, oder ${starvation}. ${mayStarve} ` +
+      "Punkte können unter null fallen. Die Stämme essen nacheinander, vom " +
       "Startspieler an.†",
     "Dann rücken die Karten zum günstigen Ende und werden aufgefüllt, die Werkzeuge sind " +
       "wieder bereit, und der nächste Platz wird Startspieler.",
@@ -91,4 +94,4 @@ export const rules = {
     "Unsere Auslegungen",
     "† kennzeichnet eine Auslegung von uns, wo die Spielregel schweigt.",
   ],
-};
+});

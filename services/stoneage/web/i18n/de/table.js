@@ -61,6 +61,7 @@ export const table = {
     return names.length ? `${list(names)} teilen sich den Sieg!` : "Niemand gewinnt.";
   },
   rank: (rank) => `${rank}.`,
+  startingPoints: "davon zu Beginn",
   byRound: "Punkte nach Runden",
   end: "Ende",
   rematch: "Revanche",

@@ -61,6 +61,8 @@ export const turn = {
   feedHow: (short, penalty) =>
     `Zahle dafür ${plural(short, "Rohstoff", "Rohstoffe")} oder verliere ${points(penalty)}.`,
   cashToFeed: (penalty) => `Löse deine Karte ein, um zu zahlen, oder verliere ${points(penalty)}.`,
+  mustFeed: (short) =>
+    `Zahle dafür ${plural(short, "Rohstoff", "Rohstoffe")}. Eine Hausregel verbietet das Hungern.`,
   pay: "Stamm ernähren",
   starve: "Hungern …",
   feedInstead: "Nein, ernähren",

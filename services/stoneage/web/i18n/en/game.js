@@ -1,8 +1,9 @@
 /** @import {Amounts, Building, Card} from "../../types.js" */
 /** @import {Counted, Named, Names} from "../format.js" */
+
 import { formatters, plural } from "../format.js";
 
-export const { list, decimal, span } = formatters("en-GB");
+export const { list, decimal, signed, span } = formatters("en-GB");
 
 /** @type {Names} */
 const SPOTS = {

@@ -1,5 +1,6 @@
 import { audit } from "./audit.js";
 import { game } from "./game.js";
+import { houseRules } from "./house-rules.js";
 import { lobby, ui } from "./lobby.js";
 import { log } from "./log.js";
 import { refusals } from "./refusals.js";
@@ -10,6 +11,6 @@ import { turn } from "./turn.js";
 /** The server words its hints in English. @type {Record<string, string>} */
 const hints = {};
 
-const parts = { audit, game, hints, lobby, log, refusals, rules, table, turn, ui };
+const parts = { audit, game, hints, houseRules, lobby, log, refusals, rules, table, turn, ui };
 
 export const en = { code: "en", name: "English", ...parts };

@@ -1,4 +1,5 @@
 /** @import {Counted, Named, Names} from "../format.js" */
+
 import { span } from "./game.js";
 
 export const ui = {
@@ -36,6 +37,7 @@ export const lobby = {
   bank: "Extra time for the game",
   none: "None",
   public: "List it publicly, for anyone to join",
+  ownSeat: "You",
   learn: "How to play",
   playBots: "Play against bots",
   inviteFriend: "Play with a friend",

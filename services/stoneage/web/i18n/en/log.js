@@ -52,6 +52,7 @@ export const log = {
   TribeFed: (e, who) => `${who} feeds everyone with ${amounts({ food: e.food, ...e.pay })}.`,
   TribeStarved: (_, who) => `${who} goes hungry.`,
   PointsScored(e, who) {
+    if (e.reason === "starting_points") return `${who} starts with ${points(e.points)}.`;
     if (e.points < 0) return `${who} loses ${points(-e.points)}.`;
     return `${who} scores ${points(e.points)}${e.reason in game.categories ? ` for ${e.reason}` : ""}.`;
   },

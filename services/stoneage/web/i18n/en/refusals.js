@@ -26,6 +26,7 @@ export const refusals = {
   no_choice_card: "You have no card to cash.",
   take_two: "Take exactly two resources.",
   wrong_feeding: "Pay one resource for each missing food.",
+  must_feed: "By a house rule of this game, a tribe that can pay may not starve.",
   game_over: "The game is over.",
   not_started: "The game has not started.",
   no_such_seat: "That is not a person's seat in this game.",
@@ -53,5 +54,7 @@ export const refusals = {
   too_many_requests: "Too many requests were sent. Wait a moment.",
   internal_error: "The server failed. Try again.",
   unavailable: "The server is busy. Try again in a moment.",
+  upgrade_in_progress:
+    "The server is being upgraded. Try again shortly, or play without house rules.",
   server_full: "The server is full. Try again once other games have ended.",
 };

@@ -1,5 +1,13 @@
-/** Each topic: its heading, then its paragraphs. */
-export const rules = {
+/** @import {Passages} from "../format.js" */
+
+/**
+ * Each topic: its heading, then its paragraphs.
+ * @param {Partial<Passages>} passages those that the game's house rules replace
+ */
+export const rules = ({
+  starvation = "lose 10 points",
+  mayStarve = "You may starve even if you could pay.",
+}) => ({
   goal: [
     "The idea",
     "You lead a tribe of 5 people with 12 food. Send them out to gather, spend what they " +
@@ -50,7 +58,7 @@ export const rules = {
     "3. Feed",
     "Take 1 food for each agriculture, then pay 1 food for each person. If you are short, " +
       "give up all your food, and then either pay the whole rest in resources, one for one, or " +
-      "lose 10 points. You may starve even if you could pay, and scores may go below zero. " +
+      `${starvation}. ${mayStarve} Scores may go below zero. ` +
       "Tribes feed one after another, from the first player.†",
     "Then the cards slide toward the cheap end and are refilled, tools become ready, and the " +
       "next seat is first player.",
@@ -79,4 +87,4 @@ export const rules = {
       "Escape takes the choice back.",
   ],
   rulings: ["Our rulings", "† marks a ruling of ours, where the rulebook is silent."],
-};
+});

@@ -1,4 +1,5 @@
 /** @import {Counted, Named, Names} from "../format.js" */
+
 import { plural } from "../format.js";
 import { list } from "./game.js";
 
@@ -71,6 +72,7 @@ export const table = {
   },
   /** @type {Counted} */
   rank: (rank) => ["1st", "2nd", "3rd", "4th"][rank - 1],
+  startingPoints: "of which at the start",
   byRound: "Scores by round",
   end: "End",
   rematch: "Rematch",

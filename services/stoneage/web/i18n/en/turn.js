@@ -1,4 +1,5 @@
 /** @import {Counted, Named, Names} from "../format.js" */
+
 import { plural } from "../format.js";
 import { decimal, list, people, points } from "./game.js";
 
@@ -76,6 +77,9 @@ export const turn = {
     `Pay ${plural(short, "resource", "resources")} instead, or lose ${points(penalty)}.`,
   /** @type {Counted} */
   cashToFeed: (penalty) => `Cash your card for two resources to pay, or lose ${points(penalty)}.`,
+  /** @type {Counted} */
+  mustFeed: (short) =>
+    `Pay ${plural(short, "resource", "resources")} instead. A house rule forbids starving.`,
   pay: "Feed the tribe",
   starve: "Starve…",
   feedInstead: "No, feed them",
