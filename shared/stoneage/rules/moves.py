@@ -1,4 +1,4 @@
-"""The moves that a player can make. Each move has one spelling once parsed, so equal moves compare equal."""
+"""The moves of the game. Each has one spelling once parsed, so equal moves compare equal."""
 
 from functools import cache
 from typing import Annotated, Any, Literal
