@@ -67,7 +67,8 @@ class HttpChannel:
             assert answer[0] == 200, f"GET {game.path}: {answer}"
             view = orjson.loads(answer[1])
             self._seq = view["seq"]
-            return view, None
+            game.saw(view, None)
+            return view
         return None
 
     async def move(self, seat, body):
@@ -164,8 +165,9 @@ class SocketChannel:
     def _hear(self, seat, message):
         if message["type"] == "update":
             self._after[seat] = self._game.heard(self._after[seat], message["commits"])
-            if self._latest is None or message["view"]["seq"] > self._latest[0]["seq"]:
-                self._latest = message["view"], seat
+            self._game.saw(message["view"], seat)
+            if self._latest is None or message["view"]["seq"] > self._latest["seq"]:
+                self._latest = message["view"]
                 self._fresh.set()
         elif message["type"] != "error":
             self._answers[seat].put_nowait(message)

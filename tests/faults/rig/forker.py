@@ -2,17 +2,20 @@
 
 A fresh interpreter takes over a second of CPU to reach a service's first line, which a run with
 hundreds of restarts cannot spare. Children are reaped only at the end, so no id is ever reused.
+
+The arguments name the services. The last release's interpreter runs this file too, so it imports
+only what both versions have.
 """
 
 import gc
 import importlib
 import json
 import os
+import pkgutil
 import signal
 import sys
 import traceback
 
-from stoneage.catalog import SERVICES
 from stoneage.cli.main import main
 
 
@@ -51,9 +54,15 @@ def serve():
             os.waitpid(child, 0)
 
 
+def preload(services):
+    cli = importlib.import_module("stoneage.cli")
+    modules = [module.name for module in pkgutil.walk_packages(cli.__path__, "stoneage.cli.")]
+    for module in [*modules, *[f"stoneage.{service}.app" for service in services]]:
+        if not module.endswith("__main__"):
+            importlib.import_module(module)
+
+
 if __name__ == "__main__":
-    commands = [f"cli.commands.{name}" for name in ("run", "rebuild", "partitions")]
-    for module in (*commands, *[f"{service}.app" for service in SERVICES]):
-        importlib.import_module(f"stoneage.{module}")
+    preload(sys.argv[1:])
     gc.freeze()
     serve()

@@ -30,12 +30,17 @@ class Play:
 
 
 @asynccontextmanager
-async def playing(services, tables, *, think_seconds=0.05, seed=1, ports=None, redis_url=None):
-    """`ports()` are the gateways' and `redis_url` is for the check, where proxies stand between."""
+async def playing(
+    services, tables, *, think_seconds=0.05, seed=1, ports=None, redis_url=None, **games
+):
+    """Keeps a game going at each table. `games` are further options of `Players`.
+
+    Where proxies stand in between, `ports()` gives the gateways' and `redis_url` is the check's.
+    """
     redis = Redis(redis_url or services.settings["redis_url"])
     async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
         web = Web(session, ports or services.gateways, random.Random(seed))
-        players = Players(web, seed, tables, think_seconds)
+        players = Players(web, seed, tables, think_seconds, **games)
         try:
             yield Play(services, redis, web, players)
         finally:

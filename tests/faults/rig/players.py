@@ -14,6 +14,7 @@ from tests.faults.rig.channels import HttpChannel, SocketChannel
 
 # The share of accepted moves that are sent again, as by a player who clicks twice.
 REPEATED = 0.03
+INVITED = "Cy"
 MOST_MOVES = 3_000
 SILENCES_BEFORE_RELOADING = 3
 # Long enough never to run out, but an outage restarts it, which is one more writer to a log.
@@ -29,7 +30,11 @@ class Receipt(NamedTuple):
 
 
 def fingerprint(view):
-    """Of all that a view takes from the log."""
+    """A hash of all that a view takes from the log."""
+    # A copy of the last release leaves out the fields that were added since.
+    view = {"house_rules": {}, **view}
+    if view["decision"] and view["decision"]["kind"] == "feed":
+        view["decision"] = {"may_starve": True, **view["decision"]}
     players = [{**player, "name": None} for player in view["players"]]
     clock = view["clock"] and {**view["clock"], "now": None}
     plain = orjson.dumps({**view, "players": players, "clock": clock}, option=orjson.OPT_SORT_KEYS)
@@ -39,15 +44,17 @@ def fingerprint(view):
 class PlayedGame:
     """What the players of one game were told."""
 
-    def __init__(self, created, transport):
-        self.id, self.transport = created["id"], transport
+    def __init__(self, created, transport, names=None):
+        self.id, self.transport, self.names = created["id"], transport, names
         self.path = f"/v1/games/{self.id}"
         self.tokens = {
             seat["seat"]: seat["token"] for seat in created["seats"] if seat.get("token")
         }
         self.receipts = []
-        # (seq, hash, viewer, fingerprint) of each view that a move was made from, and of the last.
+        # (seq, hash, viewer, fingerprint) of each view that a player was sent.
         self.views = []
+        # How many of them showed a player a card of their own that is hidden from the others.
+        self.views_with_a_secret = 0
         self.pushed = set()
         # Right only after a failover, which may take back what was shown but never accepted.
         self.surprises = []
@@ -57,6 +64,14 @@ class PlayedGame:
     @property
     def last_seq(self):
         return self.receipts[-1].seq if self.receipts else 0
+
+    def saw(self, view, viewer):
+        self.views.append((view["seq"], view["hash"], viewer, fingerprint(view)))
+        names = [player["name"] for player in view["players"]]
+        if view["status"] != "waiting" and names != self.names:
+            self.errors.append(f"the view at commit {view['seq']} has the names {names}")
+        if viewer is not None and view["status"] == "playing":
+            self.views_with_a_secret += any(view["players"][viewer]["face_down"])
 
     def heard(self, after, commits):
         for commit in commits:
@@ -70,8 +85,19 @@ class PlayedGame:
         self.surprises.append(how)
 
 
+def random_request(_table, rng):
+    """The body that creates a game of two to four: people, invited people and bots."""
+    others = [rng.choice([{"name": "Ben"}, {}, {"bot": "greedy"}]) for _ in range(3)]
+    seats = [{"name": "Ada"}, *others[: rng.choice([1, 1, 2, 3])]]
+    body = {"seats": seats, "seed": rng.randbytes(32).hex()}
+    return body | ({"clock": CLOCK} if rng.random() < 0.3 else {})
+
+
 class Players:
-    def __init__(self, web, seed, tables, think_seconds):
+    """Odd tables use WebSockets, and even ones HTTP. With `key`, a platform owns the games."""
+
+    def __init__(self, web, seed, tables, think_seconds, key=None, new_game=random_request):
+        self._key, self._new_game = key, new_game
         self.games = []
         # (from, until) of each wait for a receipt and the next decision.
         self.waits = []
@@ -138,7 +164,7 @@ class Players:
         pace = rng.uniform(0.2, 1.8)
         await asyncio.sleep(rng.uniform(0, 2 * self.think_seconds))
         while True:
-            game = await self._create(rng, SocketChannel if table % 2 else HttpChannel)
+            game = await self._create(table, rng)
             self.games.append(game)
             channel = game.transport(self._web, game)
             try:
@@ -151,16 +177,15 @@ class Players:
             if not self.replacing:
                 return
 
-    async def _create(self, rng, transport):
-        others = [rng.choice([{"name": "Ben"}, {}, {"bot": "greedy"}]) for _ in range(3)]
-        seats = [{"name": "Ada"}, *others[: rng.choice([1, 1, 2, 3])]]
-        body = {"seats": seats, "seed": rng.randbytes(32).hex()}
-        body |= {"clock": CLOCK} if rng.random() < 0.3 else {}
-        status, created = await self._web.insist("POST", "/v1/games", body=body)
+    async def _create(self, table, rng):
+        body = self._new_game(table, rng)
+        seats = body["seats"]
+        status, created = await self._web.insist("POST", "/v1/games", self._key, body)
         assert status == 201, f"creating a game: {status} {created}"
-        game = PlayedGame(orjson.loads(created), transport)
+        names = [seat.get("name") if seat else INVITED for seat in seats]
+        game = PlayedGame(orjson.loads(created), SocketChannel if table % 2 else HttpChannel, names)
         for seat in [index for index, seat in enumerate(seats) if not seat]:
-            joining = {"name": "Cy", "nonce": rng.randbytes(16).hex()}
+            joining = {"name": INVITED, "nonce": rng.randbytes(16).hex()}
             path, invitation = f"{game.path}/join", game.tokens[seat]
             status, joined = await self._web.insist("POST", path, invitation, joining)
             assert status == 200, f"joining {game.id}: {status} {joined}"
@@ -202,14 +227,12 @@ class Players:
         """The first view since the last receipt in which a person is to move, or the end."""
         silences = 0
         while True:
-            if (seen := await channel.next_view()) is None:
+            if (view := await channel.next_view()) is None:
                 silences += 1
                 await self._repeat(game)
                 if silences % SILENCES_BEFORE_RELOADING == 0:
                     await channel.start_afresh()
                 continue
-            view, viewer = seen
             mine = view["decision"] and view["decision"]["seat"] in game.tokens
             if view["seq"] >= game.last_seq and (mine or view["status"] in ("finished", "aborted")):
-                game.views.append((view["seq"], view["hash"], viewer, fingerprint(view)))
                 return view

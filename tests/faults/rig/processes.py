@@ -22,9 +22,9 @@ _turn = threading.Lock()
 
 
 @cache
-def _forker():
+def _forker(python):
     forker = subprocess.Popen(
-        [sys.executable, "-P", FORKER],
+        [python, "-P", FORKER, *SERVICES],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
@@ -48,19 +48,21 @@ class Spawner:
         for process in reversed(self._started):
             process.kill()
 
-    def spawn(self, command, log, env):
+    def spawn(self, command, log, env, python):
+        """A `stoneage` command runs the version that is installed for `python`."""
         request = {"command": list(map(str, command)), "log": str(log), "env": env}
         with _turn:
-            print(json.dumps(request), file=_forker().stdin, flush=True)
-            self._started.append(psutil.Process(int(_forker().stdout.readline())))
+            forker = _forker(python)
+            print(json.dumps(request), file=forker.stdin, flush=True)
+            self._started.append(psutil.Process(int(forker.stdout.readline())))
             return self._started[-1]
 
 
 class Child:
     """All that it prints, in all its lives, goes to `log`."""
 
-    def __init__(self, spawner, name, command, settings=None):
-        self.name, self.command = name, command
+    def __init__(self, spawner, name, command, settings=None, python=sys.executable):
+        self.name, self.command, self.python = name, command, python
         self.log = spawner.folder / f"{name}.log"
         self.log.touch()
         self._spawner, self._env = spawner, environment(**settings or {})
@@ -69,7 +71,7 @@ class Child:
 
     def launch(self):
         self._since, self.ended_by_us = self.log.stat().st_size, False
-        self._process = self._spawner.spawn(self.command, self.log, self._env)
+        self._process = self._spawner.spawn(self.command, self.log, self._env, self.python)
         return self
 
     @property
@@ -104,10 +106,10 @@ class Child:
 class Copy(Child):
     """One copy of one service. A gateway has a new port in each life."""
 
-    def __init__(self, spawner, service, number, settings):
+    def __init__(self, spawner, service, number, settings, python):
         command = ["stoneage", "run", service, "--wait"]
         command += ["--port", 0] if service == "gateway" else []
-        super().__init__(spawner, f"{service}.{number}", command, settings)
+        super().__init__(spawner, f"{service}.{number}", command, settings, python)
         self.service, self.port = service, None
 
     def ready(self):
@@ -135,10 +137,12 @@ class Services:
             **settings,
         }
 
-    def add(self, services=SERVICES, **settings):
-        """One more copy of each."""
+    def add(self, services=SERVICES, python=sys.executable, **settings):
+        """One more copy of each, in the version that is installed for `python`."""
         settings = self.settings | settings
-        new = [Copy(self._spawner, each, len(self.of(each)) + 1, settings) for each in services]
+        new = [
+            Copy(self._spawner, each, len(self.of(each)) + 1, settings, python) for each in services
+        ]
         for copy in new:
             copy.launch()
         for copy in new:
@@ -156,8 +160,8 @@ class Services:
         lines = [line for copy in self.copies for line in copy.output.splitlines()]
         return [json.loads(line)["event"] for line in lines if '"level":"warning"' in line]
 
-    def command(self, *words):
+    def command(self, *words, python=sys.executable):
         """Runs an operator's command to its end, and gives what it printed."""
-        child = Child(self._spawner, words[0], ["stoneage", *words], self.settings).launch()
+        child = Child(self._spawner, words[0], ["stoneage", *words], self.settings, python).launch()
         until(lambda: not child.alive, f"stoneage {words[0]}")
         return child.said(r"(?s).*")[0]
