@@ -105,6 +105,8 @@ def _content(message: Json) -> str:
 
 
 def _type(schema: Json) -> str:
+    if not isinstance(schema, dict):
+        return "any"
     if "$ref" in schema:
         return _link(schema["$ref"].rpartition("/")[2])
     if "allOf" in schema:
