@@ -4,7 +4,7 @@ import asyncio
 
 from faststream.redis import RedisBroker, RedisSentinelBroker, StreamSub
 
-from stoneage.messaging.broker import follow_sentinel
+from stoneage.store.redis.stream_readers import follow_sentinel
 from tests.faults.rig.engines import HOST, Node
 from tests.support.tools import tool
 from tests.support.waiting import eventually
@@ -43,5 +43,5 @@ async def test_it_reads_from_a_replaced_primary_until_it_is_made_to_ask_sentinel
             await eventually(lambda count=count: len(read) == count)
         assert read == ["old"] * 5
 
-        await follow_sentinel(broker)
+        await follow_sentinel(await broker.connect())
         await eventually(lambda: "new" in read)

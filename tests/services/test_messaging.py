@@ -274,3 +274,15 @@ async def test_an_idle_consumer_is_removed_unless_it_has_entries_pending(rig):
 
     assert await left_after_removing(600_000) == [b"busy", b"gone"]
     assert await left_after_removing(1) == [b"busy"]
+
+
+async def test_a_dead_letter_of_the_feed_stays_in_the_feed_for_its_other_readers(rig, logs):
+    keys = keys_of(0)
+    rig.service.on_feed(rig.handle)
+    await rig.redis.xadd(keys.feed, {"game": "none", "commit": "x" * 20_000})
+    await rig.service.start()
+    await eventually(lambda: logs)
+    ((_, letter),) = await rig.redis.xrange(keys.dead)
+    assert json.loads(letter[b"entry"]) == {"game": "none", "commit": "x" * 16_384}
+    assert await rig.redis.xlen(keys.feed) == 1
+    assert await consumer_groups.lag(rig.context.redis, ConsumerGroup.on_feed(0, NAME)) == 0

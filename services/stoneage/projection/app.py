@@ -18,17 +18,18 @@ TRIM_EVERY_SECONDS = 2.0
 def create(context: Context) -> Service:
     service = Service(context, "projection")
 
+    service.on_feed(FeedProjector(context).project)
+
+    @service.on_inbox
     async def refresh(partition: int, messages: Sequence[StreamEntry]) -> None:
         games = await context.games.load(partition, {message.game: None for message in messages})
         updates = [Update(game) for game in games.values() if game.seq]
         handled = [each.id for each in messages]
         await store(context.redis, partition, updates, handled, "inbox")
 
+    @service.every(TRIM_EVERY_SECONDS)
     async def trim() -> None:
         for partition in context.partitions:
             await trim_feed(context.redis, partition, context.settings.feed_retention)
 
-    service.on_feed(FeedProjector(context).project)
-    service.on_inbox(refresh)
-    service.every(TRIM_EVERY_SECONDS, trim)
     return service

@@ -10,7 +10,8 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 DAY = 24 * 3600
 
 
-def _words(value: Any) -> Any:
+def _split_list(value: Any) -> Any:
+    """In the environment, the items of a list are separated by commas or spaces."""
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
@@ -46,14 +47,14 @@ class Settings(BaseSettings):
     port: int | None = Field(default=None, ge=0, le=65535)
     public_url: str | None = Field(default=None, pattern=r"^https?://[^\s\"'<>]+$")
     path_prefix: str = Field(default="", pattern=r"^(/[A-Za-z0-9._~-]+)*$")
-    trusted_proxies: Annotated[list[str], NoDecode, BeforeValidator(_words)] = []
-    embed_origins: Annotated[list[Origin], NoDecode, BeforeValidator(_words)] = []
+    trusted_proxies: Annotated[list[str], NoDecode, BeforeValidator(_split_list)] = []
+    embed_origins: Annotated[list[Origin], NoDecode, BeforeValidator(_split_list)] = []
 
     # Platforms
     keys_only: bool = False
     webhooks_allow_private: bool = False
 
-    # Games that end
+    # When an unused game expires
     start_within_seconds: Positive = DAY
     idle_seconds: Positive = 14 * DAY
 
@@ -68,7 +69,7 @@ class Settings(BaseSettings):
     sockets_per_gateway: Positive = 50_000
     memory_full_percent: int = Field(default=80, ge=1, le=100)
 
-    # Work and logs
+    # Bots and logs
     bot_workers: Positive = 1
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(_lower)] = (
         "info"

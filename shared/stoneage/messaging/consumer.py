@@ -20,7 +20,7 @@ each fault against a real Redis.
    is not written (`read_errors.py`), and the middleware logs the failure without the data.
 6. It copies the `StreamSub` deeply, twice for every batch. See `_UnprefixedStream`.
 7. Under Sentinel, it keeps reading from a replaced primary for as long as that one answers. So
-   the service asks Sentinel every second (`broker.follow_sentinel`).
+   the service asks Sentinel every second (`follow_sentinel`).
 """
 
 import asyncio

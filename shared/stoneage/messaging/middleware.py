@@ -13,7 +13,7 @@ from stoneage.messaging.decoding import entries_of
 from stoneage.observability import metrics
 from stoneage.observability.logs import describe, error_fields, logger
 from stoneage.runtime.context import Context, now_ms
-from stoneage.store.queues import consumer_groups
+from stoneage.store.queues import dead_letters
 from stoneage.store.queues.consumer_groups import ConsumerGroup
 from stoneage.store.queues.inbox import RawEntry, added_ms
 from stoneage.store.redis.errors import RedisUnavailableError
@@ -101,7 +101,7 @@ class DeadLetters(StreamMiddleware):
 
     async def _set_aside(self, entry: RawEntry, error: Exception) -> None:
         stream = self.stream
-        await consumer_groups.dead_letter(stream.redis, stream.group, entry, describe(error))
+        await dead_letters.add(stream.redis, stream.group, entry, describe(error))
         stream.dead_letters.inc()
         game = entry.fields.get(b"game", b"").decode(errors="replace")
         logger(stream.group.name).error(

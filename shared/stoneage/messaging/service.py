@@ -7,7 +7,7 @@ from typing import TypeVar, overload
 
 from faststream.redis import RedisBroker, RedisSentinelBroker
 
-from stoneage.messaging.broker import create_broker, follow_sentinel
+from stoneage.messaging.broker import create_broker
 from stoneage.messaging.consumer import Consumer, Handler
 from stoneage.observability import metrics
 from stoneage.observability.logs import logger
@@ -17,6 +17,7 @@ from stoneage.runtime.periodic import repeat
 from stoneage.store.queues import consumer_groups
 from stoneage.store.queues.consumer_groups import ConsumerGroup
 from stoneage.store.redis.outage import Outage
+from stoneage.store.redis.stream_readers import follow_sentinel
 
 NEW_PARTITIONS_EVERY_SECONDS = 0.5
 ASK_SENTINEL_EVERY_SECONDS = 1.0
@@ -101,9 +102,9 @@ class Service:
     async def _connect(self) -> RedisBroker:
         redis = self._context.redis
         broker = create_broker(redis.url, await redis.mode())
-        await broker.connect()
+        client = await broker.connect()
         if isinstance(broker, RedisSentinelBroker):
-            self._run_every(ASK_SENTINEL_EVERY_SECONDS, partial(follow_sentinel, broker))
+            self._run_every(ASK_SENTINEL_EVERY_SECONDS, partial(follow_sentinel, client))
         return broker
 
     async def _consume_new_partitions(self) -> None:

@@ -34,7 +34,7 @@ def logger(service: str) -> structlog.typing.FilteringBoundLogger:
 
 
 def describe(error: BaseException) -> str:
-    """An error without the data that caused it, which may hold a seed or a name."""
+    """One line about an error. Pydantic's own text quotes the input, which may hold a seed."""
     if isinstance(error, ValidationError):
         first = error.errors()[0]
         return f"invalid {error.title[:40]}: {first['type']}"
@@ -51,12 +51,14 @@ def _as_json(_logger: Any, _level: str, line: Any) -> str:
 
 
 class _Forward(logging.Handler):
-    """Libraries' warnings, in the same form as ours."""
+    """Passes what libraries log with the standard `logging` module on to structlog."""
 
     def emit(self, record: logging.LogRecord) -> None:
         error = record.exc_info[1] if record.exc_info else None
         if isinstance(error, asyncio.CancelledError):
-            return  # A request that a stopping server gave up on; uvicorn has counted them.
+            # uvicorn cancels unfinished requests when it stops, and logs how many there were.
+            return
+        # structlog knows only the five standard levels.
         level = min(record.levelno // 10 * 10, logging.CRITICAL)
         logger(record.name).log(
             level, record.getMessage().strip(), **(error_fields(error) if error else {})

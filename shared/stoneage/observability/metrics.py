@@ -1,4 +1,4 @@
-"""The Prometheus metrics that services share. They are counted by the batch."""
+"""The Prometheus metrics that services share. To save CPU, most are updated once a batch."""
 
 from prometheus_client import Counter, Gauge, Histogram
 

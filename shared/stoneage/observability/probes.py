@@ -36,9 +36,17 @@ def serve_probes(listener: socket.socket, health: Health) -> None:
             self.wfile.write(body)
 
         def log_message(self, *_: Any) -> None:
-            """Probes come every few seconds, and would drown the log."""
+            """Probes come every few seconds, and would fill the log."""
 
-    server = ThreadingHTTPServer(("", 0), Probe, bind_and_activate=False)
-    server.socket.close()
-    server.socket = listener
+    class Server(ThreadingHTTPServer):
+        """Accepts connections on the caller's socket, which is already listening."""
+
+        def fileno(self) -> int:
+            return listener.fileno()
+
+        def get_request(self) -> tuple[socket.socket, Any]:
+            return listener.accept()
+
+    server = Server(listener.getsockname(), Probe, bind_and_activate=False)
+    # The thread ends with the process, so it need not wake up to check for a shutdown.
     threading.Thread(target=server.serve_forever, args=(3600,), daemon=True).start()

@@ -28,9 +28,10 @@ class Context:
         self.games = GameCache(self.redis, settings.cached_games)
         self.nodes = Nodes(self.redis)
         self.health = Health()
-        # Kept fresh by the process that runs the services.
+        # The running copies and the number of partitions. Each heartbeat updates it.
         self.membership = Membership()
         host = re.sub(r"[^A-Za-z0-9.-]", "", socket.gethostname())
+        # This process's name in consumer groups, reply channels and the list of running copies.
         self.copy_id = f"{host}-{secrets.token_hex(4)}"
         self._secret = settings.secret.get_secret_value() if settings.secret else None
 
@@ -39,6 +40,7 @@ class Context:
         return range(self.membership.partitions)
 
     async def secret(self) -> bytes:
+        """The server's secret: the setting if there is one, else the one that Redis keeps."""
         if self._secret is None:
             self._secret = await shared_secret(self.redis)
         return self._secret.encode()

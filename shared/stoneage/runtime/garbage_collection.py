@@ -1,21 +1,26 @@
-"""Running Python's garbage collector so that it does not pause play.
+"""Running Python's garbage collector on a timer, so that it never pauses play for long.
 
-Left alone, it waits for the number of objects to grow. A busy server replaces states without adding
-any, so they pile up unseen, and the collection that comes at last takes up to a second.
+By default it runs when the number of objects has grown. A busy server frees one game state for each
+one that it makes, so that number stays level while ever more objects go unexamined. The collection
+that comes at last then pauses the process for up to a second.
 """
 
 import gc
 import sys
 
 YOUNG_EVERY_SECONDS = 0.25
-# Little of our garbage has cycles, and a full collection reads every game and socket.
+CHECK_GROWTH_EVERY_SECONDS = 15.0
+# A full collection visits every game and socket, and finds little, since little of our garbage has
+# cycles. So it runs only when the heap has grown by this factor.
 FULL_AT_GROWTH = 2
 _NEVER = 2**30
 
 
 class Collector:
     def __init__(self) -> None:
+        # Modules and whatever else exists at start-up are never examined again.
         gc.freeze()
+        # Python may still start a young collection by itself, but never a full one.
         gc.set_threshold(20_000, 20, _NEVER)
         self._least_blocks = sys.getallocatedblocks()
 

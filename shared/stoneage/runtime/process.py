@@ -3,23 +3,31 @@
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 
 from stoneage.observability.logs import logger
-from stoneage.runtime.context import Context, now_ms
-from stoneage.runtime.garbage_collection import YOUNG_EVERY_SECONDS, Collector
+from stoneage.runtime.context import Context
+from stoneage.runtime.garbage_collection import (
+    CHECK_GROWTH_EVERY_SECONDS,
+    YOUNG_EVERY_SECONDS,
+    Collector,
+)
+from stoneage.runtime.heartbeat import HEARTBEAT_SECONDS, send_heartbeat
 from stoneage.runtime.lifecycle import PeriodicTask, Runnable
+from stoneage.runtime.periodic import repeat
 from stoneage.store.deployment import registry
 from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.store.redis.outage import Outage
 from stoneage.store.redis.server_info import OLDEST_REDIS
 
-HEARTBEAT_SECONDS = 1.0
 ASK_SENTINEL_SECONDS = 1.0
 TIDY_CACHE_SECONDS = 15.0
+# How long a stopping process waits for Redis to take it off the list of running copies.
+WITHDRAW_SECONDS = 1.0
 
 
 class UnusableRedisError(Exception):
-    pass
+    """Redis answers, but no service can run on it. Waiting would not help."""
 
 
 async def check_redis(context: Context) -> None:
@@ -36,65 +44,39 @@ async def check_redis(context: Context) -> None:
 
 @asynccontextmanager
 async def running(context: Context, services: Sequence[Runnable]) -> AsyncIterator[None]:
-    heartbeat = _Heartbeat(context, [service.name for service in services])
+    """Starts the services and the process's own periodic tasks, and stops them all at the end."""
+    names = [service.name for service in services]
     for service in services:
         await service.start()
-    await heartbeat.beat()
-    collector = Collector()
-    chores = [
-        heartbeat.keep_beating(),
-        _repeat("cache", TIDY_CACHE_SECONDS, context.games.drop_archived),
-        _repeat("collector", YOUNG_EVERY_SECONDS, collector.collect_young),
-        _repeat("collector", TIDY_CACHE_SECONDS, collector.collect_all_if_grown),
-    ]
-    if context.redis.url.sentinel_name:
-        chores.append(_repeat("sentinel", ASK_SENTINEL_SECONDS, context.redis.follow_sentinel))
-    tasks = [asyncio.create_task(chore) for chore in chores]
+    # Others should know of this process by the time it says that it has started.
+    with suppress(RedisUnavailableError):
+        await send_heartbeat(context, names)
+    tasks = _start_periodic_tasks(context, names)
     try:
         yield
     finally:
         for task in tasks:
             task.cancel()
         with suppress(RedisUnavailableError, TimeoutError):
-            async with asyncio.timeout(1):
-                await registry.withdraw(context.redis, heartbeat.services, context.copy_id)
-        # The gateway goes first, so that the moves it holds are still answered.
+            async with asyncio.timeout(WITHDRAW_SECONDS):
+                await registry.withdraw(context.redis, names, context.copy_id)
+        # The gateway stops first, so that the moves that it has taken are still answered.
         await asyncio.gather(*[each.stop() for each in services if each.name == "gateway"])
         await asyncio.gather(*[each.stop() for each in services if each.name != "gateway"])
         await context.redis.close()
 
 
-class _Heartbeat:
-    def __init__(self, context: Context, services: Sequence[str]) -> None:
-        self.services = services
-        self._context = context
-        self._outage = Outage(services[0] if len(services) == 1 else "all")
+def _start_periodic_tasks(context: Context, services: Sequence[str]) -> list[asyncio.Task[None]]:
+    def every(seconds: float, name: str, task: PeriodicTask) -> asyncio.Task[None]:
+        return asyncio.create_task(repeat(name, seconds, task, Outage(name)))
 
-    async def keep_beating(self) -> None:
-        while True:
-            await asyncio.sleep(HEARTBEAT_SECONDS)
-            await self.beat()
-
-    async def beat(self) -> None:
-        context = self._context
-        context.health.beat("process", "heartbeat")
-        stalled = {service for service, _ in context.health.stalled()}
-        healthy = [service for service in self.services if service not in stalled]
-        try:
-            try:
-                await registry.announce(context.redis, healthy, context.copy_id, now_ms())
-            finally:
-                # A Redis that is too full to write to can still be read.
-                context.membership = await registry.membership(context.redis)
-        except RedisUnavailableError as error:
-            self._outage.note(error)
-
-
-async def _repeat(name: str, seconds: float, chore: PeriodicTask) -> None:
-    outage = Outage(name)
-    while True:
-        await asyncio.sleep(seconds)
-        try:
-            await chore()
-        except RedisUnavailableError as error:
-            outage.note(error)
+    process, collector = services[0] if len(services) == 1 else "all", Collector()
+    tasks = [
+        every(HEARTBEAT_SECONDS, process, partial(send_heartbeat, context, services)),
+        every(TIDY_CACHE_SECONDS, "cache", context.games.drop_archived),
+        every(YOUNG_EVERY_SECONDS, "collector", collector.collect_young),
+        every(CHECK_GROWTH_EVERY_SECONDS, "collector", collector.collect_all_if_grown),
+    ]
+    if context.redis.url.sentinel_name:
+        tasks.append(every(ASK_SENTINEL_SECONDS, "sentinel", context.redis.follow_sentinel))
+    return tasks

@@ -1,5 +1,8 @@
--- keys: the stream, dead; args: group, entry id, whether to delete it, then the letter's fields
-redis.register_function(LIBRARY .. '_bury', function(keys, args)
-  redis.call('XADD', keys[2], 'MAXLEN', '~', 10000, '*', unpack(args, 4))
-  acknowledge({ stream = keys[1], group = args[1], keep = args[3] ~= '1' }, { args[2] })
+local MAX_DEAD_LETTERS = 10000
+
+-- Moves an entry that a service cannot handle from its stream to the partition's dead letters.
+register('dead_letter', function(args)
+  redis.call('XADD', args.dead_letters, 'MAXLEN', '~', MAX_DEAD_LETTERS, '*',
+    'service', args.source.group, 'error', args.error, 'entry', args.entry_json)
+  acknowledge(args.source, { args.entry_id })
 end)

@@ -3,11 +3,9 @@
 New entries are read by FastStream (see `stoneage.messaging`). These are the other commands.
 """
 
-from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple, Self
 
-import orjson
 from redis.exceptions import ResponseError
 
 from stoneage.store.keys import keys_of
@@ -17,11 +15,6 @@ from stoneage.store.redis.errors import RedisUnavailableError
 
 # Where a scan of the pending entries begins, and what Redis answers when the scan is complete.
 SCAN_START = b"0-0"
-
-# A dead letter keeps at most this much of its entry.
-MAX_DEAD_LETTER_FIELDS = 16
-MAX_DEAD_LETTER_NAME_BYTES = 64
-MAX_DEAD_LETTER_VALUE_BYTES = 16_384
 
 
 class ConsumerGroup(NamedTuple):
@@ -95,22 +88,3 @@ async def remove_idle_consumers(redis: Redis, group: ConsumerGroup, idle_ms: int
                 await redis.call(
                     partition, "XGROUP", "DELCONSUMER", stream, name, consumer[b"name"]
                 )
-
-
-async def dead_letter(redis: Redis, group: ConsumerGroup, entry: RawEntry, error: str) -> None:
-    """Copies an entry to the partition's dead letters and acknowledges it, in one step."""
-    letter = ("service", group.name, "error", error, "entry", _truncated(entry.fields))
-    delete = int(not group.reads_feed)
-    keys = [group.stream, keys_of(group.partition).dead]
-    await redis.fcall(group.partition, "bury", keys, (group.name, entry.id, delete, *letter))
-
-
-def _truncated(fields: Mapping[bytes, bytes]) -> bytes:
-    def text(data: bytes, limit: int) -> str:
-        return data[:limit].decode(errors="replace")
-
-    kept = {
-        text(name, MAX_DEAD_LETTER_NAME_BYTES): text(value, MAX_DEAD_LETTER_VALUE_BYTES)
-        for name, value in list(fields.items())[:MAX_DEAD_LETTER_FIELDS]
-    }
-    return orjson.dumps(kept)

@@ -1,4 +1,4 @@
-"""Dead letters, the entries that a service could not handle: listing, retrying and discarding."""
+"""Dead letters, the entries that a service could not handle: adding, listing and retrying them."""
 
 from collections.abc import AsyncIterator, Iterable
 from contextlib import suppress
@@ -9,9 +9,16 @@ import orjson
 from stoneage.catalog import SERVICES
 from stoneage.history.ids import is_game_id, partition_of
 from stoneage.store.keys import keys_of
+from stoneage.store.queues.consumer_groups import ConsumerGroup
+from stoneage.store.queues.inbox import RawEntry
 from stoneage.store.redis.client import Redis, pairs
+from stoneage.store.redis.functions import FunctionCall
 
 PAGE = 200
+# A dead letter keeps at most this much of its entry.
+MAX_FIELDS = 16
+MAX_NAME_BYTES = 64
+MAX_VALUE_BYTES = 16_384
 
 
 class DeadLetter(NamedTuple):
@@ -38,6 +45,27 @@ class DeadLetter(NamedTuple):
     @property
     def can_be_retried(self) -> bool:
         return self.game is not None and self.service in SERVICES
+
+
+async def add(redis: Redis, group: ConsumerGroup, entry: RawEntry, error: str) -> None:
+    """Makes a dead letter of an entry and acknowledges the entry, in one step."""
+
+    def text(data: bytes, limit: int) -> str:
+        return data[:limit].decode(errors="replace")
+
+    kept = {
+        text(name, MAX_NAME_BYTES): text(value, MAX_VALUE_BYTES)
+        for name, value in list(entry.fields.items())[:MAX_FIELDS]
+    }
+    call = FunctionCall("dead_letter")
+    command = call.command(
+        source={"stream": call.key(group.stream), "group": group.name, "keep": group.reads_feed},
+        dead_letters=call.key(keys_of(group.partition).dead),
+        entry_id=entry.id,
+        entry_json=orjson.dumps(kept),
+        error=error,
+    )
+    await redis.call(group.partition, *command)
 
 
 async def listed(redis: Redis, partitions: Iterable[int]) -> AsyncIterator[DeadLetter]:

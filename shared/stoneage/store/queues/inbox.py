@@ -104,4 +104,9 @@ async def send_reply(redis: Redis, entry: StreamEntry, reply: Mapping[str, objec
     copy, line = entry.answer(reply)
     if copy:
         partition = partition_of(entry.game)
-        await redis.call(partition, "SPUBLISH", keys_of(partition).replies(copy.decode()), line)
+        await redis.call(partition, "SPUBLISH", reply_channel(partition, copy.decode()), line)
+
+
+def reply_channel(partition: int, copy_id: str) -> str:
+    """The pub/sub channel on which one process gets the replies to its requests."""
+    return keys_of(partition).replies(copy_id)
