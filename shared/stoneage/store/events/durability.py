@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from stoneage.store.keys import keys_of
-from stoneage.store.redis import functions
 from stoneage.store.redis.client import Command, Redis
+from stoneage.store.redis.functions import FunctionCall
 
 REPLICA_WAIT_MS = 1_000
 # With `appendfsync everysec`, a write can take two seconds to reach the disk.
@@ -29,13 +29,15 @@ async def wait_until_durable(
     connection. So the `confirm` Function looks the commits up and then makes a small write. Redis
     replicates in order, so once that write is safe, the commits are too.
     """
-    keys = keys_of(partition)
-    touched = [keys.named("confirmations"), *[keys.log(commit.game) for commit in commits]]
-    args = [word for commit in commits for word in (commit.seq, commit.hash)]
-    commands: list[Command] = [
-        functions.fcall("confirm", touched, args),
-        ("WAIT", replicas, REPLICA_WAIT_MS),
-    ]
+    keys, call = keys_of(partition), FunctionCall("confirm")
+    confirm = call.command(
+        counter=call.key(keys.named("confirmations")),
+        commits=[
+            {"log": call.key(keys.log(commit.game)), "seq": commit.seq, "hash": commit.hash}
+            for commit in commits
+        ],
+    )
+    commands: list[Command] = [confirm, ("WAIT", replicas, REPLICA_WAIT_MS)]
     if disk:
         commands.append(("WAITAOF", 1, 0, DISK_WAIT_MS))
     found, copies, *synced = await redis.pipeline(

@@ -1,14 +1,10 @@
--- Returns 1 for each commit that is in its log on this node, and 0 for the others. It also makes a
--- write, because a WAIT that follows covers only what was written up to its connection's last write.
-redis.register_function {
-  function_name = LIBRARY .. '_confirm',
-  flags = EVEN_WHEN_FULL,
-  callback = function(keys, args)
-    local found = {}
-    for item = 1, #keys - 1 do
-      found[item] = log_contains(keys[item + 1], args[2 * item - 1], args[2 * item]) and 1 or 0
-    end
-    redis.call('INCR', keys[1])
-    return found
-  end,
-}
+-- Returns 1 for each commit that is in its log on this node, and 0 for the others. It ends with a
+-- write for a WAIT to wait on. Called by `events/durability.py`, which says why.
+register('confirm', function(call)
+  local found = {}
+  for index, commit in ipairs(call.commits) do
+    found[index] = log_contains(commit.log, commit.seq, commit.hash) and 1 or 0
+  end
+  redis.call('INCR', call.counter)
+  return found
+end, EVEN_WHEN_FULL)

@@ -1,4 +1,4 @@
-"""Commands to the primary of a partition, with raw replies and no retries of its own."""
+"""Sends commands to the primary of a partition. Replies are raw, and nothing is retried."""
 
 import asyncio
 from collections import defaultdict
@@ -8,20 +8,19 @@ from typing import Any
 from redis.exceptions import OutOfMemoryError, RedisError, ResponseError
 
 from stoneage.store.redis import functions
+from stoneage.store.redis.discovery import Discovery
 from stoneage.store.redis.errors import RedisUnavailableError
-from stoneage.store.redis.link import Link
-from stoneage.store.redis.topology import Address, Topology
-from stoneage.store.redis.url import Mode, RedisUrl
+from stoneage.store.redis.pool import Command as Command
+from stoneage.store.redis.pool import NodePool
+from stoneage.store.redis.pool import Word as Word
+from stoneage.store.redis.url import Address, Mode, RedisUrl
 
-Word = str | bytes | int
-Command = tuple[Word, ...]
-
-REPLY_SECONDS = 3.0
+# For each node, so that calls to one that hangs hold up no call to another.
 MAX_CALLS_AT_ONCE = 64
-MAX_IDLE_CONNECTIONS = 128
 
-# Error replies that say something about the command. Any other is about Redis, and will pass.
-_OUR_FAULT = (
+# An error reply with one of these means that the command is wrong, and is raised as it is.
+# Any other is about the state of Redis, and becomes a RedisUnavailableError.
+_COMMAND_ERRORS = (
     "WRONGTYPE",
     "NOGROUP",
     "BUSYGROUP",
@@ -34,17 +33,17 @@ _OUR_FAULT = (
     "Invalid",
     "is not an integer",
 )
-# These come from inside a Function too, but are about the user's rights or a slot on the move.
-_NOT_OUR_FAULT = ("ACL failure", "user executing the script", "non local key")
+# These also come as errors of a Function, but are about the user's rights or a moving slot.
+_NOT_COMMAND_ERRORS = ("ACL failure", "user executing the script", "non local key")
 
 
 class Redis:
     def __init__(self, url: str) -> None:
         self.url = RedisUrl.parse(url)
-        self.topology = Topology(url)
+        self.discovery = Discovery(self.url)
         self._primaries: dict[int, Address] = {}
-        self._idle: defaultdict[Address, list[Link]] = defaultdict(list)
-        # For each node, so that calls to one that hangs hold up no other's.
+        self._pools: dict[Address, NodePool] = {}
+        self._closing: set[asyncio.Task[None]] = set()
         self._calls: defaultdict[Address | None, asyncio.Semaphore] = defaultdict(
             lambda: asyncio.Semaphore(MAX_CALLS_AT_ONCE)
         )
@@ -60,7 +59,11 @@ class Redis:
     async def pipeline(
         self, partition: int, commands: Sequence[Command], blocks: float = 0
     ) -> list[Any]:
-        """Sends the commands at once on one connection. `blocks` is how long they may wait."""
+        """Sends the commands at once on one connection. `blocks` is how long they may wait.
+
+        If a Function is not loaded yet, this loads it and sends all the commands again. So whatever
+        shares a pipeline with a Function must be safe to repeat.
+        """
         if blocks:
             return await self._pipeline(partition, commands, blocks)
         async with self._calls[self._primaries.get(partition)]:
@@ -75,30 +78,42 @@ class Redis:
 
     async def primary(self, partition: int) -> Address:
         if (address := self._primaries.get(partition)) is None:
-            address = self._primaries[partition] = await self.topology.primary(partition)
+            address = self._primaries[partition] = await self.discovery.primary(partition)
         return address
 
     def known_primary(self, partition: int) -> Address | None:
         return self._primaries.get(partition)
 
     async def forget(self, partition: int) -> None:
-        """Looks the primary up again next time, and trusts no old connection to it."""
+        """Closes the connections to a partition's primary. The next call looks it up again."""
         if (address := self._primaries.pop(partition, None)) is not None:
-            self.topology.doubt()
-            _close(self._idle.pop(address, []))
+            self.discovery.rotate()
+            self._discard_pool(address)
 
     async def follow_sentinel(self) -> None:
-        """A primary that Sentinel has replaced gives no sign of it for ten seconds or more."""
-        if self.topology.under_sentinel and self._primaries:
-            named = await self.topology.primary(next(iter(self._primaries)))
+        """Switches to the primary that Sentinel names.
+
+        One that has been replaced goes on taking writes for ten seconds or more, and so causes no
+        error that would make the client look for another.
+        """
+        if self.url.sentinel_name and self._primaries:
+            named = await self.discovery.primary(next(iter(self._primaries)))
             for partition, address in list(self._primaries.items()):
                 if address != named:
                     self._primaries[partition] = named
-                    _close(self._idle.pop(address, []))
+                    self._discard_pool(address)
 
     async def close(self) -> None:
-        while self._idle:
-            _close(self._idle.popitem()[1])
+        for address in list(self._pools):
+            self._discard_pool(address)
+        await asyncio.gather(*self._closing)
+
+    def _discard_pool(self, address: Address) -> None:
+        # In the background, because closing a TLS connection waits for a node that may hang.
+        if (pool := self._pools.pop(address, None)) is not None:
+            task = asyncio.create_task(pool.close())
+            self._closing.add(task)
+            task.add_done_callback(self._closing.discard)
 
     async def _pipeline(
         self, partition: int, commands: Sequence[Command], blocks: float
@@ -113,7 +128,7 @@ class Redis:
             return await self._exchange(partition, commands, blocks)
         except (RedisError, OSError) as error:
             text = str(error)
-            if type(error) is ResponseError and _is_our_fault(text):
+            if type(error) is ResponseError and _is_command_error(text):
                 raise
             if not isinstance(error, OutOfMemoryError):
                 await self.forget(partition)
@@ -123,29 +138,16 @@ class Redis:
         self, partition: int, commands: Sequence[Command], blocks: float
     ) -> list[Any]:
         address = self._primaries.get(partition) or await self.primary(partition)
-        idle = self._idle[address]
-        while idle and idle[-1].ended.done():
-            idle.pop()
-        link = idle.pop() if idle else await Link.open(self.topology.connection(address))
-        replies = await link.ask(commands, REPLY_SECONDS + blocks)
-        if len(idle) < MAX_IDLE_CONNECTIONS and self._idle.get(address) is idle:
-            idle.append(link)
-        else:
-            link.close()
-        return replies
+        if address not in self._pools:
+            self._pools[address] = NodePool(self.url, address)
+        return await self._pools[address].execute(commands, blocks)
 
 
 def pairs(flat: Sequence[Any]) -> dict[Any, Any]:
     """A reply of alternating names and values."""
-    words = iter(flat)
-    return dict(zip(words, words))  # noqa: B905 (the keyword doubles its cost)
+    return dict(zip(flat[::2], flat[1::2], strict=True))
 
 
-def _is_our_fault(reply: str) -> bool:
-    ours = any(sign in reply for sign in _OUR_FAULT)
-    return ours and not any(sign in reply for sign in _NOT_OUR_FAULT)
-
-
-def _close(links: list[Link]) -> None:
-    while links:
-        links.pop().close()
+def _is_command_error(reply: str) -> bool:
+    matches = any(sign in reply for sign in _COMMAND_ERRORS)
+    return matches and not any(sign in reply for sign in _NOT_COMMAND_ERRORS)

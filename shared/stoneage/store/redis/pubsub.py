@@ -1,28 +1,36 @@
-"""Sharded pub/sub, with one connection for each partition."""
+"""Sharded pub/sub, on one redis-py `PubSub` for each partition.
+
+A `PubSub` reconnects only after an error. This also notices a node that hangs, a primary that was
+replaced and a slot that has moved, and tells the receivers that they may have missed messages.
+"""
 
 import asyncio
 import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from redis.asyncio.client import PubSub
 from redis.exceptions import RedisError
 
 from stoneage.observability.logs import describe, error_fields, logger
-from stoneage.store.redis.client import REPLY_SECONDS, Redis
+from stoneage.store.redis.client import Redis
 from stoneage.store.redis.errors import RedisUnavailableError
-from stoneage.store.redis.link import Link
 from stoneage.store.redis.outage import RETRY_SECONDS, Outage
+from stoneage.store.redis.pool import REPLY_SECONDS, connection_pool
+from stoneage.store.redis.url import Address
 
 PING_SECONDS = 1.5
 
-# Takes each message. An empty one says that something may have changed unheard.
+# Called with each message of a channel. It is also called with an empty message whenever the
+# subscription starts or resumes: messages may have been missed, so it should read the state again.
 Receiver = Callable[[bytes], None]
 
 
 class Channel(NamedTuple):
     receive: Receiver
+    # Set while Redis has confirmed the subscription.
     live: asyncio.Event
 
     async def subscribed(self) -> None:
@@ -35,35 +43,35 @@ class Channel(NamedTuple):
 
 
 class Listener:
+    """Keeps one partition's channels subscribed, whichever node holds it."""
+
     def __init__(self, redis: Redis, partition: int) -> None:
         self._redis = redis
         self._partition = partition
         self._channels: dict[bytes, Channel] = {}
-        self._link: Link | None = None
-        self._unanswered_since: float | None = None
+        # Channels to subscribe to (True) or leave (False). None while there is no connection.
+        self._changes: asyncio.Queue[tuple[bytes, bool]] | None = None
+        # The SUNSUBSCRIBEs that Redis has yet to confirm.
         self._leaving: Counter[bytes] = Counter()
+        self._pinged_at: float | None = None
         self._outage = Outage("listener")
         self._task = asyncio.create_task(self._run())
 
     def listen(self, name: str, receive: Receiver) -> Channel:
         channel = self._channels[name.encode()] = Channel(receive, asyncio.Event())
-        self._send("SSUBSCRIBE", name)
+        if self._changes is not None:
+            self._changes.put_nowait((name.encode(), True))
         return channel
 
     def leave(self, name: str) -> None:
         del self._channels[name.encode()]
-        self._leaving[name.encode()] += 1
-        self._send("SUNSUBSCRIBE", name)
+        if self._changes is not None:
+            self._changes.put_nowait((name.encode(), False))
 
     async def close(self) -> None:
         self._task.cancel()
         with suppress(asyncio.CancelledError):
             await self._task
-
-    def _send(self, *command: str | bytes) -> None:
-        """With no link there is nothing to do: the next one subscribes to every channel."""
-        if self._link is not None:
-            self._link.send([command])
 
     async def _run(self) -> None:
         while True:
@@ -73,52 +81,76 @@ class Listener:
                 self._outage.note(RedisUnavailableError(describe(error)))
                 await self._redis.forget(self._partition)
             except Exception as error:
-                # Were this loop to end, the process would be deaf for good and still look healthy.
+                # If this loop ended, the process would get no more messages and still look healthy.
                 logger("listener").error("the listener failed", **error_fields(error))
-            for channel in self._channels.values():
-                channel.live.clear()
             await asyncio.sleep(RETRY_SECONDS)
 
     async def _connect_and_listen(self) -> None:
+        """Runs until something fails."""
         address = await self._redis.primary(self._partition)
-        link = self._link = await Link.open(self._redis.topology.connection(address))
+        pubsub = PubSub(connection_pool(self._redis.url, address))
+        tasks: list[asyncio.Task[None]] = []
         try:
-            link.on_reply, self._unanswered_since = self._read, None
-            self._leaving.clear()
-            link.send([("SSUBSCRIBE", channel) for channel in self._channels])
-            while self._redis.known_primary(self._partition) in (address, None):
-                self._ping()
-                await asyncio.wait([link.ended], timeout=PING_SECONDS)
-                if link.ended.done():
-                    raise link.ended.result()
-            raise RedisUnavailableError("the primary has changed")
+            async with asyncio.timeout(REPLY_SECONDS):
+                await pubsub.connect()  # type: ignore[no-untyped-call]
+            self._changes, self._leaving, self._pinged_at = asyncio.Queue(), Counter(), None
+            for name in self._channels:
+                self._changes.put_nowait((name, True))
+            loops = (
+                self._send(pubsub, self._changes),
+                self._read(pubsub),
+                self._watch(pubsub, address),
+            )
+            tasks = [asyncio.create_task(loop) for loop in loops]
+            await next(asyncio.as_completed(tasks))
         finally:
-            self._link = None
-            link.close()
+            self._changes = None
+            for channel in self._channels.values():
+                channel.live.clear()
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+            await pubsub.aclose()
 
-    def _ping(self) -> None:
-        if self._unanswered_since is None:
-            self._unanswered_since = time.monotonic()
-            self._send("PING")
-        elif time.monotonic() - self._unanswered_since > REPLY_SECONDS:
-            raise RedisUnavailableError("no answer to a ping")
+    async def _send(self, pubsub: PubSub, changes: asyncio.Queue[tuple[bytes, bool]]) -> None:
+        while True:
+            name, subscribe = await changes.get()
+            if subscribe:
+                await pubsub.ssubscribe(name)
+            else:
+                self._leaving[name] += 1
+                await pubsub.sunsubscribe(name)
 
-    def _read(self, reply: Any) -> None:
-        self._unanswered_since = None
-        if isinstance(reply, list) and len(reply) == 3:
-            self._heard(*reply)
+    async def _watch(self, pubsub: PubSub, address: Address) -> None:
+        while self._redis.known_primary(self._partition) in (address, None):
+            if self._pinged_at is None:
+                self._pinged_at = time.monotonic()
+                async with asyncio.timeout(REPLY_SECONDS):
+                    await pubsub.ping()
+            elif time.monotonic() - self._pinged_at > REPLY_SECONDS:
+                raise RedisUnavailableError("no answer to a ping")
+            await asyncio.sleep(PING_SECONDS)
+        raise RedisUnavailableError("the primary has changed")
 
-    def _heard(self, kind: bytes, name: bytes, message: bytes) -> None:
-        if kind == b"sunsubscribe":
+    async def _read(self, pubsub: PubSub) -> None:
+        while True:
+            message = await pubsub.get_message(timeout=None)
+            self._pinged_at = None
+            if message is not None:
+                self._dispatch(message["type"], message["channel"], message["data"])
+
+    def _dispatch(self, kind: str, name: bytes, data: bytes) -> None:
+        if kind == "sunsubscribe":
+            # A cluster node ends a subscription by itself when the slot leaves it.
             if name not in self._leaving:
                 raise RedisUnavailableError("the partition has moved to another node")
             self._leaving -= Counter([name])
         elif (channel := self._channels.get(name)) is not None:
-            if kind == b"ssubscribe":
+            if kind == "ssubscribe":
                 channel.live.set()
-                message = b""
+                data = b""
             try:
-                channel.receive(message)
+                channel.receive(data)
             except Exception as error:
                 logger("listener").error("a message could not be read", **error_fields(error))
 

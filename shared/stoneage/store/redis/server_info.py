@@ -8,7 +8,7 @@ from redis.exceptions import ResponseError
 
 from stoneage.store.redis.client import Redis, pairs
 from stoneage.store.redis.errors import RedisUnavailableError
-from stoneage.store.redis.topology import Address
+from stoneage.store.redis.url import Address
 
 FRESH_SECONDS = 1.0
 OLDEST_REDIS = (7, 0)
@@ -111,7 +111,7 @@ class Nodes:
         elif since is None:
             since = time.monotonic()
         elif time.monotonic() - since > MISSED_SECONDS:
-            if await self._redis.topology.primary(partition) != address:
+            if await self._redis.discovery.primary(partition) != address:
                 await self._redis.forget(partition)
                 raise RedisUnavailableError("the primary has changed")
             expected, since = replicas, None
