@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from stoneage.history.ids import partition_of
-from stoneage.store.keys import META
+from stoneage.store.partitions import META
 from tests.faults.rig.engines import Cluster
 from tests.faults.rig.play import playing
 from tests.faults.rig.processes import Services

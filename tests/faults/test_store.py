@@ -183,7 +183,7 @@ async def test_a_listener_outlives_an_error_that_nobody_foresaw(redis, monkeypat
 
     monkeypatch.setattr(redis, "primary", fail_once)
     listener, heard = Listener(redis, 2), asyncio.Queue()
-    listener.listen(keys_of(2).news("game"), heard.put_nowait)
+    listener.listen(keys_of(2).updates("game"), heard.put_nowait)
     assert await asyncio.wait_for(heard.get(), 60) == b""
     assert not errors
     await listener.close()

@@ -2,7 +2,8 @@
 
 import pytest
 
-from stoneage.store.keys import INBOXES, keys_of
+from stoneage.catalog import INBOXES
+from stoneage.store.keys import keys_of
 from stoneage.store.queues.feed_trimming import TAIL_ENTRIES, trim_feed
 from stoneage.store.redis.client import Redis
 from tests.support.api import SEED

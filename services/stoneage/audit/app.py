@@ -23,7 +23,7 @@ def create(context: Context) -> Service:
             # An entry with a commit says that the game has just ended. One without is the table's
             # reminder to archive it, which is repeated until the game has left Redis.
             if not entry.commit:
-                archiver.want(entry.game)
+                archiver.enqueue(entry.game)
             await acknowledge(context.redis, partition, service.name, [entry])
             # Verifying a whole batch can take so long that the health check would see a stall.
             context.health.beat(service.name, inbox.stream)
@@ -32,5 +32,5 @@ def create(context: Context) -> Service:
     async def publish_key() -> None:
         await current_signer(context)
 
-    service.every(0, archiver.move_some)
+    service.every(0, archiver.archive_batch)
     return service

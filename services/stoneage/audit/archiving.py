@@ -1,4 +1,4 @@
-"""Moving audited games out of Redis. A slow or absent archive holds up no signature."""
+"""Moving audited games out of Redis, in a task of its own so that signing never waits for it."""
 
 import asyncio
 from itertools import islice
@@ -19,32 +19,32 @@ MAX_WAITING = 100_000
 
 
 class Archiver:
-    """Forgetting a game loses nothing: the table reminds us until it has left Redis."""
+    """Its queue is only in memory: the table repeats its reminder until a game has left Redis."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
         self._waiting: dict[str, None] = {}
-        self._wanted = asyncio.Event()
+        self._has_work = asyncio.Event()
 
-    def want(self, game: str) -> None:
+    def enqueue(self, game: str) -> None:
         if len(self._waiting) < MAX_WAITING:
             self._waiting[game] = None
-        self._wanted.set()
+        self._has_work.set()
 
-    async def move_some(self) -> None:
-        """Waits until there is a game to move."""
+    async def archive_batch(self) -> None:
+        """Waits until a game is queued, and archives the first few."""
         while not self._waiting:
-            self._wanted.clear()
-            await self._wanted.wait()
+            self._has_work.clear()
+            await self._has_work.wait()
         games = list(islice(self._waiting, GAMES_AT_ONCE))
-        outcomes = await asyncio.gather(*map(self._move, games), return_exceptions=True)
+        outcomes = await asyncio.gather(*map(self._archive, games), return_exceptions=True)
         for game in games:
             del self._waiting[game]
         for outcome in outcomes:
             if outcome is not None:
                 raise outcome
 
-    async def _move(self, game: str) -> None:
+    async def _archive(self, game: str) -> None:
         context = self._context
         # A game whose record changes while it is being copied is copied again.
         while (stored := await context.logs.live(game)) and is_audited(stored.record):

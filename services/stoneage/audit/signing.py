@@ -20,8 +20,8 @@ from stoneage.store.events.records import update_record
 SIGNED = Counter("stoneage_games_signed", "Ended games that were verified and signed.")
 FAILURES = Counter("stoneage_audit_failures", "Ended games that failed their audit.")
 
-# About a millisecond of work, after which the services that share this process have their turn.
-COMMITS_A_TURN = 10
+# About a millisecond of work, after which the other tasks of this process may run.
+COMMITS_BETWEEN_YIELDS = 10
 
 
 def is_audited(record: Record) -> bool:
@@ -29,7 +29,7 @@ def is_audited(record: Record) -> bool:
 
 
 async def current_signer(context: Context) -> Signer:
-    """Its key is published before it signs anything."""
+    """Publishes the public key first, so that every signature can be checked."""
     given = context.settings.signing_key
     secret = given.get_secret_value().encode() if given else await context.secret()
     signer = Signer(hmac.digest(secret, b"signing key", "sha256"))
@@ -66,7 +66,7 @@ async def _first_fault(stored: StoredGame) -> Fault | None:
             return Fault("shape", "it is not a JSON object", seq=seq)
     replayer = Replayer(commits)
     for step in replayer:
-        if step.game.seq % COMMITS_A_TURN == 0:
+        if step.game.seq % COMMITS_BETWEEN_YIELDS == 0:
             await asyncio.sleep(0)
     game, head = replayer.game, (stored.id, stored.record.seq, stored.record.hash)
     if replayer.fault is None and not (game.state.over and (game.id, game.seq, game.hash) == head):

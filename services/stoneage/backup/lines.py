@@ -15,7 +15,7 @@ from stoneage.history.ids import MAX_PARTITIONS, is_game_id
 from stoneage.history.record import Record
 from stoneage.history.stored_game import StoredGame
 from stoneage.store.backup.keyspace import KeyDump, KeyType
-from stoneage.store.keys import META
+from stoneage.store.partitions import META
 
 
 def _as_text(data: bytes) -> str:

@@ -16,7 +16,7 @@ from stoneage.store.backup import keyspace, server
 from stoneage.store.backup.games import load_game
 from stoneage.store.backup.transaction import WriteRefusedError
 from stoneage.store.deployment import registry
-from stoneage.store.keys import META
+from stoneage.store.partitions import META
 
 BATCH_SIZE = 16
 

@@ -16,7 +16,7 @@ from stoneage.store.backup import keyspace
 from stoneage.store.backup.games import has_commits
 from stoneage.store.backup.server import SlotMovingError, primary_identity, stored_secret
 from stoneage.store.deployment import registry
-from stoneage.store.keys import META
+from stoneage.store.partitions import META
 
 READS_AT_ONCE = 16
 

@@ -24,7 +24,7 @@ def create(context: Context) -> Service:
     async def play(partition: int, entries: Sequence[StreamEntry]) -> None:
         # An entry comes again if its background task takes more than a second or two.
         entries = [entry for entry in entries if not background.is_handling(entry)]
-        games = await context.games.as_sent(partition, entries)
+        games = await context.games.for_entries(partition, entries)
         turns, obsolete = [], []
         for entry in entries:
             game = games[entry.game]

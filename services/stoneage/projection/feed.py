@@ -12,29 +12,31 @@ from stoneage.runtime.context import Context
 from stoneage.store.queues.inbox import StreamEntry
 from stoneage.store.redis.errors import RedisUnavailableError
 
-# A game on its way between two services will have moved on in a moment, so its view waits this
-# long at most for the next commit. Its entries stay pending meanwhile, and cannot be lost.
+# A game with no open decision is waiting for a service, whose commit will follow in a moment. Its
+# view is held back this long, to save writing one that is replaced at once. Its entries are not
+# acknowledged meanwhile, so a crash loses nothing.
 HOLD_SECONDS = 0.1
 
-Run = tuple[Game, list[StreamEntry]]
+# A game, and the entries of the feed that its next view will acknowledge.
+PendingView = tuple[Game, list[StreamEntry]]
 
 
 class FeedProjector:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._log = logger("projection")
-        self._held: defaultdict[int, dict[str, Run]] = defaultdict(dict)
-        self._releases: dict[int, asyncio.Task[None]] = {}
+        self._held: defaultdict[int, dict[str, PendingView]] = defaultdict(dict)
+        self._flushers: dict[int, asyncio.Task[None]] = {}
 
-    async def project(self, partition: int, messages: Sequence[StreamEntry]) -> None:
+    async def project(self, partition: int, entries: Sequence[StreamEntry]) -> None:
         games, held = self._context.games, self._held[partition]
         by_game: dict[str, list[StreamEntry]] = {}
-        for message in messages:
-            earlier = held.pop(message.game, None)
-            by_game.setdefault(message.game, earlier[1] if earlier else []).append(message)
-            if message.fields.get(b"has_private") == b"0":
-                games.follow(message.game, message.hash, message.commit)
-        # An entry may come again, so the last is not always the newest.
+        for entry in entries:
+            earlier = held.pop(entry.game, None)
+            by_game.setdefault(entry.game, earlier[1] if earlier else []).append(entry)
+            if entry.fields.get(b"has_private") == b"0":
+                games.follow(entry.game, entry.hash, entry.commit)
+        # An entry may be delivered again, so the last of a batch is not always the newest.
         newest = {game: max(run, key=_seq).hash for game, run in by_game.items()}
         folded = await games.load(partition, newest)
         ready = []
@@ -44,11 +46,11 @@ class FeedProjector:
                 held[game.id] = run
             else:
                 ready.append(run)
-        if held and partition not in self._releases:
-            self._releases[partition] = asyncio.create_task(self._release(partition))
+        if held and partition not in self._flushers:
+            self._flushers[partition] = asyncio.create_task(self._flush_held(partition))
         await self._store(partition, ready)
 
-    async def _release(self, partition: int) -> None:
+    async def _flush_held(self, partition: int) -> None:
         held = self._held[partition]
         try:
             while held:
@@ -58,28 +60,29 @@ class FeedProjector:
                 with suppress(RedisUnavailableError):
                     await self._store(partition, waited)
         finally:
-            del self._releases[partition]
+            del self._flushers[partition]
 
-    async def _store(self, partition: int, runs: Sequence[Run]) -> None:
+    async def _store(self, partition: int, runs: Sequence[PendingView]) -> None:
         if not runs:
             return
-        updates = [_update(game, messages) for game, messages in runs if game.seq]
-        handled = [message.id for _, messages in runs for message in messages]
+        updates = [_update(game, entries) for game, entries in runs if game.seq]
+        handled = [entry.id for _, entries in runs for entry in entries]
         await store(self._context.redis, partition, updates, handled)
         if self._context.settings.log_moves:
-            for game, messages in runs:
-                for message in messages:
-                    self._log.info("projected", game=game.id, seq=_seq(message))
+            for game, entries in runs:
+                for entry in entries:
+                    self._log.info("projected", game=game.id, seq=_seq(entry))
 
 
-def _seq(message: StreamEntry) -> int:
-    seq = message.fields.get(b"seq", b"")
+def _seq(entry: StreamEntry) -> int:
+    seq = entry.fields.get(b"seq", b"")
     return int(seq) if seq.isdigit() else 0
 
 
-def _update(game: Game, messages: Sequence[StreamEntry]) -> Update:
-    relist = any(message.fields.get(b"service") == b"table" for message in messages)
-    # Commits go out only as an unbroken run up to the view; a gateway fills gaps from the log.
-    unbroken = list(map(_seq, messages)) == list(range(game.seq - len(messages) + 1, game.seq + 1))
-    whole = unbroken and messages[-1].hash == game.hash
-    return Update(game, [message.commit for message in messages] if whole else (), relist)
+def _update(game: Game, entries: Sequence[StreamEntry]) -> Update:
+    relist = any(entry.fields.get(b"service") == b"table" for entry in entries)
+    # The commits are published only if they lead up to the view without a gap. Otherwise the
+    # gateways read them from the log.
+    unbroken = list(map(_seq, entries)) == list(range(game.seq - len(entries) + 1, game.seq + 1))
+    whole = unbroken and entries[-1].hash == game.hash
+    return Update(game, [entry.commit for entry in entries] if whole else (), relist)

@@ -16,7 +16,7 @@ from stoneage.network.addresses import is_public
 
 MAX_ANSWER_BYTES = 65_536
 MAX_ADDRESSES = 4
-# While another address remains to be tried.
+# The time-out for connecting to each of a host's addresses but the last.
 CONNECT_SECONDS = 2.0
 
 _TLS = httpcore.default_ssl_context()
@@ -31,7 +31,9 @@ class PrivateAddressError(Exception):
 class Sender:
     def __init__(self, allow_private: bool) -> None:
         self._pool = httpcore.AsyncConnectionPool(
-            ssl_context=_TLS, keepalive_expiry=2.0, network_backend=_Guard(allow_private)
+            ssl_context=_TLS,
+            keepalive_expiry=2.0,
+            network_backend=_PublicOnlyBackend(allow_private),
         )
 
     async def __aenter__(self) -> Self:
@@ -43,7 +45,7 @@ class Sender:
     async def post(
         self, url: str, headers: Mapping[str, str], body: bytes, seconds: float
     ) -> str | None:
-        """What went wrong, if anything, in words that repeat nothing that the receiver sent."""
+        """Returns None on success, or else the cause. That never quotes the receiver's answer."""
         parts = urlsplit(url)
         # httpcore's own parser would drop `;parameters` from the path.
         path = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
@@ -89,8 +91,8 @@ def _cause(error: Exception, seconds: float) -> str:
     return f"no valid answer ({type(error).__name__})"
 
 
-class _Guard(httpcore.AsyncNetworkBackend):
-    """Looks a name up once, and dials the very address that it has checked."""
+class _PublicOnlyBackend(httpcore.AsyncNetworkBackend):
+    """Connects to the address that it has checked, so that DNS rebinding cannot get past it."""
 
     def __init__(self, allow_private: bool) -> None:
         self._allow_private = allow_private
@@ -110,10 +112,10 @@ class _Guard(httpcore.AsyncNetworkBackend):
         *others, last = addresses[:MAX_ADDRESSES]
         for address in others:
             with suppress(httpcore.ConnectError, httpcore.ConnectTimeout):
-                return await self._dial(address, port, CONNECT_SECONDS)
-        return await self._dial(last, port, timeout)
+                return await self._connect(address, port, CONNECT_SECONDS)
+        return await self._connect(last, port, timeout)
 
-    async def _dial(
+    async def _connect(
         self, address: str, port: int, timeout: float | None
     ) -> httpcore.AsyncNetworkStream:
         stream: httpcore.AsyncNetworkStream = await self._network.connect_tcp(
@@ -123,7 +125,10 @@ class _Guard(httpcore.AsyncNetworkBackend):
 
 
 async def look_up(host: str) -> list[str]:
-    """In a thread for each name: in the loop's few, a silent name server would delay everyone."""
+    """Resolves each name in a thread of its own.
+
+    asyncio's shared pool has few threads, and a silent name server would occupy them all.
+    """
     lookup = _lookups.get(host)
     if lookup is None:
         lookup = _lookups[host] = Future()

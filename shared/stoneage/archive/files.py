@@ -25,6 +25,7 @@ from stoneage.history.stored_game import StoredGame, export
 
 FORMAT = 1
 SUFFIX = ".jsonl.gz"
+# Ends the name of a temporary file, which is renamed once it is whole and on disk.
 DRAFT = ".draft"
 
 
@@ -112,7 +113,7 @@ class Archive:
 
     def games(self) -> Iterator[str]:
         try:
-            # Not `walk`, which passes over a folder that it cannot list.
+            # fsspec's `walk` would silently skip a folder that it cannot list.
             for folder in self._listed(self._root):
                 names = (path.rpartition("/")[2] for path in self._listed(folder))
                 ids = (name.removesuffix(SUFFIX) for name in names if name.endswith(SUFFIX))
@@ -121,7 +122,7 @@ class Archive:
             raise ArchiveError(f"cannot list the archive: {error!r}") from error
 
     def discard_drafts(self, game: str) -> None:
-        """Removes what a writer that was killed has left of a game."""
+        """Removes a game's temporary files, which a writer that was killed may have left."""
         try:
             if "local" in self._files.protocol:
                 for draft in Path(self._path(game)).parent.glob(f"{game}*{DRAFT}"):

@@ -33,5 +33,6 @@ CATALOG = (
 )
 
 SERVICES = tuple(entry.name for entry in CATALOG)
+INBOXES = tuple(entry.name for entry in CATALOG if entry.inbox)
 RULE_SERVICES = tuple(entry.name for entry in CATALOG if entry.rules)
 NEEDED_TO_PLAY = tuple(entry.name for entry in CATALOG if entry.needed_to_play)

@@ -1,1 +1,1 @@
-"""A real Redis for those who bring none: found or installed, and run on a private socket."""
+"""The Redis that is used when no URL is given: found or installed, and run on a private socket."""

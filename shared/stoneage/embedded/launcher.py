@@ -19,9 +19,10 @@ START_SECONDS = 300
 STOP_SECONDS = 10
 MAX_SOCKET_PATH_BYTES = 100
 
-# The shell holds our end of a pipe. However this process ends, the pipe closes and Redis is
-# told to stop. Redis inherits the folder's lock, so the lock lasts exactly as long as it does.
-_KEEPER = """exec 9<&0
+# A shell starts Redis and waits on a pipe from this process. However this process ends, the pipe
+# closes and the shell stops Redis.
+# Redis inherits the folder's lock, so the lock lasts exactly as long as it does.
+_SUPERVISOR = """exec 9<&0
 "$@" 9<&- </dev/null &
 redis=$!
 (read -r _ <&9; kill "$redis") 2>/dev/null &
@@ -34,7 +35,7 @@ class EmbeddedRedis:
     def __init__(self, data: Path) -> None:
         self.data = data.expanduser().resolve()
         self.folder = self.data / "redis"
-        self._keeper: subprocess.Popen[bytes] | None = None
+        self._supervisor: subprocess.Popen[bytes] | None = None
         try:
             self.data.mkdir(parents=True, exist_ok=True, mode=0o700)
             self.folder.mkdir(exist_ok=True, mode=0o700)
@@ -49,7 +50,7 @@ class EmbeddedRedis:
 
     @property
     def ours_and_running(self) -> bool:
-        return self._keeper is not None and self._keeper.poll() is None
+        return self._supervisor is not None and self._supervisor.poll() is None
 
     def __enter__(self) -> Self:
         self.ensure_running()
@@ -66,10 +67,10 @@ class EmbeddedRedis:
         deadline = time.monotonic() + START_SECONDS
         try:
             while not self.answers():
-                if self._keeper is None:
+                if self._supervisor is None:
                     self._start_if_free()
-                elif self._keeper.poll() is not None:
-                    raise EmbeddedError(f"Redis did not start: {self._last_words()}")
+                elif self._supervisor.poll() is not None:
+                    raise EmbeddedError(f"Redis did not start: {self._last_log_line()}")
                 if time.monotonic() > deadline:
                     raise EmbeddedError(f"the Redis in {self.data} does not answer")
                 time.sleep(0.01)
@@ -89,13 +90,13 @@ class EmbeddedRedis:
 
     def stop(self) -> None:
         """Stops Redis if this object started it."""
-        keeper, self._keeper = self._keeper, None
-        if keeper is not None and keeper.stdin is not None:
-            keeper.stdin.close()
+        supervisor, self._supervisor = self._supervisor, None
+        if supervisor is not None and supervisor.stdin is not None:
+            supervisor.stdin.close()
             try:
-                keeper.wait(STOP_SECONDS)
+                supervisor.wait(STOP_SECONDS)
             except subprocess.TimeoutExpired:
-                os.killpg(keeper.pid, 9)  # Every accepted write is on disk already.
+                os.killpg(supervisor.pid, 9)  # Every accepted write is on disk already.
 
     def _start_if_free(self) -> None:
         with (self.folder / "lock").open() as lock:
@@ -113,16 +114,17 @@ class EmbeddedRedis:
                 # With a limit, the gateway refuses new games before the machine runs out.
                 "maxmemory": str(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2),
                 "maxmemory-policy": "noeviction",
-                # Logs are most of the memory, and waste less of it in larger nodes.
+                # Game logs take most of the memory, and larger stream nodes waste less of it.
                 "stream-node-max-bytes": "16384",
-                # A rewrite takes a core for seconds; by default, twice a minute at 3,000 games.
+                # A rewrite takes a core for seconds. With the default and 3,000 games, Redis
+                # starts two a minute.
                 "auto-aof-rewrite-percentage": "400",
                 "loglevel": "warning",
             }
             flags = [word for name, value in options.items() for word in (f"--{name}", value)]
             with (self.folder / "redis.log").open("w") as log:
-                self._keeper = subprocess.Popen(
-                    ["/bin/sh", "-c", _KEEPER, "stoneage-redis", find_redis(), *flags],
+                self._supervisor = subprocess.Popen(
+                    ["/bin/sh", "-c", _SUPERVISOR, "stoneage-redis", find_redis(), *flags],
                     cwd=self.folder,
                     stdin=subprocess.PIPE,
                     stdout=log,
@@ -132,7 +134,7 @@ class EmbeddedRedis:
                     start_new_session=True,
                 )
 
-    def _last_words(self) -> str:
+    def _last_log_line(self) -> str:
         lines = (self.folder / "redis.log").read_text(errors="replace").strip().splitlines()
         return lines[-1] if lines else "it said nothing"
 

@@ -40,7 +40,7 @@ class Writer:
     async def handle(self, partition: int, entries: Sequence[StreamEntry]) -> None:
         waiting, conflicts = list(entries), 0
         while waiting and conflicts < MAX_CONFLICTS:
-            games = await self._context.games.as_sent(partition, waiting)
+            games = await self._context.games.for_entries(partition, waiting)
             await self._before(partition, waiting, games)
             writes, waiting = self._decide(waiting, games)
             applied = await self._publisher.publish(partition, writes)

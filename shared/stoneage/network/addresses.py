@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 _UNICAST = ip_network("2000::/3")
 _NAT64 = ip_network("64:ff9b::/96")
-# Not for the public, though some releases of Python say so. The last is inside Azure's hosts.
+# Not public, though some releases of Python call them global. The last is Azure's internal service.
 _RESERVED = tuple(
     map(
         ip_network,
@@ -30,7 +30,7 @@ def is_public(address: str) -> bool:
 
 
 def plainly_private(url: str) -> bool:
-    """For an early, clear refusal. What a name stands for is checked each time it is dialled."""
+    """Refuses a URL at registration. A host name's addresses are checked at each connection."""
     host = (urlsplit(url).hostname or "").rstrip(".")
     with suppress(OSError):
         host = socket.inet_ntoa(socket.inet_aton(host))  # Such as 127.1 and 0x7f000001.

@@ -1,78 +1,81 @@
-"""The name of everything in Redis. All keys of a partition share a hash tag."""
+"""The name of every key and channel in Redis. Only the store imports this.
+
+Running copies of different releases share these names, so none of them can change.
+"""
 
 from functools import cache
 from typing import NamedTuple
 
-from stoneage.catalog import CATALOG
-
-# Not a partition of games: what belongs to the server as a whole.
-META = -1
-
-# The services that a game can be handed to. The projection reads the feed instead.
-INBOXES = tuple(entry.name for entry in CATALOG if entry.inbox and entry.name != "projection")
-
-
-def tag(partition: int) -> str:
-    return "meta" if partition == META else f"p{partition}"
+from stoneage.store.partitions import hash_tag
 
 
 class Keys(NamedTuple):
+    """The names in one partition."""
+
     prefix: str
 
     def log(self, game: str) -> str:
+        """A stream of the game's commits, with `seq` as the entry id."""
         return f"{self.prefix}log:{game}"
 
     def game(self, game: str) -> str:
-        """The head of a game's log, and its record of names and ids."""
+        """A hash: the head of the game's log, and its record of names and ids."""
         return f"{self.prefix}game:{game}"
 
     def view(self, game: str) -> str:
         return f"{self.prefix}view:{game}"
 
-    def news(self, game: str) -> str:
+    def updates(self, game: str) -> str:
+        """The channel of a game's new views. An empty message means: read the game again."""
         return f"{self.prefix}news:{game}"
 
     def inbox(self, service: str) -> str:
         return f"{self.prefix}inbox:{service}"
 
     def replies(self, copy: str) -> str:
+        """The channel on which one process gets the replies to its requests."""
         return f"{self.prefix}replies:{copy}"
 
     def named(self, name: str) -> str:
+        """For a key that only one module uses."""
         return f"{self.prefix}{name}"
 
     @property
     def feed(self) -> str:
+        """A stream of the public commits of every game."""
         return f"{self.prefix}feed"
 
     @property
     def dead(self) -> str:
+        """A stream of dead letters: the entries that a service could not handle."""
         return f"{self.prefix}dead"
 
     @property
     def due(self) -> str:
-        """Every game in Redis, by when the table should next look at it."""
+        """A sorted set of every game in Redis, by when the table should next look at it."""
         return f"{self.prefix}due"
 
     @property
     def clocks(self) -> str:
+        """A set of the games that have a clock."""
         return f"{self.prefix}clocks"
 
     @property
-    def pulse(self) -> str:
-        """When the table last swept, and when the last outage ended."""
+    def sweep_times(self) -> str:
+        """A hash: when the table last swept (`at`), and when the last outage ended (`resumed`)."""
         return f"{self.prefix}pulse"
 
     @property
     def lobby(self) -> str:
+        """A sorted set of the public games that wait for players, by when they were created."""
         return f"{self.prefix}lobby"
 
     @property
     def owned(self) -> str:
-        """`owner:created_ms:game` for each game that an API key made, in that order."""
+        """A sorted set of `owner:created_ms:game` for each game that an API key created."""
         return f"{self.prefix}owned"
 
 
 @cache
 def keys_of(partition: int) -> Keys:
-    return Keys(f"stoneage:{{{tag(partition)}}}:")
+    return Keys(f"stoneage:{{{hash_tag(partition)}}}:")

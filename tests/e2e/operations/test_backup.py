@@ -16,7 +16,8 @@ from stoneage.embedded.launcher import EmbeddedRedis
 from stoneage.proof.export import parse_export
 from stoneage.proof.verdict import audit
 from stoneage.store.deployment.registry import PARTITIONS
-from stoneage.store.keys import META, keys_of
+from stoneage.store.keys import keys_of
+from stoneage.store.partitions import META
 from tests.support.api import RemoteGame, bearer
 from tests.support.operating import BOTS, archived, one_line_failure
 from tests.support.platforms import Platform, Receiver, add_key

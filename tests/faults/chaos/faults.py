@@ -10,9 +10,8 @@ from functools import partial
 import redis
 
 from stoneage.archive.files import SUFFIX
-from stoneage.catalog import SERVICES
+from stoneage.catalog import INBOXES, SERVICES
 from stoneage.history.ids import game_id, partition_of
-from stoneage.store.keys import INBOXES
 from tests.faults.rig.checks import GARBAGE
 
 REPEATED = b"repeated"
@@ -118,7 +117,7 @@ async def add_garbage(world, rng, _seconds):
         {"game": game, "request": "[" * 50_000, "reply": "nobody"},
         {"game": game, "hash": noise, "reply": noise},
     ]
-    streams = [*map(keys.inbox, (*INBOXES, "projection")), keys.feed]
+    streams = [*map(keys.inbox, INBOXES), keys.feed]
     async with world.busy[world.node], world.admin.pipeline(transaction=False) as pipeline:
         for stream in streams:
             for fields in rng.sample(junk, 3):

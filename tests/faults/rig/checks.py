@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import orjson
 
+from stoneage.catalog import INBOXES
 from stoneage.history.ids import partition_of
 from stoneage.proof.export import parse_export
 from stoneage.proof.replayer import Replayer
 from stoneage.proof.verdict import audit
 from stoneage.store.deployment import registry
-from stoneage.store.keys import INBOXES, keys_of
+from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import pairs
 from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.views.view import view_of
@@ -122,7 +123,7 @@ async def check_redis(redis, games, seconds):
 async def _pending(redis, games):
     for partition in range((await registry.membership(redis)).partitions):
         keys = keys_of(partition)
-        for stream in [*map(keys.inbox, (*INBOXES, "projection")), keys.feed]:
+        for stream in [*map(keys.inbox, INBOXES), keys.feed]:
             if waiting := await _unhandled(redis, partition, stream):
                 yield Finding("pending", stream, waiting)
     for game in games:

@@ -10,7 +10,7 @@ from redis.crc import key_slot
 from redis.retry import Retry
 
 from stoneage.embedded.binary import find_redis
-from stoneage.store.keys import tag
+from stoneage.store.partitions import hash_tag
 from tests.faults.rig.processes import Child
 
 HOST = "127.0.0.1"
@@ -181,4 +181,4 @@ class Cluster:
 
 
 def slot_of(partition):
-    return key_slot(tag(partition).encode())
+    return key_slot(hash_tag(partition).encode())

@@ -5,18 +5,17 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from stoneage.catalog import INBOXES
 from stoneage.gameplay.rule_service import RuleService
 from stoneage.gateway.documents.models import Json, ref, used_by
 from stoneage.gateway.documents.openapi import SIGNATURE_HEADERS
 from stoneage.gateway.protocol.bodies import Hello, Moving
 from stoneage.schemas.messages import SOCKET_MESSAGES, FeedEntry, InboxEntry, Ping
 from stoneage.schemas.platforms import WEBHOOK_EVENTS
-from stoneage.store.keys import INBOXES, Keys
+from stoneage.store.queues.addresses import FEED_ADDRESS, inbox_address
 
 Models = Iterable[type[BaseModel]]
 
-# Braces mark an address's parameters, so those of the hash tag are part of the parameter.
-_KEYS = Keys("stoneage:{tag}:")
 _TAG = {"tag": {"description": "The partition, as a hash tag.", "examples": ["{p0}", "{p1}"]}}
 _OTHER_INBOXES = {
     "table": "Requests to create, join, resign, abort and the like, and its own reminders.",
@@ -45,14 +44,14 @@ def asyncapi(
     for model in WEBHOOK_EVENTS.values():
         spec.messages[model.__name__]["headers"] = _signature_headers()
 
-    spec.channel("feed", _KEYS.feed, "A Redis stream of every commit, for anyone to read.", _TAG)
+    spec.channel("feed", FEED_ADDRESS, "A Redis stream of every commit, for anyone to read.", _TAG)
     spec.operation("projection_reads_feed", "receive", "feed", [FeedEntry])
     spec.operation("table_commits", "send", "feed", [FeedEntry])
     duties: dict[str, RuleService] = {service.name: service for service in rule_services}
-    for name in (*INBOXES, "projection"):
+    for name in INBOXES:
         inbox = f"{name}_inbox"
         words = _OTHER_INBOXES.get(name, "Moves, and the commits that hand a game to this service.")
-        spec.channel(inbox, _KEYS.inbox(name), f"An internal Redis stream. {words}", _TAG)
+        spec.channel(inbox, inbox_address(name), f"An internal Redis stream. {words}", _TAG)
         consumes = spec.operation(f"{name}_reads_inbox", "receive", inbox, [InboxEntry])
         if service := duties.get(name):
             _declare(consumes, "x-events", "It is handed a game by", service.consumes)

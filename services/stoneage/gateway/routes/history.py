@@ -74,7 +74,7 @@ async def download(call: AsAnyone) -> Response:
     """The game as JSON Lines, which `stoneage verify` checks with no server."""
     await call.count_as_costly()
     await _await_signature(call)
-    stored = await call.deps.context.logs.whole(call.game)
+    stored = await call.deps.context.logs.stored_game(call.game)
     if stored is None:
         raise Problem(ErrorCode.NO_SUCH_GAME)
     headers = {"Content-Disposition": f'attachment; filename="stoneage-{call.game}.jsonl"'}

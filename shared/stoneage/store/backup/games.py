@@ -31,4 +31,4 @@ def _writes(game: StoredGame) -> Iterator[Command]:
     if "clock" in game.record.fields:
         yield ("SADD", keys.clocks, game.id)
         # A last sweep this long ago tells the table of an outage, so it restarts running clocks.
-        yield ("HSET", keys.pulse, "at", 0)
+        yield ("HSET", keys.sweep_times, "at", 0)

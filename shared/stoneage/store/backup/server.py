@@ -3,7 +3,7 @@
 from redis.crc import key_slot
 
 from stoneage.store.deployment import registry
-from stoneage.store.keys import META, tag
+from stoneage.store.partitions import META, hash_tag
 from stoneage.store.redis.client import Redis
 
 
@@ -24,7 +24,7 @@ async def primary_identity(redis: Redis, partition: int) -> str:
     info = dict(line.split(":", 1) for line in text.splitlines() if ":" in line)
     if info.get("cluster_enabled") == "1":
         # This is how CLUSTER NODES shows a slot that is migrating away.
-        migrating = b"[%d->-" % key_slot(tag(partition).encode())
+        migrating = b"[%d->-" % key_slot(hash_tag(partition).encode())
         if migrating in await redis.call(partition, "CLUSTER", "NODES"):
             raise SlotMovingError("a slot is moving to another node")
     return f"{await redis.primary(partition)} {info.get('run_id')}"

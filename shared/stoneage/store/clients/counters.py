@@ -2,7 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from stoneage.store.keys import META, keys_of
+from stoneage.store.keys import keys_of
+from stoneage.store.partitions import META
 from stoneage.store.redis.client import Command, Redis, pairs
 
 Period = Literal["minute", "day"]

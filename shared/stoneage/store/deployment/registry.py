@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from stoneage.history.formats import FORMAT
 from stoneage.history.ids import MAX_PARTITIONS
-from stoneage.store.keys import META, keys_of
+from stoneage.store.keys import keys_of
+from stoneage.store.partitions import META
 from stoneage.store.redis.client import Redis
 
 # A copy counts as running for this long after its last heartbeat.

@@ -1,4 +1,4 @@
-"""The one write path: what a service makes of each input, applied in a single call."""
+"""The only write path to a log: the outcomes of a batch of inbox entries, in one atomic call."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ _API_KEY_GAMES_ONLY = {entry.name for entry in CATALOG if entry.api_key_games_on
 
 
 class Outcome(NamedTuple):
-    """What to do about one input. All of it happens or none, and the input is acknowledged."""
+    """What to do about one entry. All of it happens, with the acknowledgement, or none does."""
 
     step: Step | None = None
     reply: dict[str, Any] | None = None
@@ -83,7 +83,7 @@ def _arguments(call: FunctionCall, keys: Keys, write: Write) -> dict[str, object
             "decision": str(decision.id) if decision else "",
         }
     if outcome.changes:
-        channel = keys.news(game.id)
+        channel = keys.updates(game.id)
         arguments["record_update"] = {"changes": dict(outcome.changes), "channel": channel}
     copy, line = entry.answer(outcome.reply)
     if copy:

@@ -13,20 +13,20 @@ from stoneage.store.keys import keys_of
 from stoneage.store.queues.inbox import StreamEntry
 from stoneage.store.redis.client import Redis
 
-# A reader may be a hand-over or two behind the writer, so a few states of each game are kept.
+# The projection may be a few commits behind the writer, so several states of a game are kept.
 STATES_KEPT = 4
 LOGS_A_READ = 32
 GAMES_A_CHECK = 500
 
 
 class GameCache:
-    """A state is only ever found by its hash, so the cache can be behind but never wrong."""
+    """A state is looked up by its last commit's hash, so a stale state is never taken as new."""
 
     def __init__(self, redis: Redis, size: int) -> None:
         self._redis = redis
         self._size = size
         self._states: OrderedDict[str, tuple[Game, ...]] = OrderedDict()
-        # By hash: states whose commits are on their way to Redis.
+        # The states whose commits have been sent to Redis and not yet confirmed, by hash.
         self._proposed: dict[str | None, Game] = {}
 
     def find(self, game: str, digest: str | None) -> Game | None:
@@ -34,13 +34,18 @@ class GameCache:
             if state.hash == digest:
                 return state
         if (proposed := self._proposed.get(digest)) is not None and proposed.id == game:
-            self.keep(proposed)  # Hashes are asked for only once they are in the log.
+            # Callers get hashes from Redis, so this commit must have been appended.
+            self.keep(proposed)
             return proposed
         return None
 
     @contextmanager
     def proposing(self, games: Sequence[Game]) -> Iterator[None]:
-        """Redis may tell a commit's readers before its writer, and they need not fold it again."""
+        """Lets `find` return these states while their commits are being appended.
+
+        A reader in this process may get a commit from Redis before its writer gets the reply.
+        This saves that reader from folding the commit again.
+        """
         self._proposed.update({game.hash: game for game in games})
         try:
             yield
@@ -49,7 +54,7 @@ class GameCache:
                 self._proposed.pop(game.hash, None)
 
     def keep(self, game: Game) -> None:
-        """Only for a state whose commit is in the log."""
+        """Caches a state. Its last commit must be in the log."""
         known = self._states.pop(game.id, ())
         if known and known[0].seq >= game.seq:
             known = tuple(state for state in known if state.seq != game.seq)
@@ -61,7 +66,7 @@ class GameCache:
         self._states.pop(game, None)
 
     async def drop_archived(self) -> None:
-        """Most services never hear of a game's end, so they look for the games that have left."""
+        """Evicts the games that have left Redis. Most services are not told when a game ends."""
         cached: dict[int, list[str]] = {}
         for game in self._states:
             cached.setdefault(partition_of(game), []).append(game)
@@ -74,22 +79,22 @@ class GameCache:
                         self.drop(game)
 
     def follow(self, game: str, digest: str | None, commit: bytes) -> None:
-        """Folds a commit that has no private field, if the state before it is at hand."""
+        """Applies a commit that has no private field, if the state before it is cached."""
         if self.find(game, digest) is None and game in self._states:
             parsed = Commit.model_validate_json(commit)
             if before := self.find(game, parsed.prev):
                 self.keep(apply(before, parsed))
 
-    async def as_sent(self, partition: int, messages: Sequence[StreamEntry]) -> dict[str, Game]:
-        """Each message's game, no older than it was when any of the messages was sent."""
+    async def for_entries(self, partition: int, entries: Sequence[StreamEntry]) -> dict[str, Game]:
+        """Each entry's game, at least as new as it was when any of its entries was sent."""
         wanted: dict[str, str | None] = {}
-        for message in messages:
-            if wanted.setdefault(message.game, message.hash) != message.hash:
-                wanted[message.game] = None
+        for entry in entries:
+            if wanted.setdefault(entry.game, entry.hash) != entry.hash:
+                wanted[entry.game] = None
         return await self.load(partition, wanted)
 
     async def load(self, partition: int, wanted: Mapping[str, str | None]) -> dict[str, Game]:
-        """Each game at the hash wanted, or else at its head. One not in Redis is at seq 0."""
+        """Each game at that hash if cached, or else at its head. One not in Redis has seq 0."""
         found: dict[str, Game] = {}
         missing: list[str] = []
         for game, digest in wanted.items():
@@ -104,14 +109,14 @@ class GameCache:
     async def _catch_up(self, partition: int, games: Sequence[str]) -> dict[str, Game]:
         keys = keys_of(partition)
         known = [self._states[game][0] if game in self._states else Game(game) for game in games]
-        # From the last commit known, not the next: its hash shows that this is the same history.
+        # The last cached commit is read again. If its hash differs, a failover has replaced it.
         reads = [("XRANGE", keys.log(game.id), f"{game.seq}-0", "+") for game in known]
         found: dict[str, Game] = {}
         for game, reply in zip(known, await self._redis.pipeline(partition, reads), strict=True):
             entries = entries_of(reply)
             if game.seq == 0:
                 found[game.id] = self._fold(game, entries)
-                await asyncio.sleep(0)  # A whole log takes milliseconds; let others in.
+                await asyncio.sleep(0)  # A whole log takes milliseconds, so let other tasks run.
             elif entries and hash_in(entries[0].commit) == game.hash:
                 found[game.id] = self._fold(game, entries[1:])
             else:

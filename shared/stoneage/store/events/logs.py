@@ -55,7 +55,8 @@ class GameLogs:
         archived = await self.archived(game)
         return archived.entries[after:last] if archived else []
 
-    async def whole(self, game: str) -> StoredGame | None:
+    async def stored_game(self, game: str) -> StoredGame | None:
+        """Its record and its whole log, wherever they are."""
         return await self.live(game) or await self.archived(game)
 
     async def live(self, game: str) -> StoredGame | None:
@@ -96,7 +97,7 @@ class GameLogs:
         return None
 
     async def live_games(self, partition: int) -> AsyncIterator[list[str]]:
-        """The id of every log in a partition, some at a time; one may come twice."""
+        """The id of every log in a partition, in batches. Like SCAN, it may give one twice."""
         prefix, cursor = keys_of(partition).log(""), b"0"
         while True:
             scan = ("SCAN", cursor, "MATCH", f"{prefix}*", "COUNT", 200)
@@ -120,7 +121,7 @@ class GameLogs:
             due=call.key(keys.due),
             clocks=call.key(keys.clocks),
             lobby=call.key(keys.lobby),
-            channel=keys.news(game.id),
+            channel=keys.updates(game.id),
             tombstone_seconds=TOMBSTONE_SECONDS,
         )
         return bool(await self._redis.call(partition, *command))

@@ -13,7 +13,7 @@ async def update_record(redis: Redis, game: str, changes: Mapping[str, str]) -> 
     partition, call = partition_of(game), FunctionCall("update_record")
     keys = keys_of(partition)
     command = call.command(
-        record=call.key(keys.game(game)), channel=keys.news(game), changes=dict(changes)
+        record=call.key(keys.game(game)), channel=keys.updates(game), changes=dict(changes)
     )
     return bool(await redis.call(partition, *command))
 
@@ -21,4 +21,4 @@ async def update_record(redis: Redis, game: str, changes: Mapping[str, str]) -> 
 async def publish_record_change(redis: Redis, game: str) -> None:
     """Tells a game's subscribers to read its record again, after a change in the archive."""
     partition = partition_of(game)
-    await redis.call(partition, "SPUBLISH", keys_of(partition).news(game), "")
+    await redis.call(partition, "SPUBLISH", keys_of(partition).updates(game), "")

@@ -25,7 +25,7 @@ async def sweep(
     command = call.command(
         due=call.key(keys.due),
         clocks=call.key(keys.clocks),
-        sweep_times=call.key(keys.pulse),
+        sweep_times=call.key(keys.sweep_times),
         inbox=call.key(keys.inbox("table")),
         now_ms=now_ms,
         outage_ms=outage_ms,
@@ -36,5 +36,5 @@ async def sweep(
 
 
 async def sweep_times(redis: Redis, partition: int) -> SweepTimes:
-    found = await redis.call(partition, "HMGET", keys_of(partition).pulse, "at", "resumed")
+    found = await redis.call(partition, "HMGET", keys_of(partition).sweep_times, "at", "resumed")
     return SweepTimes(*[int(each or 0) for each in found])

@@ -3,8 +3,8 @@
 --
 -- Redis does not roll a Function back, so each checks an item before its first write for it.
 
--- Registers a Function. Its callback gets one table of named arguments, which Python sends as
--- MessagePack. An argument that is None there is nil here.
+-- Registers a Function. Its callback gets `call`, a table of named arguments, which Python sends
+-- as MessagePack. An argument that is None there is nil here.
 local function register(name, callback, flags)
   redis.register_function {
     function_name = LIBRARY .. '_' .. name,

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import orjson
 
-from stoneage.store.keys import META, keys_of
+from stoneage.store.keys import keys_of
+from stoneage.store.partitions import META
 from stoneage.store.redis.client import Redis, pairs
 
 PREFIX = "key_"
@@ -30,7 +31,7 @@ async def add(redis: Redis, name: str, now_ms: int) -> str:
 
 
 async def renew(redis: Redis, known: ApiKey) -> str:
-    """Gives the key itself, which is never seen again. Any earlier one stops working."""
+    """Returns a new secret key, of which only a hash is stored. Any earlier one stops working."""
     key = f"{PREFIX}{known.id}_{secrets.token_hex(32)}"
     stored = {"name": known.name, "created_ms": known.created_ms, "sha256": _digest(key)}
     await redis.call(META, "HSET", API_KEYS, known.id, orjson.dumps(stored))

@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple, get_args
 
 import orjson
 
-from stoneage.store.keys import META, keys_of
+from stoneage.store.keys import keys_of
+from stoneage.store.partitions import META
 from stoneage.store.platforms.outbox import Outbox
 from stoneage.store.redis.client import Redis, pairs
 from stoneage.store.redis.functions import FunctionCall
@@ -30,7 +31,7 @@ class Webhook(NamedTuple):
         return hmac.digest(server_secret, f"webhook {self.id}".encode(), "sha256")
 
     def secret(self, server_secret: bytes) -> str:
-        """The signing key as Standard Webhooks spells it."""
+        """The signing key in the form that Standard Webhooks specifies."""
         return f"whsec_{base64.b64encode(self.signing_key(server_secret)).decode()}"
 
     def outbox(self, redis: Redis, partition: int) -> Outbox:

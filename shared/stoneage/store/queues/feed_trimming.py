@@ -5,12 +5,15 @@ from redis.exceptions import ResponseError
 from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Redis, pairs
 
-# Kept for readers that use no group, however far the groups have come.
+# The newest entries are always kept, for readers that use no consumer group.
 TAIL_ENTRIES = 5_000
 
 
 async def trim_feed(redis: Redis, partition: int, retention: int) -> None:
-    """An outside group holds back up to `retention` entries, so an abandoned one costs no more."""
+    """Keeps at most `retention` entries for a group other than the projection's.
+
+    So a group that its reader has abandoned cannot fill Redis.
+    """
     feed, tail = keys_of(partition).feed, min(TAIL_ENTRIES, retention)
     length = await redis.call(partition, "XLEN", feed)
     if length <= tail:
@@ -18,9 +21,11 @@ async def trim_feed(redis: Redis, partition: int, retention: int) -> None:
     try:
         needed = await _oldest_needed(redis, partition, feed)
     except ResponseError:
-        return  # A group went away as we looked.
+        return  # A group was deleted between the two reads.
     if b"projection" not in needed:
         return
+    # First trim what every group has read, down to the tail. Then trim what the projection has
+    # read, down to the retention.
     for floor, kept in ((min(needed.values()), tail), (needed[b"projection"], retention)):
         if length > kept:
             trim = ("XTRIM", feed, "MINID", "~", "-".join(map(str, floor)), "LIMIT", length - kept)
@@ -28,6 +33,7 @@ async def trim_feed(redis: Redis, partition: int, retention: int) -> None:
 
 
 async def _oldest_needed(redis: Redis, partition: int, feed: str) -> dict[bytes, tuple[int, ...]]:
+    """For each consumer group, the id of the oldest entry that it may still need."""
     needed = {}
     for group in map(pairs, await redis.call(partition, "XINFO", "GROUPS", feed)):
         oldest_pending = (await redis.call(partition, "XPENDING", feed, group[b"name"]))[1]

@@ -1,4 +1,4 @@
-"""What one service asks of another through its inbox, and the answer."""
+"""The requests that a service can be sent through its inbox."""
 
 from typing import Annotated, Literal
 
@@ -16,7 +16,7 @@ MIN_PROVING_NONCE = 16
 
 
 class Create(Value):
-    """To the table. `record` holds the names and ids; the seed is the creator's, if they chose."""
+    """To the table. `record` holds the names and ids. `seed` is set if the creator chose it."""
 
     type: Literal["create"] = "create"
     seats: tuple[SeatPlan, ...] = Field(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)
@@ -25,7 +25,8 @@ class Create(Value):
     clock: Clock | None = None
     public: bool = False
     house_rules: HouseRules | None = added_in(2)
-    # Nobody waits for an answer after this, so nobody would learn the tokens.
+    # After this the sender has stopped waiting, so the request is dropped: nobody would get the
+    # game's tokens.
     expires_ms: int
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from stoneage.catalog import INBOXES
 from stoneage.history.commit import canonical
 from stoneage.rules.causes import Answer
-from stoneage.store.keys import INBOXES, keys_of
+from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Command, Redis
 from stoneage.store.redis.functions import FunctionCall
 

@@ -73,4 +73,4 @@ async def owned_games(
 
 def updates_channel(game: str) -> str:
     """The pub/sub channel on which the projection announces a game's new views."""
-    return keys_of(partition_of(game)).news(game)
+    return keys_of(partition_of(game)).updates(game)

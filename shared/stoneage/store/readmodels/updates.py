@@ -51,7 +51,7 @@ async def write_views(
                 "record": call.key(keys.game(update.game)),
                 "log": call.key(keys.log(update.game)),
                 "view": call.key(keys.view(update.game)),
-                "channel": keys.news(update.game),
+                "channel": keys.updates(update.game),
                 "seq": update.seq,
                 "hash": update.hash,
                 "views": update.views,

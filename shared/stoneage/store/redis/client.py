@@ -51,11 +51,6 @@ class Redis:
     async def call(self, partition: int, *command: Word, blocks: float = 0) -> Any:
         return (await self.pipeline(partition, [command], blocks))[0]
 
-    async def fcall(
-        self, partition: int, function: str, keys: Sequence[str], args: Sequence[Word]
-    ) -> Any:
-        return (await self.pipeline(partition, [functions.fcall(function, keys, args)]))[0]
-
     async def pipeline(
         self, partition: int, commands: Sequence[Command], blocks: float = 0
     ) -> list[Any]:

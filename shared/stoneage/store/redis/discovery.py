@@ -16,7 +16,7 @@ from redis.asyncio import Redis as RedisClient
 from redis.crc import key_slot
 from redis.exceptions import RedisError, ResponseError
 
-from stoneage.store.keys import tag
+from stoneage.store.partitions import hash_tag
 from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.store.redis.pool import connection_pool
 from stoneage.store.redis.url import Address, RedisUrl
@@ -64,7 +64,7 @@ class Discovery:
 
     def _read_slots(self, slot_ranges: Any, seed: Address, partition: int) -> Address | None:
         """Finds the partition's primary in a reply to CLUSTER SLOTS, and updates the seeds."""
-        slot, primary = key_slot(tag(partition).encode()), None
+        slot, primary = key_slot(hash_tag(partition).encode()), None
         known = list(self._url.seeds)
         for first, last, *nodes in slot_ranges:
             # A node with no host has the host of the one that answered.

@@ -1,4 +1,4 @@
-"""How Redis fails."""
+"""The errors that the store raises about Redis."""
 
 
 class RedisUnavailableError(Exception):

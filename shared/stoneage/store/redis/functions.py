@@ -4,7 +4,6 @@ The library's name has a hash of its source, so each release loads and calls its
 """
 
 import hashlib
-from collections.abc import Sequence
 from importlib.resources import files
 
 import msgpack
@@ -41,9 +40,3 @@ class FunctionCall:
         # Redis's MessagePack has no binary type, so bytes go as strings, which in Lua are bytes.
         packed = msgpack.packb(arguments, use_bin_type=False)
         return ("FCALL", self._function, len(self._keys), *self._keys, packed)
-
-
-def fcall(
-    function: str, keys: Sequence[str], args: Sequence[str | bytes | int]
-) -> tuple[str | bytes | int, ...]:
-    return ("FCALL", f"{NAME}_{function}", len(keys), *keys, *args)

@@ -1,4 +1,4 @@
-"""What a partition's primary says of itself: its memory, its replicas and how it persists."""
+"""What INFO and CONFIG say of a partition's primary: its memory, replicas and persistence."""
 
 import re
 import time
@@ -13,9 +13,11 @@ from stoneage.store.redis.url import Address
 FRESH_SECONDS = 1.0
 OLDEST_REDIS = (7, 0)
 WAITAOF_SINCE = (7, 2)
-# A replica that has gone may have been promoted. This is the time for that to become known.
-MISSED_SECONDS = 4.0
-# A replica reports every second. One that hangs is listed as online for a minute all the same.
+# A replica that has disappeared may have been promoted, so it is still waited for. This is how long
+# Sentinel or the cluster gets to name it as the new primary.
+REPLICA_GRACE_SECONDS = 4.0
+# A replica reports every second. Redis lists one that hangs as online for a minute, so its lag is
+# checked too.
 MAX_REPLICA_LAG_SECONDS = 2
 
 
@@ -25,7 +27,7 @@ class Node(NamedTuple):
     max_memory: int
     eviction: str
     replicas: int
-    # How many must hold a write for it to be safe: those, and any that have only just gone.
+    # How many must have a write for it to be safe: `replicas`, and any within their grace period.
     expected_replicas: int
     # Whether it has had a replica lately, or been one.
     replicated: bool
@@ -36,7 +38,7 @@ class Node(NamedTuple):
 
     @property
     def must_wait_for_disk(self) -> bool:
-        """Whether a reply can leave before the disk has the write, and WAITAOF can mend that."""
+        """Whether Redis replies before a write is on disk, and has WAITAOF to wait for it."""
         return self.append_only and self.fsync == "everysec" and self.version >= WAITAOF_SINCE
 
     def warnings(self) -> list[str]:
@@ -54,17 +56,20 @@ class Node(NamedTuple):
         return found
 
 
-class _Followers(NamedTuple):
+class _ExpectedReplicas(NamedTuple):
     expected: int
-    missed_since: float | None = None
+    # Since when there have been fewer than that.
+    short_since: float | None = None
 
 
 class Nodes:
+    """Caches what each partition's primary reports, for a second."""
+
     def __init__(self, redis: Redis) -> None:
         self._redis = redis
         self._seen: dict[int, tuple[float, Address | None, Node]] = {}
         self._hidden_config: set[Address] = set()
-        self._followers: dict[Address, _Followers] = {}
+        self._expected_replicas: dict[Address, _ExpectedReplicas] = {}
 
     async def of(self, partition: int) -> Node:
         seen = self._seen.get(partition)
@@ -72,7 +77,7 @@ class Nodes:
         if seen and seen[1] == address and time.monotonic() - seen[0] < FRESH_SECONDS:
             return seen[2]
         if seen and seen[1] == address:
-            # One caller asks; the others go on with what is known.
+            # Mark it as fresh, so that other callers use the old value while this one asks.
             self._seen[partition] = (time.monotonic(), *seen[1:])
         address = await self._redis.primary(partition)
         node = await self._ask(partition, address)
@@ -105,17 +110,17 @@ class Nodes:
     ) -> int:
         # A process that has just started cannot tell whether the last replica left a moment ago.
         unsure = replicated and partition not in self._seen
-        expected, since = self._followers.get(address, _Followers(int(unsure)))
+        expected, since = self._expected_replicas.get(address, _ExpectedReplicas(int(unsure)))
         if replicas >= expected:
             expected, since = replicas, None
         elif since is None:
             since = time.monotonic()
-        elif time.monotonic() - since > MISSED_SECONDS:
+        elif time.monotonic() - since > REPLICA_GRACE_SECONDS:
             if await self._redis.discovery.primary(partition) != address:
                 await self._redis.forget(partition)
                 raise RedisUnavailableError("the primary has changed")
             expected, since = replicas, None
-        self._followers[address] = _Followers(expected, since)
+        self._expected_replicas[address] = _ExpectedReplicas(expected, since)
         return expected
 
     async def _fsync_config(self, partition: int, address: Address) -> dict[str, str]:
