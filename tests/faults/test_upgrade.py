@@ -1,5 +1,7 @@
 """An upgrade from the last release and a rollback to it, on one Redis and under load."""
 
+import asyncio
+
 import pytest
 
 from tests.faults.rig.engines import Node
@@ -50,9 +52,15 @@ async def test_a_rollback_loses_nothing_while_the_format_is_held_back(
 ):
     services.settings["max_format"] = 1
     services.add()
+    backup = tmp_path / "backup.gz"
     async with under_load(services, receiver, SEED) as rollout:
         assert_house_rules_are_refused(rollout)
+        assert "Saved " in await asyncio.to_thread(services.command, "backup", backup)
         for service in shuffled_services(SEED):
             await rollout.replace(service, release.python)
         await rollout.finish(release, tmp_path)
     assert release.stoneage("status", env=services.settings).returncode == 0
+    assert release.stoneage("rebuild", env=services.settings).returncode == 0
+    elsewhere = {"data": tmp_path / "restored", "secret": services.settings["secret"]}
+    restored = release.stoneage("restore", backup, env=elsewhere)
+    assert restored.returncode == 0, restored.stderr

@@ -1,9 +1,8 @@
 """The worked examples, run as a reader would run them."""
 
 import re
-import subprocess
 import sys
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,29 +16,11 @@ from tests.browser.conftest import browser, new_screen  # noqa: F401
 from tests.faults.rig.engines import free_port
 from tests.support.api import Api
 from tests.support.platforms import add_key
-from tests.support.processes import environment
 from tests.support.tools import tool
 from tests.support.waiting import PATIENCE_SECONDS, until
 
 ROOT = Path(__file__).parents[3]
 WALK_THROUGH = (ROOT / "docs/platforms.md").read_text(encoding="utf-8")
-
-
-@pytest.fixture
-def run(tmp_path):
-    """Starts a program for the length of a test, and gives a way to read what it has printed."""
-    with ExitStack() as stack:
-
-        def start(*command, **variables):
-            log = tmp_path / f"{len(list(tmp_path.glob('*.log')))}.log"
-            with log.open("wb") as file:
-                env = environment() | {"NO_PROXY": "127.0.0.1"} | variables
-                process = subprocess.Popen(command, cwd=ROOT, env=env, stdout=file, stderr=file)
-            stack.callback(process.wait)
-            stack.callback(process.kill)
-            return log.read_text
-
-        yield start
 
 
 def answers(url):
