@@ -24,6 +24,7 @@ def client_options(url: RedisUrl, mode: Mode, block_ms: int) -> dict[str, Any]:
         "socket_connect_timeout": REPLY_SECONDS,
         "socket_timeout": REPLY_SECONDS + block_ms / 1000,
         "max_connections": MAX_CONNECTIONS,
+        "protocol": 2,
         "decode_responses": False,
         # A read that fails is reported at once, and its consumer starts again.
         "retry": Retry(NoBackoff(), 0),

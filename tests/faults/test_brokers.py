@@ -1,0 +1,66 @@
+"""A service reads its inbox with a login and over TLS, on each kind of Redis."""
+
+from collections.abc import Sequence
+
+import pytest
+import trustme
+
+from stoneage.config.settings import Settings
+from stoneage.messaging.service import Service
+from stoneage.runtime.context import Context
+from stoneage.store.queues import inbox
+from tests.faults.rig.engines import HOST, Node, free_port
+from tests.support.tools import tool
+from tests.support.waiting import eventually
+
+GAME = "0-" + "a" * 24
+
+
+@pytest.mark.parametrize("mode", ["single", "sentinel", "cluster"])
+async def test_a_service_reads_with_a_login_over_tls(spawner, tmp_path, mode):
+    authority, ca, pem = trustme.CA(), tmp_path / "ca.pem", tmp_path / "redis.pem"
+    authority.cert_pem.write_to_path(ca)
+    authority.issue_cert(HOST).private_key_and_cert_chain_pem.write_to_path(pem)
+    tls = dict.fromkeys(["tls_cert_file", "tls_key_file"], f'"{pem}"')
+    tls |= {"tls_ca_cert_file": f'"{ca}"', "tls_auth_clients": "no"}
+
+    def start_node(**options):
+        port = free_port()
+        return Node(spawner, tool("redis-8"), tls_port=port, **tls, **options), port
+
+    clustered = {"cluster_enabled": "yes", "tls_cluster": "yes", "cluster_port": free_port()}
+    node, port = start_node(**clustered) if mode == "cluster" else start_node()
+    node.ask("ACL", "SETUSER", "ada", "on", ">secret", "~*", "&*", "+@all")
+    node.ask("ACL", "SETUSER", "default", "resetpass")  # The connection that is open stays so.
+    url = f"rediss://ada:secret@{HOST}:{port}?ssl_ca_certs={ca}"
+    if mode == "cluster":
+        node.ask("CLUSTER", "ADDSLOTSRANGE", 0, 16383)
+        node.wait_until(lambda: b"cluster_state:ok" in node.ask("CLUSTER", "INFO"))
+    elif mode == "sentinel":
+        lines = [
+            f"sentinel monitor games {HOST} {port} 1",
+            "sentinel auth-user games ada",
+            "sentinel auth-pass games secret",
+            "user bob on >other &* +@all",
+        ]
+        sentinel, port = start_node(flags=["--sentinel"], lines=lines, tls_replication="yes")
+        sentinel.ask("ACL", "SETUSER", "default", "resetpass")
+        login = "sentinel_username=bob&sentinel_password=other"
+        url = f"rediss+sentinel://ada:secret@{HOST}:{port}/games/2?ssl_ca_certs={ca}&{login}"
+
+    context, requests = Context(Settings(data=tmp_path), url), []
+    service = Service(context, "table")
+
+    @service.on_inbox
+    async def handle(partition: int, entries: Sequence[inbox.StreamEntry]) -> None:
+        await inbox.acknowledge(context.redis, partition, "table", entries)
+        requests.extend(entry.request for entry in entries)
+
+    await service.start()
+    try:
+        assert await context.redis.mode() == mode
+        await inbox.send(context.redis, "table", GAME, "hello")
+        assert await eventually(lambda: requests) == [b"hello"]
+    finally:
+        await service.stop()
+        await context.redis.close()
