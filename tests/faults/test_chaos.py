@@ -9,7 +9,7 @@ from tests.faults.chaos.faults import FAULTS
 from tests.faults.chaos.run import Plan, run
 from tests.faults.chaos.schedule import schedule
 from tests.faults.rig.checks import check_game
-from tests.faults.rig.players import PlayedGame, Receipt, fingerprint
+from tests.faults.rig.players import AcceptedMove, PlayedGame, fingerprint
 from tests.support.games import random_game
 
 
@@ -61,7 +61,7 @@ class Evidence:
             self.game.views.append((*head, None, fingerprint(view_of(step.game))))
             if "move" in cause:
                 self.game.receipts.append(
-                    Receipt(*head, cause["seat"], cause["decision"], cause["move"])
+                    AcceptedMove(*head, cause["seat"], cause["decision"], cause["move"])
                 )
 
     def kinds(self):
@@ -82,7 +82,7 @@ HARMS = {
     "unverified": lambda e: e.commits[7].update(at="2031-01-01T00:00:00.000Z"),
     "projection": lambda e: e.game.views.append((*e.game.views[9][:3], b"another")),
     "taken back": lambda e: e.game.pushed.add((9, "0" * 64)),
-    "protocol": lambda e: e.game.heard(3, [e.commits[4]]),
+    "protocol": lambda e: e.game.saw_commits(3, [e.commits[4]]),
 }
 
 
@@ -92,3 +92,23 @@ def test_each_check_can_fail(kind):
     assert evidence.kinds() == set()
     HARMS[kind](evidence)
     assert kind in evidence.kinds()
+
+
+def test_a_wrong_name_and_a_face_down_card_shown_to_a_spectator_are_caught():
+    table = random_game(1, 3)
+    game = next(s.game for s in table.steps if any(t.face_down for t in s.game.state.tribes))
+    players = PlayedGame({"id": game.id, "seats": []}, None, names=[None] * 3)
+    players.over = True
+    export = "\n".join(map(json.dumps, table.lines))
+
+    def kinds():
+        found = check_game(players, export, view_of(table.game), [])
+        return {finding.kind for finding in found}
+
+    players.saw_view(view_of(game), None)
+    assert kinds() == set()
+    players.saw_view(view_of(game, "all"), None)
+    assert kinds() == {"projection"}
+    players.names = ["Ada", None, None]
+    players.saw_view(view_of(game), None)
+    assert kinds() == {"projection", "protocol"}

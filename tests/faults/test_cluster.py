@@ -9,7 +9,7 @@ import pytest
 from stoneage.history.ids import partition_of
 from stoneage.store.partitions import META
 from tests.faults.rig.engines import Cluster
-from tests.faults.rig.play import playing
+from tests.faults.rig.load import playing
 from tests.faults.rig.processes import Services
 
 pytestmark = pytest.mark.slow

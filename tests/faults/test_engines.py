@@ -9,7 +9,7 @@ import trustme
 
 from stoneage.catalog import SERVICES
 from tests.faults.rig.engines import HOST, Node, free_port
-from tests.faults.rig.play import playing
+from tests.faults.rig.load import playing
 from tests.faults.rig.processes import Services
 from tests.support.tools import tool
 from tests.support.waiting import until
@@ -78,7 +78,9 @@ async def test_a_right_that_is_taken_away_is_logged_and_makes_no_dead_letter(spa
         await asyncio.to_thread(until, lambda: play.players.games)
         node.ask("ACL", "SETUSER", "stoneage", "resetchannels")
         for copy in (*services.add(["projection"]), *services.of("gateway")):
-            await asyncio.to_thread(copy.wait_until, lambda c=copy: c.said("permissions|publish"))
+            await asyncio.to_thread(
+                copy.wait_until, lambda c=copy: c.search_log("permissions|publish")
+            )
         node.ask("ACL", "SETUSER", "stoneage", "&stoneage:*")
         await play.players.play_on(3)
     assert node.ask("KEYS", "*:dead") == []

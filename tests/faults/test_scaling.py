@@ -7,7 +7,7 @@ import pytest
 from stoneage.history.ids import partition_of
 from stoneage.store.keys import keys_of
 from tests.faults.rig.engines import Node
-from tests.faults.rig.play import playing
+from tests.faults.rig.load import playing
 from tests.faults.rig.processes import Services
 
 pytestmark = pytest.mark.slow

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from tests.faults.rig.engines import Sentinels
-from tests.faults.rig.play import playing
+from tests.faults.rig.load import playing
 from tests.faults.rig.processes import Services
 from tests.support.waiting import until
 

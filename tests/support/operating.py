@@ -1,4 +1,4 @@
-"""What these tests do as an operator."""
+"""Running an operator's commands, and checking how they end."""
 
 import json
 

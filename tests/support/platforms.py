@@ -31,7 +31,7 @@ def add_key(redis_url):
 
 
 class Platform(Api):
-    """Every request carries the key. The games that it gives are played without."""
+    """A client that sends an API key. The games that it creates are played with seats' tokens."""
 
     def __init__(self, url, key):
         super().__init__(url)
@@ -60,7 +60,9 @@ class Platform(Api):
         until(lambda: not any(hook["undelivered"] for hook in self.hooks()), "empty outboxes")
 
 
-class Heard(NamedTuple):
+class ReceivedRequest(NamedTuple):
+    """A request to a `Receiver`, and the status that it was answered with."""
+
     path: str
     headers: dict
     body: bytes
@@ -72,7 +74,10 @@ class Heard(NamedTuple):
 
 
 class Receiver(ThreadingHTTPServer):
-    """Answers with `status`, which a test may change; with None, never."""
+    """A webhook endpoint on loopback, which keeps every request in `heard`.
+
+    It answers with `status`, which a test may change. With None, it never answers.
+    """
 
     request_queue_size = 128
 
@@ -95,7 +100,7 @@ class Receiver(ThreadingHTTPServer):
         return True
 
     def events(self, kind=None):
-        """Those that were accepted, each once, in the order of their commits."""
+        """The events that were answered with 204, each once, in the order of their commits."""
         accepted = {h.headers["webhook-id"]: h.event for h in list(self.heard) if h.status == 204}
         events = [event for event in accepted.values() if kind in (None, event["type"])]
         return sorted(events, key=lambda event: event["data"]["seq"])
@@ -111,7 +116,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body, status = self.rfile.read(int(self.headers["content-length"] or 0)), self.server.status
         headers = {name.lower(): value for name, value in self.headers.items()}
-        self.server.heard.append(Heard(self.path, headers, body, status))
+        self.server.heard.append(ReceivedRequest(self.path, headers, body, status))
         if status is None:
             self.close_connection = self.server.closing.wait()
             return

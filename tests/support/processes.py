@@ -64,14 +64,14 @@ class Process:
         return self.log.read_text(errors="replace")
 
     def wait_for_line(self, pattern):
-        def said():
+        def printed():
             found = re.search(
                 pattern, self.log.read_bytes()[self._since :].decode(errors="replace")
             )
             assert found or self.process.poll() is None, f"{self.words} ended:\n{self.output}"
             return found
 
-        return until(said, f"{self.words} to say {pattern}")
+        return until(printed, f"{self.words} to print {pattern}")
 
     def stop(self, how=signal.SIGTERM):
         """Gives the exit status."""

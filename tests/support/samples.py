@@ -1,8 +1,7 @@
-"""Games to audit. Each call gives a fresh copy of the commits, to be tampered with."""
+"""Sample games for the verifier. `.lines` gives a fresh copy of the commits, to tamper with."""
 
 import random
 from functools import cache
-from pathlib import Path
 
 from stoneage.files.objects import Item
 from stoneage.proof.export import Export
@@ -11,7 +10,6 @@ from stoneage.rules.causes import Pause, Reissue, Resign, Restart, Resume, Retur
 from stoneage.rules.events import Clock
 from tests.support.games import BOT, OPEN, PERSON, Table, jsonl, random_game
 
-FIXTURES = Path(__file__).parents[1] / "fixtures"
 HOST, FORGER = Signer(b"h" * 32), Signer(b"f" * 32)
 NAMES = {"names": ["Ada", "李雷", None]}
 

@@ -1,4 +1,4 @@
-"""Waiting on conditions, with patience enough for a loaded machine."""
+"""Waiting on conditions, with a time-out that is long enough for a loaded machine."""
 
 import asyncio
 import time

@@ -50,13 +50,13 @@ def main():
     print(f"Logs and data are in {folder}, and are kept if there is a finding.")
     with Spawner(folder) as spawner:
         report = uvloop.run(run(spawner, plan, partial(print, flush=True)))
-    tell(plan, report)
+    print_report(plan, report)
     if not report.findings:
         shutil.rmtree(folder)
     return 1 if report.findings else 0
 
 
-def tell(plan, report):
+def print_report(plan, report):
     print(f"\nSeed {plan.seed}, {plan.games} games at a time, {report.seconds:.0f} s")
     if report.loads:
         print(f"Load average: {statistics.mean(report.loads):.1f} on {psutil.cpu_count()} cores")

@@ -1,4 +1,8 @@
-"""Each fault does its harm, undoes it, and gives how many things it hit. None is not a fault."""
+"""The faults of a chaos run.
+
+Each does its harm, undoes it, and returns how many things it hit. One that hit nothing is not
+counted in the report.
+"""
 
 import asyncio
 import re
@@ -15,23 +19,23 @@ from stoneage.history.ids import game_id, partition_of
 from tests.faults.rig.checks import GARBAGE
 
 REPEATED = b"repeated"
-MOST_OVERHEARD = 2_000
+MOST_SEEN_ENTRIES = 2_000
 SPARE_BYTES = 2**22
 MOST_FILLERS = 500
 
 
 @asynccontextmanager
-async def _taking(world, rng, choices, both=0.25):
-    """One of two, or now and then both."""
+async def _lock_some(deployment, rng, choices, both=0.25):
+    """Picks one of the choices, or now and then all, and keeps other faults off them."""
     chosen = choices if rng.random() < both else [rng.choice(choices)]
     async with AsyncExitStack() as stack:
         for each in chosen:
-            await stack.enter_async_context(world.busy[each])
+            await stack.enter_async_context(deployment.busy[each])
         yield chosen
 
 
-async def end(how, name, world, rng, seconds, both=0.25):
-    async with _taking(world, rng, world.processes(name), both) as processes:
+async def end(how, name, deployment, rng, seconds, both=0.25):
+    async with _lock_some(deployment, rng, deployment.processes(name), both) as processes:
         for process in processes:
             assert process.alive, f"{process.name} ended by itself:\n{process.output[-2000:]}"
             await asyncio.to_thread(process.stop, how)
@@ -41,8 +45,8 @@ async def end(how, name, world, rng, seconds, both=0.25):
     return len(processes)
 
 
-async def pause(name, world, rng, seconds):
-    async with _taking(world, rng, world.processes(name)) as processes:
+async def pause(name, deployment, rng, seconds):
+    async with _lock_some(deployment, rng, deployment.processes(name)) as processes:
         for process in processes:
             process.send(signal.SIGSTOP)
         await asyncio.sleep(seconds)
@@ -51,28 +55,28 @@ async def pause(name, world, rng, seconds):
     return len(processes)
 
 
-async def cut(side, world, rng, seconds):
-    async with _taking(world, rng, world.links[side]) as links:
+async def cut(side, deployment, rng, seconds):
+    async with _lock_some(deployment, rng, deployment.links[side]) as links:
         hit = sum(link.cut() for link in links)
         await _set_for(seconds / 2, links, "refusing", True)
     return hit
 
 
-async def delay(side, world, rng, seconds):
-    async with _taking(world, rng, world.links[side]) as links:
+async def delay(side, deployment, rng, seconds):
+    async with _lock_some(deployment, rng, deployment.links[side]) as links:
         hit = sum(len(link.ends) for link in links)
         await _set_for(seconds, links, "delay", rng.uniform(0.05, 1))
     return hit
 
 
-async def drop_replies(side, world, rng, seconds):
+async def drop_replies(side, deployment, rng, seconds):
     """Requests still arrive. A connection that lost a reply stays open and silent for a while."""
-    async with _taking(world, rng, world.links[side]) as links:
+    async with _lock_some(deployment, rng, deployment.links[side]) as links:
         before = sum(link.dropped for link in links)
         await _set_for(seconds / 4, links, "dropping", True)
         await asyncio.sleep(seconds)
         for link in links:
-            link.cut(lambda end: end.deaf)
+            link.cut(lambda end: end.muted)
         return sum(link.dropped for link in links) - before
 
 
@@ -85,28 +89,30 @@ async def _set_for(seconds, links, name, value):
         setattr(link, name, usual)
 
 
-async def repeat_entries(world, rng, seconds):
+async def repeat_entries(deployment, rng, seconds):
     """Adds each entry that goes by a second time, racing the first, and some old ones too."""
-    keys, hit = rng.choice(world.keys), 0
-    async with world.busy[world.node]:
-        for stream, fields in rng.sample(world.overheard, min(len(world.overheard), 50)):
-            hit += bool(await world.admin.xadd(stream, fields))
+    keys, hit = rng.choice(deployment.keys), 0
+    async with deployment.busy[deployment.node]:
+        for stream, fields in rng.sample(
+            deployment.seen_entries, min(len(deployment.seen_entries), 50)
+        ):
+            hit += bool(await deployment.admin.xadd(stream, fields))
         streams = dict.fromkeys([*map(keys.inbox, INBOXES), keys.feed], "$")
         deadline = time.monotonic() + seconds / 2
         while time.monotonic() < deadline:
-            for stream, entries in await world.admin.xread(streams, count=20, block=100):
+            for stream, entries in await deployment.admin.xread(streams, count=20, block=100):
                 for _, fields in entries:
                     if REPEATED not in fields:
-                        world.overheard.append((stream, {**fields, REPEATED: 1}))
-                        hit += bool(await world.admin.xadd(*world.overheard[-1]))
-        del world.overheard[:-MOST_OVERHEARD]
+                        deployment.seen_entries.append((stream, {**fields, REPEATED: 1}))
+                        hit += bool(await deployment.admin.xadd(*deployment.seen_entries[-1]))
+        del deployment.seen_entries[:-MOST_SEEN_ENTRIES]
     return hit
 
 
-async def add_garbage(world, rng, _seconds):
-    running = [game.id for game in world.games if not game.over] or [game_id(0, bytes(15))]
+async def add_garbage(deployment, rng, _seconds):
+    running = [game.id for game in deployment.games if not game.over] or [game_id(0, bytes(15))]
     game = rng.choice(running)
-    keys, noise = world.keys[partition_of(game)], rng.randbytes(40)
+    keys, noise = deployment.keys[partition_of(game)], rng.randbytes(40)
     junk = [
         {},
         {"game": noise},
@@ -118,37 +124,40 @@ async def add_garbage(world, rng, _seconds):
         {"game": game, "hash": noise, "reply": noise},
     ]
     streams = [*map(keys.inbox, INBOXES), keys.feed]
-    async with world.busy[world.node], world.admin.pipeline(transaction=False) as pipeline:
+    async with (
+        deployment.busy[deployment.node],
+        deployment.admin.pipeline(transaction=False) as pipeline,
+    ):
         for stream in streams:
             for fields in rng.sample(junk, 3):
                 pipeline.xadd(stream, {GARBAGE: 1, **fields})
         return len(await pipeline.execute())
 
 
-async def delete_groups(world, rng, _seconds):
-    keys = rng.choice(world.keys)
+async def delete_groups(deployment, rng, _seconds):
+    keys = rng.choice(deployment.keys)
     groups = [(keys.feed, "projection"), *[(keys.inbox(each), each) for each in INBOXES]]
-    async with world.busy[world.node]:
-        return sum([await world.admin.xgroup_destroy(*group) for group in groups])
+    async with deployment.busy[deployment.node]:
+        return sum([await deployment.admin.xgroup_destroy(*group) for group in groups])
 
 
-async def delete_read_models(world, rng, _seconds):
+async def delete_read_models(deployment, rng, _seconds):
     """Half the time an operator rebuilds them. Otherwise they must return by themselves."""
-    keys = rng.choice(world.keys)
-    async with world.busy[world.node]:
-        views = await world.admin.keys(keys.view("*"))
-        hit = await world.admin.delete(keys.lobby, keys.owned, *views)
+    keys = rng.choice(deployment.keys)
+    async with deployment.busy[deployment.node]:
+        views = await deployment.admin.keys(keys.view("*"))
+        hit = await deployment.admin.delete(keys.lobby, keys.owned, *views)
         if rng.random() < 0.5:
-            said = await asyncio.to_thread(world.services.command, "rebuild")
-            unreadable = set(re.findall(r"(\S+) cannot be read", said)) - world.obstructed
+            said = await asyncio.to_thread(deployment.services.command, "rebuild")
+            unreadable = set(re.findall(r"(\S+) cannot be read", said)) - deployment.obstructed
             assert said.startswith("Rebuilt") and not unreadable, said
     return hit
 
 
-async def fill_memory(world, _rng, seconds):
+async def fill_memory(deployment, _rng, seconds):
     """Gives how many commands Redis refused."""
-    admin, fillers = world.admin, [f"filler:{number}" for number in range(MOST_FILLERS)]
-    async with world.busy[world.node]:
+    admin, fillers = deployment.admin, [f"filler:{number}" for number in range(MOST_FILLERS)]
+    async with deployment.busy[deployment.node]:
         used = (await admin.info("memory"))["used_memory"]
         await admin.config_set("maxmemory", used + 2 * SPARE_BYTES)
         with suppress(redis.OutOfMemoryError):
@@ -168,17 +177,21 @@ async def _refusals(admin):
     return (await admin.info("errorstats")).get("errorstat_OOM", {}).get("count", 0)
 
 
-async def fail_archive(world, _rng, _seconds):
+async def fail_archive(deployment, _rng, _seconds):
     """A folder stands where a running game's file must go, until a write has failed on it."""
-    free = [game for game in world.games if not game.over and game.id not in world.obstructed]
+    free = [
+        game for game in deployment.games if not game.over and game.id not in deployment.obstructed
+    ]
     if (game := max(free, key=lambda each: len(each.receipts), default=None)) is None:
         return 0
-    path = world.services.settings["data"] / "archive" / game.id[-2:] / f"{game.id}{SUFFIX}"
+    path = deployment.services.settings["data"] / "archive" / game.id[-2:] / f"{game.id}{SUFFIX}"
     failure = f"cannot write {game.id} to the archive"
-    world.obstructed.add(game.id)
+    deployment.obstructed.add(game.id)
     path.mkdir(parents=True)
     try:
-        while not (game.over and any(failure in each.output for each in world.processes("audit"))):
+        while not (
+            game.over and any(failure in each.output for each in deployment.processes("audit"))
+        ):
             await asyncio.sleep(0.5)
     finally:
         path.rmdir()

@@ -9,11 +9,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from tests.faults.chaos import faults
+from tests.faults.chaos.deployment import Deployment
 from tests.faults.chaos.sabotage import sabotage
 from tests.faults.chaos.schedule import schedule
-from tests.faults.chaos.world import World
 from tests.faults.rig.checks import Finding
-from tests.faults.rig.play import playing
+from tests.faults.rig.load import playing
 
 # After a timed kill, a service's copy stays away this long, so that it is the other that takes
 # over. Redis has no other, and is started again at once.
@@ -60,69 +60,71 @@ async def run(spawner, plan, out=print):
         out(f"{time.monotonic() - began:6.1f} s  {line}")
 
     async with (
-        World(spawner) as world,
+        Deployment(spawner) as deployment,
         playing(
-            world.services,
+            deployment.services,
             plan.games,
             think_seconds=plan.think_seconds,
             seed=plan.seed,
-            ports=world.gateways,
+            ports=deployment.gateways,
         ) as play,
     ):
         players = play.players
-        world.games = players.games
+        deployment.games = players.games
         await players.play_on(1)
         if plan.sabotage:
-            sabotage(world.node, plan.sabotage)
+            sabotage(deployment.node, plan.sabotage)
         moves_before = players.moves
-        strikes = await _strike(world, players, plan, report, say)
+        injections = await _inject(deployment, players, plan, report, say)
         report.receipts_under_faults = players.moves - moves_before
-        await _time_kills(world, players, plan, report, say)
+        await _time_kills(deployment, players, plan, report, say)
         say("Playing the games out, and checking them")
         report.findings += await play.findings(seconds=plan.finish_seconds)
-        for task, fault in strikes.items():
+        for task, fault in injections.items():
             if task.cancel() or task.exception():
                 why = repr(task.exception()) if task.done() else "it never took effect"
                 report.findings.append(Finding("fault", f"{fault.kind} {fault.target}", why))
         report.games = len(players.games)
         report.receipts = sum(len(game.receipts) for game in players.games)
-        report.dead_letters = sum([await world.admin.xlen(keys.dead) for keys in world.keys])
+        report.dead_letters = sum(
+            [await deployment.admin.xlen(keys.dead) for keys in deployment.keys]
+        )
     report.seconds = time.monotonic() - began
     return report
 
 
-async def _strike(world, players, plan, report, say):
+async def _inject(deployment, players, plan, report, say):
     """Most faults wait until play has resumed: one that finds nothing moving proves little."""
-    strikes, moves = {}, players.moves
+    injections, moves = {}, players.moves
 
-    async def strike(fault):
-        harm = faults.FAULTS[fault.kind, fault.target]
-        if await harm(world, random.Random(fault.seed), fault.seconds):
+    async def inject(fault):
+        apply = faults.FAULTS[fault.kind, fault.target]
+        if await apply(deployment, random.Random(fault.seed), fault.seconds):
             report.faults[fault.kind, fault.target] += 1
 
     for fault in schedule(plan.seed, plan.faults, plan.gap_seconds, plan.longest_seconds):
         await asyncio.sleep(fault.gap_seconds)
-        if len(active := _active(strikes)) >= MOST_AT_ONCE:
+        if len(active := _active(injections)) >= MOST_AT_ONCE:
             await asyncio.wait(active, timeout=plan.finish_seconds, return_when="FIRST_COMPLETED")
         if not fault.sudden and not await players.reach(moves + 1 + plan.games // 4):
-            report.findings.append(Finding("stuck", "play", f"after {len(strikes)} faults"))
+            report.findings.append(Finding("stuck", "play", f"after {len(injections)} faults"))
             break
         moves = players.moves
         report.loads.append(os.getloadavg()[0])
         say(f"{moves:6} moves: {fault.kind} {fault.target}")
-        strikes[asyncio.create_task(strike(fault))] = fault
-    if active := _active(strikes):
+        injections[asyncio.create_task(inject(fault))] = fault
+    if active := _active(injections):
         await asyncio.wait(active, timeout=plan.finish_seconds)
-    return strikes
+    return injections
 
 
-def _active(strikes):
+def _active(injections):
     # A failing archive lasts until its game has ended, so nothing waits for it.
-    brief = [task for task, fault in strikes.items() if fault.kind != "fail the archive"]
+    brief = [task for task, fault in injections.items() if fault.kind != "fail the archive"]
     return [task for task in brief if not task.done()]
 
 
-async def _time_kills(world, players, plan, report, say):
+async def _time_kills(deployment, players, plan, report, say):
     """A stall is the longest that any game waited, from a move sent to the next decision seen."""
     rng = random.Random(plan.seed)
     for name in ("nothing", *faults.PROCESSES) * plan.timed_kills:
@@ -134,7 +136,7 @@ async def _time_kills(world, players, plan, report, say):
             await asyncio.sleep(AWAY_SECONDS)
         else:
             away = 0 if name == "Redis" else AWAY_SECONDS
-            await faults.end(signal.SIGKILL, name, world, rng, away, both=0)
+            await faults.end(signal.SIGKILL, name, deployment, rng, away, both=0)
         back = time.monotonic()
         if name == "Redis":
             report.redis_starts.append(back - killed)

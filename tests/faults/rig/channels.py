@@ -1,4 +1,4 @@
-"""The two ways to play through the public API, each retrying as the contract tells clients to."""
+"""The two ways to play through the public API, each retrying as docs/api.md tells clients to."""
 
 import asyncio
 from contextlib import suppress
@@ -9,14 +9,14 @@ import orjson
 from tests.faults.rig.engines import HOST
 from tests.support.api import bearer
 
-AWAY = (aiohttp.ClientError, OSError)
-# Longer than a gateway takes to say "send it again".
-SILENCE_SECONDS = 4.0
+CONNECTION_ERRORS = (aiohttp.ClientError, OSError)
+# Longer than a gateway waits before it answers 202 or `retry`.
+TIMEOUT_SECONDS = 4.0
 RETRY_SECONDS = 0.2
 
 
-class Web:
-    """Each request and each socket goes to a gateway drawn by lot."""
+class Gateways:
+    """An HTTP client that sends each request, and opens each socket, at a random gateway."""
 
     def __init__(self, session, ports, rng):
         self._session, self._ports, self._rng = session, ports, rng
@@ -27,9 +27,9 @@ class Web:
     def socket(self, path):
         return self._session.ws_connect(self.url(path))
 
-    async def once(self, method, path, token=None, body=None, seconds=SILENCE_SECONDS):
+    async def request_once(self, method, path, token=None, body=None, seconds=TIMEOUT_SECONDS):
         """The status and the body, or None if the outcome is not known."""
-        with suppress(*AWAY):
+        with suppress(*CONNECTION_ERRORS):
             async with (
                 asyncio.timeout(seconds),
                 self._session.request(
@@ -41,43 +41,45 @@ class Web:
         await asyncio.sleep(RETRY_SECONDS)
         return None
 
-    async def insist(self, method, path, token=None, body=None):
-        """Until the outcome is known. The run's deadline bounds it."""
-        seconds = SILENCE_SECONDS
-        while (answer := await self.once(method, path, token, body, seconds)) is None:
+    async def request_until_answered(self, method, path, token=None, body=None):
+        """Repeats the request until its outcome is known. The caller sets a deadline."""
+        seconds = TIMEOUT_SECONDS
+        while (answer := await self.request_once(method, path, token, body, seconds)) is None:
             seconds = min(seconds + 0.5, 15)
         return answer
 
     async def get(self, path):
-        status, body = await self.insist("GET", path)
+        status, body = await self.request_until_answered("GET", path)
         assert status == 200, f"GET {path}: {status} {body[:300]}"
         return body
 
 
 class HttpChannel:
-    def __init__(self, web, game):
-        self._web, self._game = web, game
+    def __init__(self, gateways, game):
+        self._gateways, self._game = gateways, game
         self._seq = 0
 
     async def next_view(self):
-        """A newer view than the last, or None after a silence."""
+        """A newer view than the last, or None after a time-out."""
         game = self._game
         after = max(self._seq, game.last_seq - 1)
-        if answer := await self._web.once("GET", f"{game.path}?after={after}"):
+        if answer := await self._gateways.request_once("GET", f"{game.path}?after={after}"):
             assert answer[0] == 200, f"GET {game.path}: {answer}"
             view = orjson.loads(answer[1])
             self._seq = view["seq"]
-            game.saw(view, None)
+            game.saw_view(view, None)
             return view
         return None
 
     async def move(self, seat, body):
         """A receipt or a problem."""
         game = self._game
-        _, answer = await self._web.insist("POST", f"{game.path}/moves", game.tokens[seat], body)
+        _, answer = await self._gateways.request_until_answered(
+            "POST", f"{game.path}/moves", game.tokens[seat], body
+        )
         return orjson.loads(answer)
 
-    async def start_afresh(self):
+    async def reload(self):
         self._seq = 0
 
     async def close(self):
@@ -85,10 +87,10 @@ class HttpChannel:
 
 
 class SocketChannel:
-    """A socket for each person. The game's `heard` takes each one's commits."""
+    """A socket for each person. Every commit and view that arrives is recorded on the game."""
 
-    def __init__(self, web, game):
-        self._web, self._game = web, game
+    def __init__(self, gateways, game):
+        self._gateways, self._game = gateways, game
         self._sockets = {}
         self._answers = {seat: asyncio.Queue() for seat in game.tokens}
         self._latest, self._fresh = None, asyncio.Event()
@@ -96,7 +98,7 @@ class SocketChannel:
 
     async def next_view(self):
         with suppress(TimeoutError):
-            async with asyncio.timeout(SILENCE_SECONDS):
+            async with asyncio.timeout(TIMEOUT_SECONDS):
                 await self._fresh.wait()
             self._fresh.clear()
             return self._latest
@@ -106,18 +108,18 @@ class SocketChannel:
             answers = self._answers[seat] = asyncio.Queue()
             if (socket := self._sockets.get(seat)) is not None:
                 try:
-                    async with asyncio.timeout(SILENCE_SECONDS):
+                    async with asyncio.timeout(TIMEOUT_SECONDS):
                         await socket.send_json(body)
                         while answer := await answers.get():
                             if answer["decision"] == body["decision"]:
                                 break
                     if answer and answer["type"] != "retry":
                         return answer.get("problem", answer)
-                except AWAY:
+                except CONNECTION_ERRORS:
                     await self._reopen(seat)
             await asyncio.sleep(RETRY_SECONDS)
 
-    async def start_afresh(self):
+    async def reload(self):
         await self.close()
         self._latest = None
         self._fresh.clear()
@@ -141,36 +143,36 @@ class SocketChannel:
         while True:
             socket = None
             try:
-                async with asyncio.timeout(SILENCE_SECONDS):
-                    socket = await self._web.socket(f"{self._game.path}/ws")
+                async with asyncio.timeout(TIMEOUT_SECONDS):
+                    socket = await self._gateways.socket(f"{self._game.path}/ws")
                 await socket.send_json(
                     {"token": self._game.tokens[seat], "after": self._after[seat]}
                 )
                 self._sockets[seat] = socket
                 async for frame in socket:
                     if frame.type is aiohttp.WSMsgType.TEXT:
-                        self._hear(seat, orjson.loads(frame.data))
-            except AWAY:
+                        self._receive(seat, orjson.loads(frame.data))
+            except CONNECTION_ERRORS:
                 pass
             finally:
                 if socket is not None:
                     if self._sockets.get(seat) is socket:
                         del self._sockets[seat]
-                    with suppress(*AWAY):
+                    with suppress(*CONNECTION_ERRORS):
                         async with asyncio.timeout(RETRY_SECONDS):
                             await socket.close()
             self._answers[seat].put_nowait(None)
             await asyncio.sleep(RETRY_SECONDS)
 
-    def _hear(self, seat, message):
+    def _receive(self, seat, message):
         if message["type"] == "update":
-            self._after[seat] = self._game.heard(self._after[seat], message["commits"])
-            self._game.saw(message["view"], seat)
+            self._after[seat] = self._game.saw_commits(self._after[seat], message["commits"])
+            self._game.saw_view(message["view"], seat)
             if self._latest is None or message["view"]["seq"] > self._latest["seq"]:
                 self._latest = message["view"]
                 self._fresh.set()
         elif message["type"] != "error":
             self._answers[seat].put_nowait(message)
         elif message["problem"]["status"] != 503:
-            self._game.surprised(f"a socket was closed with {message['problem']['code']}")
+            self._game.taken_back.append(f"a socket was closed with {message['problem']['code']}")
             self._after[seat] = 0

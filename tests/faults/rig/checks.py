@@ -20,7 +20,7 @@ from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.views.view import view_of
 from tests.faults.rig.players import fingerprint
 
-# A field of each entry that a fault made up, so that its dead letter is expected.
+# The "add garbage" fault gives its entries this field, so that their dead letters are expected.
 GARBAGE = "garbage"
 # The last three are uvicorn's, for requests that still wait on Redis when a gateway is stopped.
 EXPECTED_ERRORS = (
@@ -51,7 +51,7 @@ def check_game(game, export_text, final_view, keys, failed_over=False):
     kept = {(seq, commit["hash"]) for seq, commit in commits.items()}
     shown = [*game.views, (final_view["seq"], final_view["hash"], None, fingerprint(final_view))]
     if not failed_over:
-        found += [("taken back", surprise) for surprise in game.surprises]
+        found += [("taken back", how) for how in game.taken_back]
         if gone := (game.pushed | {view[:2] for view in shown}) - kept:
             found.append(("taken back", f"commit {min(gone)[0]} was shown, and is not in the log"))
     if game.over and final_view["seq"] != len(commits):
@@ -91,12 +91,12 @@ def _views(export, shown):
                 yield "projection", f"the view at commit {step.game.seq} is not that of the log"
 
 
-async def check_games(web, games, failed_over=False):
-    keys = [each["key"] for each in orjson.loads(await web.get("/v1/signing-keys"))["keys"]]
+async def check_games(gateways, games, failed_over=False):
+    keys = [each["key"] for each in orjson.loads(await gateways.get("/v1/signing-keys"))["keys"]]
     findings = []
     for game in games:
         try:
-            export, view = await web.get(f"{game.path}/export"), await web.get(game.path)
+            export, view = await gateways.get(f"{game.path}/export"), await gateways.get(game.path)
         except AssertionError as error:
             findings.append(Finding("lost", game.id, str(error)))
         else:
@@ -149,7 +149,7 @@ def check_processes(copies):
     """None may have ended by itself, or logged an error that no fault accounts for."""
     findings = []
     for copy in copies:
-        if not (copy.alive or copy.ended_by_us):
+        if not (copy.alive or copy.stopped_on_purpose):
             findings.append(Finding("crash", copy.name, copy.output[-500:]))
         errors = Counter()
         for text in copy.output.splitlines():

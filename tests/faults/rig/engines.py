@@ -23,7 +23,7 @@ _taken = set()
 
 
 def free_port():
-    """Below the range that the kernel hands out, so it is still free after a restart."""
+    """A port below the kernel's ephemeral range, so that it stays free while a node restarts."""
     for port in random.SystemRandom().sample(range(15_000, 32_000), 100):
         with socket.socket() as probe, suppress(OSError):
             probe.bind((HOST, port))
@@ -58,7 +58,7 @@ class Node(Child):
         return self
 
     def ask(self, *command):
-        """None while it cannot answer."""
+        """Sends a command. Gives None while the node cannot be reached."""
         with suppress(redis.ConnectionError):
             return self.client.execute_command(*command)
 

@@ -1,4 +1,4 @@
-"""People who keep a number of games going, and write down all that they are told."""
+"""Simulated players, who keep a number of games going and record every answer for the check."""
 
 import asyncio
 import hashlib
@@ -16,12 +16,13 @@ from tests.faults.rig.channels import HttpChannel, SocketChannel
 REPEATED = 0.03
 INVITED = "Cy"
 MOST_MOVES = 3_000
-SILENCES_BEFORE_RELOADING = 3
-# Long enough never to run out, but an outage restarts it, which is one more writer to a log.
+TIMEOUTS_BEFORE_RELOADING = 3
+# This clock never runs out. But the table restarts it after an outage, and so competes with the
+# rule services to append to the log.
 CLOCK = {"seconds": 3_600}
 
 
-class Receipt(NamedTuple):
+class AcceptedMove(NamedTuple):
     seq: int
     hash: str
     seat: int
@@ -55,9 +56,10 @@ class PlayedGame:
         self.views = []
         # How many of them showed a player a card of their own that is hidden from the others.
         self.views_with_a_secret = 0
+        # (seq, hash) of each commit that a socket was sent.
         self.pushed = set()
-        # Right only after a failover, which may take back what was shown but never accepted.
-        self.surprises = []
+        # Signs that the server took back something it had shown. Only a failover may do that.
+        self.taken_back = []
         self.errors = []
         self.over = False
 
@@ -65,7 +67,7 @@ class PlayedGame:
     def last_seq(self):
         return self.receipts[-1].seq if self.receipts else 0
 
-    def saw(self, view, viewer):
+    def saw_view(self, view, viewer):
         self.views.append((view["seq"], view["hash"], viewer, fingerprint(view)))
         names = [player["name"] for player in view["players"]]
         if view["status"] != "waiting" and names != self.names:
@@ -73,16 +75,13 @@ class PlayedGame:
         if viewer is not None and view["status"] == "playing":
             self.views_with_a_secret += any(view["players"][viewer]["face_down"])
 
-    def heard(self, after, commits):
+    def saw_commits(self, after, commits):
         for commit in commits:
             if commit["seq"] != after + 1:
                 self.errors.append(f"a socket went from commit {after} to {commit['seq']}")
             after = commit["seq"]
             self.pushed.add((after, commit["hash"]))
         return after
-
-    def surprised(self, how):
-        self.surprises.append(how)
 
 
 def random_request(_table, rng):
@@ -96,15 +95,15 @@ def random_request(_table, rng):
 class Players:
     """Odd tables use WebSockets, and even ones HTTP. With `key`, a platform owns the games."""
 
-    def __init__(self, web, seed, tables, think_seconds, key=None, new_game=random_request):
+    def __init__(self, gateways, seed, tables, think_seconds, key=None, new_game=random_request):
         self._key, self._new_game = key, new_game
         self.games = []
-        # (from, until) of each wait for a receipt and the next decision.
+        # For each move: when it was sent, and when the next decision was seen.
         self.waits = []
         self._waiting = {}
         self.replacing = True
         self.think_seconds = think_seconds
-        self._web = web
+        self._gateways = gateways
         self._seed = seed
         self._tasks = []
         for _ in range(tables):
@@ -166,7 +165,7 @@ class Players:
         while True:
             game = await self._create(table, rng)
             self.games.append(game)
-            channel = game.transport(self._web, game)
+            channel = game.transport(self._gateways, game)
             try:
                 await self._play(game, channel, rng, pace)
             except AssertionError as error:
@@ -180,14 +179,18 @@ class Players:
     async def _create(self, table, rng):
         body = self._new_game(table, rng)
         seats = body["seats"]
-        status, created = await self._web.insist("POST", "/v1/games", self._key, body)
+        status, created = await self._gateways.request_until_answered(
+            "POST", "/v1/games", self._key, body
+        )
         assert status == 201, f"creating a game: {status} {created}"
         names = [seat.get("name") if seat else INVITED for seat in seats]
         game = PlayedGame(orjson.loads(created), SocketChannel if table % 2 else HttpChannel, names)
         for seat in [index for index, seat in enumerate(seats) if not seat]:
             joining = {"name": INVITED, "nonce": rng.randbytes(16).hex()}
             path, invitation = f"{game.path}/join", game.tokens[seat]
-            status, joined = await self._web.insist("POST", path, invitation, joining)
+            status, joined = await self._gateways.request_until_answered(
+                "POST", path, invitation, joining
+            )
             assert status == 200, f"joining {game.id}: {status} {joined}"
             game.tokens[seat] = orjson.loads(joined)["token"]
         return game
@@ -202,7 +205,7 @@ class Players:
             seat, move = view["decision"]["seat"], orjson.loads(canonical(choose("greedy", view)))
             self._waiting[game] = time.monotonic()
             if not await self._move(game, channel, seat, view["decision"]["id"], move):
-                await channel.start_afresh()
+                await channel.reload()
             view = await self._next_turn(game, channel)
             self.waits.append((self._waiting.pop(game), time.monotonic()))
             if rng.random() < REPEATED:
@@ -212,26 +215,26 @@ class Players:
     async def _move(self, game, channel, seat, decision, move):
         answer = await channel.move(seat, {"decision": decision, "move": move})
         if "hash" not in answer:
-            game.surprised(f"decision {decision} was refused: {answer['code']}")
+            game.taken_back.append(f"decision {decision} was refused: {answer['code']}")
             return False
-        receipt = Receipt(answer["seq"], answer["hash"], seat, decision, move)
+        receipt = AcceptedMove(answer["seq"], answer["hash"], seat, decision, move)
         if receipt not in game.receipts[-1:]:
             game.receipts.append(receipt)
         return True
 
     async def _repeat(self, game):
         if game.receipts:
-            await self._move(game, HttpChannel(self._web, game), *game.receipts[-1][2:])
+            await self._move(game, HttpChannel(self._gateways, game), *game.receipts[-1][2:])
 
     async def _next_turn(self, game, channel):
         """The first view since the last receipt in which a person is to move, or the end."""
-        silences = 0
+        timeouts = 0
         while True:
             if (view := await channel.next_view()) is None:
-                silences += 1
+                timeouts += 1
                 await self._repeat(game)
-                if silences % SILENCES_BEFORE_RELOADING == 0:
-                    await channel.start_afresh()
+                if timeouts % TIMEOUTS_BEFORE_RELOADING == 0:
+                    await channel.reload()
                 continue
             mine = view["decision"] and view["decision"]["seat"] in game.tokens
             if view["seq"] >= game.last_seq and (mine or view["status"] in ("finished", "aborted")):

@@ -18,7 +18,7 @@ from tests.support.waiting import until
 
 FORKER = Path(__file__).with_name("forker.py")
 
-_turn = threading.Lock()
+_forker_lock = threading.Lock()
 
 
 @cache
@@ -51,7 +51,7 @@ class Spawner:
     def spawn(self, command, log, env, python):
         """A `stoneage` command runs the version that is installed for `python`."""
         request = {"command": list(map(str, command)), "log": str(log), "env": env}
-        with _turn:
+        with _forker_lock:
             forker = _forker(python)
             print(json.dumps(request), file=forker.stdin, flush=True)
             self._started.append(psutil.Process(int(forker.stdout.readline())))
@@ -59,7 +59,7 @@ class Spawner:
 
 
 class Child:
-    """All that it prints, in all its lives, goes to `log`."""
+    """A process that can be launched again after it has ended. All its output goes to `log`."""
 
     def __init__(self, spawner, name, command, settings=None, python=sys.executable):
         self.name, self.command, self.python = name, command, python
@@ -67,10 +67,10 @@ class Child:
         self.log.touch()
         self._spawner, self._env = spawner, environment(**settings or {})
         self._process, self._since = None, 0
-        self.ended_by_us = False
+        self.stopped_on_purpose = False
 
     def launch(self):
-        self._since, self.ended_by_us = self.log.stat().st_size, False
+        self._since, self.stopped_on_purpose = self.log.stat().st_size, False
         self._process = self._spawner.spawn(self.command, self.log, self._env, self.python)
         return self
 
@@ -82,8 +82,8 @@ class Child:
     def output(self):
         return self.log.read_text(errors="replace")
 
-    def said(self, pattern):
-        """In its present life."""
+    def search_log(self, pattern):
+        """Searches what it has printed since it was last launched."""
         return re.search(pattern, self.log.read_bytes()[self._since :].decode(errors="replace"))
 
     def wait_until(self, condition):
@@ -98,13 +98,13 @@ class Child:
         self._process.send_signal(number)
 
     def stop(self, how=signal.SIGKILL):
-        self.ended_by_us = True
+        self.stopped_on_purpose = True
         self.send(how)
         until(lambda: not self.alive, f"{self.name} to end")
 
 
 class Copy(Child):
-    """One copy of one service. A gateway has a new port in each life."""
+    """One copy of one service. A gateway gets a new port each time it is launched."""
 
     def __init__(self, spawner, service, number, settings, python):
         command = ["stoneage", "run", service, "--wait"]
@@ -113,7 +113,7 @@ class Copy(Child):
         self.service, self.port = service, None
 
     def ready(self):
-        started = self.wait_until(lambda: self.said(r'"port":(\w+).*"started"'))
+        started = self.wait_until(lambda: self.search_log(r'"port":(\w+).*"started"'))
         self.port = json.loads(started[1])
         return self
 
@@ -154,7 +154,7 @@ class Services:
         return [copy for copy in self.copies if copy.service == service]
 
     def gateways(self):
-        return [copy.port for copy in self.of("gateway") if not copy.ended_by_us]
+        return [copy.port for copy in self.of("gateway") if not copy.stopped_on_purpose]
 
     def warnings(self):
         lines = [line for copy in self.copies for line in copy.output.splitlines()]
@@ -164,4 +164,4 @@ class Services:
         """Runs an operator's command to its end, and gives what it printed."""
         child = Child(self._spawner, words[0], ["stoneage", *words], self.settings, python).launch()
         until(lambda: not child.alive, f"stoneage {words[0]}")
-        return child.said(r"(?s).*")[0]
+        return child.search_log(r"(?s).*")[0]

@@ -20,7 +20,7 @@ class Link:
 
     async def open(self):
         loop = asyncio.get_running_loop()
-        self._server = await loop.create_server(lambda: _Near(self), HOST, 0, backlog=2048)
+        self._server = await loop.create_server(lambda: _ClientEnd(self), HOST, 0, backlog=2048)
         self.port = self._server.sockets[0].getsockname()[1]
         return self
 
@@ -70,10 +70,10 @@ class _End(asyncio.Protocol):
                 self.peer.transport.write(data)
 
 
-class _Near(_End):
-    """The client's end. Once it has missed a reply it hears nothing more."""
+class _ClientEnd(_End):
+    """The client's end. Once one reply to it has been dropped, all later ones are too."""
 
-    deaf = False
+    muted = False
 
     def connection_made(self, transport):
         super().connection_made(transport)
@@ -88,17 +88,17 @@ class _Near(_End):
         if not self.link.refusing:
             with suppress(OSError):
                 _, self.peer = await asyncio.get_running_loop().create_connection(
-                    lambda: _Far(self.link, self), HOST, self.link.target()
+                    lambda: _ServerEnd(self.link, self), HOST, self.link.target()
                 )
                 self.flush()
                 return
         self.transport.abort()
 
 
-class _Far(_End):
+class _ServerEnd(_End):
     def data_received(self, data):
-        if self.link.dropping or self.peer.deaf:
-            self.peer.deaf = True
+        if self.link.dropping or self.peer.muted:
+            self.peer.muted = True
             self.link.dropped += 1
         else:
             super().data_received(data)

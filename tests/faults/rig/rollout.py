@@ -12,7 +12,7 @@ from standardwebhooks.webhooks import Webhook
 
 from stoneage.catalog import SERVICES
 from tests.faults.rig.engines import HOST
-from tests.faults.rig.play import playing
+from tests.faults.rig.load import playing
 from tests.faults.rig.players import random_request
 from tests.support.archiving import BOTS
 from tests.support.platforms import Platform
@@ -58,7 +58,7 @@ class Rollout:
 
     def running(self, service=None):
         copies = self._services.of(service) if service else self._services.copies
-        return [copy for copy in copies if not copy.ended_by_us]
+        return [copy for copy in copies if not copy.stopped_on_purpose]
 
     def platform(self, gateway=None):
         port = (gateway or self.running("gateway")[-1]).port

@@ -7,7 +7,8 @@ import pytest
 
 from stoneage.files.text import MAX_BYTES
 from tests.support.games import jsonl
-from tests.support.samples import FIXTURES, HOST, plain, signed_export
+from tests.support.paths import FIXTURES
+from tests.support.samples import HOST, plain, signed_export
 
 
 def values(data):

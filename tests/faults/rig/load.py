@@ -8,24 +8,24 @@ import aiohttp
 
 from stoneage.store.redis.client import Redis
 from tests.faults.rig import checks
-from tests.faults.rig.channels import Web
+from tests.faults.rig.channels import Gateways
 from tests.faults.rig.players import Players
 
 FINISH_SECONDS = 180
 SETTLE_SECONDS = 60
 
 
-class Play:
-    def __init__(self, services, redis, web, players):
-        self.services, self.redis, self.web, self.players = services, redis, web, players
+class Load:
+    def __init__(self, services, redis, gateways, players):
+        self.services, self.redis, self.gateways, self.players = services, redis, gateways, players
 
     async def findings(self, failed_over=False, seconds=FINISH_SECONDS):
-        """Plays every game out. Empty if the promise was kept."""
+        """Plays every game out. The list is empty if no check found anything wrong."""
         await self.players.finish(seconds)
         games = self.players.games
         findings = await checks.check_redis(self.redis, games, max(SETTLE_SECONDS, seconds / 4))
         async with asyncio.timeout(seconds):
-            findings += await checks.check_games(self.web, games, failed_over)
+            findings += await checks.check_games(self.gateways, games, failed_over)
         return findings + checks.check_processes(self.services.copies)
 
 
@@ -39,10 +39,10 @@ async def playing(
     """
     redis = Redis(redis_url or services.settings["redis_url"])
     async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
-        web = Web(session, ports or services.gateways, random.Random(seed))
-        players = Players(web, seed, tables, think_seconds, **games)
+        gateways = Gateways(session, ports or services.gateways, random.Random(seed))
+        players = Players(gateways, seed, tables, think_seconds, **games)
         try:
-            yield Play(services, redis, web, players)
+            yield Load(services, redis, gateways, players)
         finally:
             await players.stop()
             await redis.close()

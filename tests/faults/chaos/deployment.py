@@ -15,7 +15,7 @@ PARTITIONS = 2
 COPIES = 2
 
 
-class World:
+class Deployment:
     """Each set of copies has its own link to Redis, and each gateway a link from the players."""
 
     def __init__(self, spawner):
@@ -29,7 +29,7 @@ class World:
         # A process or a link suffers one fault at a time.
         self.busy = defaultdict(asyncio.Lock)
         # Stream entries that have gone by, to be delivered again much later.
-        self.overheard = []
+        self.seen_entries = []
         self.games = []
         # The games whose way into the archive has been blocked.
         self.obstructed = set()
