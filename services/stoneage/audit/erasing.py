@@ -48,7 +48,7 @@ class Erased:
     seats: set[tuple[str, int]] = field(default_factory=set)
     dead_letters: int = 0
     # Games whose copy in the archive could not be read or rewritten, and why.
-    failures: dict[str, str] = field(default_factory=dict)
+    failures: dict[str, ArchiveError] = field(default_factory=dict)
 
 
 async def write_to_archive(context: Context, game: StoredGame) -> None:
@@ -98,7 +98,7 @@ async def _erase_archived(context: Context, game: str, wanted: Wanted, erased: E
                 await write_to_archive(context, stored)
                 await publish_record_change(context.redis, game)
         except ArchiveError as error:
-            erased.failures[game] = str(error)
+            erased.failures[game] = error
         else:
             erased.failures.pop(game, None)
             return

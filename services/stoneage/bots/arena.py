@@ -12,6 +12,7 @@ from stoneage.rules import engine
 from stoneage.rules.chance import Chance, SeededChance, commitment
 from stoneage.rules.events import GameCreated, SeatPlan
 from stoneage.rules.evolve import evolve
+from stoneage.rules.house_rules import HouseRules
 from stoneage.rules.refusals import Refusal
 from stoneage.rules.state import State
 from stoneage.rules.versions import RULES_VERSION
@@ -21,6 +22,7 @@ from stoneage.views.view import view_of
 class BotResult(NamedTuple):
     """How one bot did in one game."""
 
+    seat: int
     won: bool
     score: int
     moves: int
@@ -34,7 +36,9 @@ class GameResult(NamedTuple):
     bot_results: list[BotResult]
 
 
-def new_game(bots: Sequence[str], seed: str) -> tuple[Game, Chance]:
+def new_game(
+    bots: Sequence[str], seed: str, house_rules: HouseRules | None = None
+) -> tuple[Game, Chance]:
     """A game at its first decision, and its source of dice and shuffles, which no bot sees."""
     created = GameCreated(
         rules=RULES_VERSION,
@@ -43,15 +47,16 @@ def new_game(bots: Sequence[str], seed: str) -> tuple[Game, Chance]:
         seats=tuple(SeatPlan(bot=name, open=False) for name in bots),
         clock=None,
         public=False,
+        house_rules=house_rules,
     )
     chance = SeededChance(seed, [""] * len(bots))
     state = engine.settle(evolve(State(), created), chance)[0]
     return Game("simulated", state=state, created=created), chance
 
 
-def play(bots: Sequence[str], seed: str) -> GameResult:
+def play(bots: Sequence[str], seed: str, house_rules: HouseRules | None = None) -> GameResult:
     """Plays the bots, in seat order, to the end. A bot that fails gets a random legal move."""
-    game, chance = new_game(bots, seed)
+    game, chance = new_game(bots, seed, house_rules)
     players = [load_bot(name) for name in bots]
     moves, cpu_seconds = [0] * len(bots), [0.0] * len(bots)
     faults: list[list[str]] = [[] for _ in bots]
@@ -76,6 +81,7 @@ def play(bots: Sequence[str], seed: str) -> GameResult:
     assert state.result is not None
     bot_results = [
         BotResult(
+            seat=seat,
             won=seat in state.result.winners,
             score=tribe.score,
             moves=moves[seat],

@@ -1,13 +1,14 @@
 """The `greedy` bot: it takes the best thing in sight, and never looks past this round.
 
-Other bots are measured against it, so a test pins its moves.
+Other bots are measured against it, so a test pins its moves under the rulebook.
 """
 
 from math import ceil
 
-from stoneage.rules import dice, placement, purchases, resolution
+from stoneage.rules import dice, feeding, placement, purchases, resolution
 from stoneage.rules.buildings import BUILDINGS, Building
 from stoneage.rules.goods import RESOURCES, VALUE, Good, Goods, mixes, worth
+from stoneage.rules.house_rules import RULEBOOK
 from stoneage.rules.moves import (
     Buy,
     Decline,
@@ -25,6 +26,9 @@ from stoneage.rules.state import Roll, State, Tribe
 from stoneage.rules.tools import can_improve
 
 FOOD_A_HUNTER = 1.6
+# Where starving costs more than in the rulebook, it plans for a bad roll.
+FOOD_A_HUNTER_WHEN_CAUTIOUS = 1.3
+PIPS_A_PERSON = 3.5
 LAST_ROUND_OF_GROWTH = 8
 LARGEST_TRIBE = 7
 
@@ -38,9 +42,20 @@ def choose(state: State, seat: int) -> Move:
     if tribe.choice_card:
         return TakeResources(take={"gold": 2})
     if state.stage == "feeding":
-        ways = list(mixes(tribe.goods, state.hunger))
-        return Feed(pay=min(ways, key=worth)) if ways else Starve()
+        return _feed(state, seat)
     return _resolve(state, seat)
+
+
+def _feed(state: State, seat: int) -> Move:
+    """It pays whenever it can, unless a house rule makes starving cheaper than paying."""
+    pay = min(mixes(state.tribes[seat].goods, state.hunger), key=worth, default=None)
+    if pay is None:
+        return Starve()
+    points = state.house_rules.starvation_points
+    milder = points(1) > RULEBOOK.starvation_points(1)
+    if milder and -points(state.hunger) < worth(pay) and feeding.may_starve(state, seat):
+        return Starve()
+    return Feed(pay=pay)
 
 
 def _place(state: State, seat: int) -> Move:
@@ -71,7 +86,13 @@ def _place(state: State, seat: int) -> Move:
 def _hunters_needed(state: State, seat: int) -> int:
     tribe = state.tribes[seat]
     mouths = tribe.people + bool(state.people_at("hut", seat)) - state.people_at("field", seat)
-    return max(0, ceil((mouths - tribe.agriculture - tribe.goods.food) / FOOD_A_HUNTER))
+    short = max(0, mouths - tribe.agriculture - tribe.goods.food)
+    points = state.house_rules.starvation_points
+    if -points(1) * FOOD_A_HUNTER < PIPS_A_PERSON:
+        return 0  # A hunter would save fewer points than the same person gathers.
+    # A bad roll leaves a tribe about two food short.
+    harsher = points(2) < RULEBOOK.starvation_points(2)
+    return ceil(short / (FOOD_A_HUNTER_WHEN_CAUTIOUS if harsher else FOOD_A_HUNTER))
 
 
 def _uncommitted_goods(state: State, seat: int) -> Goods:
@@ -97,7 +118,7 @@ def _gathering_appeal(state: State, spare: Goods, good: Good, people: int) -> fl
     """Gather what the tribe has least of and the buildings on show ask for."""
     costs = [BUILDINGS[stack.top].cost or {} for stack in state.stacks if stack.top]
     wanted = sum(cost.get(good, 0) > spare.of(good) for cost in costs)
-    likely = people * 3.5 >= VALUE[good]
+    likely = people * PIPS_A_PERSON >= VALUE[good]
     return 2.0 + likely + (1 + wanted) / (2 + 2 * spare.of(good)) - VALUE[good] / 100
 
 

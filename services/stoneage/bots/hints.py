@@ -5,7 +5,8 @@ from stoneage.bots.strong.features import card_totals
 from stoneage.bots.strong.model import shipped
 from stoneage.bots.strong.placing import PlacementSearch
 from stoneage.bots.strong.position_evaluator import PositionEvaluator
-from stoneage.rules import engine, purchases
+from stoneage.proof.words import counted
+from stoneage.rules import engine, feeding, purchases
 from stoneage.rules import moves as mv
 from stoneage.rules.cards import CARDS
 from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS, GATHERED_AT, Spot
@@ -38,9 +39,11 @@ REASONS = {
     "cash_choice": "These two resources are of most use now.",
     "cannot_pay": "You cannot pay for this, so take your person back.",
     "keep_resources": "Your resources are worth more if you keep them.",
-    "feed": "Paying with these resources costs less than losing 10 points.",
-    "starve": "Losing 10 points costs less than giving up the resources.",
+    "feed": "Paying with these resources costs less than losing {penalty}.",
+    "starve": "Losing {penalty} costs less than giving up the resources.",
 }
+# The text of "feed" where the rules leave no choice but how to pay.
+_NO_STARVING = "Your tribe has to be fed, and these are the resources that it misses least."
 
 _VILLAGE: dict[Spot, str] = {"field": "agriculture", "toolmaker": "tool", "hut": "person"}
 # If a spot costs the tribe more points than this, it was chosen to block a rival or for want of
@@ -51,8 +54,17 @@ _BLOCKING_COST = 1.0
 def hint(view: Json) -> Json:
     """`view` is the deciding seat's, and is not changed."""
     move = choose("strong", view)
-    code = _reason(state_of(view), view["decision"]["seat"], move)
-    return {"move": move.model_dump(mode="json"), "reason": {"code": code, "text": REASONS[code]}}
+    state, seat = state_of(view), view["decision"]["seat"]
+    code = _reason(state, seat, move)
+    reason = {"code": code, "text": _text(state, seat, code)}
+    return {"move": move.model_dump(mode="json"), "reason": reason}
+
+
+def _text(state: State, seat: int, code: str) -> str:
+    if code == "feed" and not feeding.may_starve(state, seat):
+        return _NO_STARVING
+    penalty = -state.house_rules.starvation_points(state.hunger)
+    return REASONS[code].format(penalty=counted(penalty, "point"))
 
 
 def _reason(state: State, seat: int, move: mv.Move) -> str:

@@ -8,6 +8,7 @@ from math import sqrt
 from statistics import NormalDist
 
 from stoneage.bots import arena, parallel
+from stoneage.rules.house_rules import HouseRules
 from stoneage.views.offers import Json
 
 _Z_95 = NormalDist().inv_cdf(0.975)
@@ -19,15 +20,24 @@ def seed_of(seed: str, label: object) -> str:
 
 
 def outcomes(
-    bots: Sequence[str], games: int, seed: str, jobs: int
+    bots: Sequence[str], games: int, seed: str, jobs: int, house_rules: HouseRules | None = None
 ) -> Generator[arena.GameResult, None, None]:
-    """Each game's outcome, with the bots' results in the order of `bots`, not of the seats."""
-    return parallel.parallel_map(partial(_play, bots, seed), range(games), min(jobs, games))
+    """Each game's outcome, with the bots' results in the order of `bots`, not of the seats.
+
+    A house rule about seats stays with the seats, so every bot meets it equally often.
+    """
+    return parallel.parallel_map(
+        partial(_play, bots, seed, house_rules), range(games), min(jobs, games)
+    )
 
 
-def _play(bots: Sequence[str], seed: str, number: int) -> arena.GameResult:
+def _play(
+    bots: Sequence[str], seed: str, house_rules: HouseRules | None, number: int
+) -> arena.GameResult:
     shift = number % len(bots)
-    rounds, seated = arena.play([*bots[-shift:], *bots[:-shift]], seed_of(seed, number))
+    rounds, seated = arena.play(
+        [*bots[-shift:], *bots[:-shift]], seed_of(seed, number), house_rules
+    )
     return arena.GameResult(rounds, seated[shift:] + seated[:shift])
 
 
@@ -61,10 +71,29 @@ class Mean:
 
 
 @dataclass
-class BotTally:
-    name: str
+class Standing:
+    """The wins and scores of one bot, or of one seat."""
+
     wins: int = 0
     score: Mean = field(default_factory=Mean)
+
+    def add(self, result: arena.BotResult) -> None:
+        self.wins += result.won
+        self.score.add(result.score)
+
+    def report(self) -> Json:
+        return {
+            "wins": self.wins,
+            "win_rate": round(self.wins / self.score.count, 4),
+            "win_rate_interval": wilson_interval(self.wins, self.score.count),
+            **self.score.report("mean_score"),
+        }
+
+
+@dataclass
+class BotTally:
+    name: str
+    standing: Standing = field(default_factory=Standing)
     moves: int = 0
     cpu_seconds: float = 0.0
     faults: int = 0
@@ -72,9 +101,8 @@ class BotTally:
 
     def add(self, result: arena.BotResult) -> None:
         if result.first_fault and not self.first_fault:
-            self.first_fault = f"game {self.score.count}, {result.first_fault}"
-        self.wins += result.won
-        self.score.add(result.score)
+            self.first_fault = f"game {self.standing.score.count}, {result.first_fault}"
+        self.standing.add(result)
         self.moves += result.moves
         self.cpu_seconds += result.cpu_seconds
         self.faults += result.faults
@@ -82,10 +110,7 @@ class BotTally:
     def report(self) -> Json:
         return {
             "name": self.name,
-            "wins": self.wins,
-            "win_rate": round(self.wins / self.score.count, 4),
-            "win_rate_interval": wilson_interval(self.wins, self.score.count),
-            **self.score.report("mean_score"),
+            **self.standing.report(),
             "cpu_ms_per_move": round(1000 * self.cpu_seconds / self.moves, 3),
             "faults": self.faults,
             "first_fault": self.first_fault,
@@ -95,6 +120,7 @@ class BotTally:
 class Tally:
     def __init__(self, bots: Sequence[str]) -> None:
         self._bots = [BotTally(name) for name in bots]
+        self._seats = [Standing() for _ in bots]
         self._rounds, self._winning_score = Mean(), Mean()
 
     def add(self, outcome: arena.GameResult) -> None:
@@ -102,10 +128,12 @@ class Tally:
         self._winning_score.add(max(result.score for result in outcome.bot_results))
         for bot, result in zip(self._bots, outcome.bot_results, strict=True):
             bot.add(result)
+            self._seats[result.seat].add(result)
 
     def report(self) -> Json:
         return {
             "bots": [bot.report() for bot in self._bots],
+            "seats": [{"seat": seat, **each.report()} for seat, each in enumerate(self._seats)],
             "games": self._rounds.count,
             **self._winning_score.report("mean_winning_score"),
             **self._rounds.report("mean_rounds"),

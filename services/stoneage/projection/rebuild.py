@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from stoneage.archive.files import ArchiveError
+from stoneage.archive.files import ArchiveError, NewerArchiveError
 from stoneage.history.commit import Commit, Entry, Private
-from stoneage.history.game import BrokenLogError, Game, apply
+from stoneage.history.formats import NewerReleaseError
+from stoneage.history.game import BrokenLogError, Game, apply, parse_commit
 from stoneage.history.times import parse_time
 from stoneage.projection.views import Update, store
 from stoneage.runtime.context import Context
@@ -21,6 +22,8 @@ class Rebuilt:
     archived: int = 0
     events: int = 0
     unreadable: list[str] = field(default_factory=list)
+    # Games that a later release wrote.
+    too_new: list[str] = field(default_factory=list)
 
 
 async def rebuild(context: Context, progress: Callable[[Rebuilt], None]) -> Rebuilt:
@@ -53,6 +56,8 @@ async def _rebuild_live(
                 tally.unreadable.append(game)
             elif entries:
                 updates.append(Update(_fold(game, entries, tally)))
+        except NewerReleaseError:
+            tally.too_new.append(game)
         except (ValueError, TypeError, LookupError, BrokenLogError):
             tally.unreadable.append(game)
     await store(context.redis, partition, updates)
@@ -62,7 +67,7 @@ async def _rebuild_live(
 def _fold(game_id: str, entries: Sequence[Entry], tally: Rebuilt) -> Game:
     game = Game(game_id)
     for public, private in entries:
-        commit = Commit.model_validate_json(public)
+        commit = parse_commit(public)
         game = apply(game, commit, Private.model_validate_json(private) if private else None)
         tally.events += len(commit.events)
     return game
@@ -72,6 +77,9 @@ async def _relist_archived(context: Context, game: str, tally: Rebuilt) -> None:
     """An archived game's view is folded when asked for, so only its place in a list is kept."""
     try:
         stored = await context.logs.archived(game)
+    except NewerArchiveError:
+        tally.too_new.append(game)
+        return
     except ArchiveError:
         tally.unreadable.append(game)
         return

@@ -3,6 +3,7 @@
 from typing import Any
 
 from stoneage.catalog import SERVICES
+from stoneage.history.formats import FORMAT
 from stoneage.history.times import format_time
 from stoneage.runtime.context import Context, now_ms
 from stoneage.status.stuck_games import stuck_games
@@ -14,7 +15,9 @@ MAX_LISTED = 1_000
 
 
 async def status_report(context: Context, stuck_after_ms: int) -> dict[str, Any]:
-    present = [copy.service for copy in context.membership.present(now_ms())]
+    now, limit = now_ms(), context.settings.max_format
+    copies = sorted(context.membership.present(now))
+    present = [copy.service for copy in copies]
     services = [
         {"name": name, "copies": present.count(name), "lag": await _lag(context, name)}
         for name in SERVICES
@@ -25,6 +28,14 @@ async def status_report(context: Context, stuck_after_ms: int) -> dict[str, Any]
     return {
         "healthy": set(present) >= set(SERVICES) and not stuck and not dead,
         "services": services,
+        "copies": [
+            {"service": each.service, "id": each.id, "format": each.format} for each in copies
+        ],
+        "formats": {
+            "newest": FORMAT,
+            "writable": context.membership.writable_format(now, limit),
+            "limit": limit,
+        },
         "redis": await _primaries(context),
         "partitions": len(games),
         "games": sum(games),

@@ -1,1 +1,1 @@
-"""Reading users' files as people keep them."""
+"""Reading users' JSON files, whatever their encoding, line ends, compression or layout."""

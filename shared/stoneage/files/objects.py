@@ -13,10 +13,11 @@ MAX_DEPTH = 32
 # A game of 200 rounds for four has about 17,000 commits and 500,000 values.
 MAX_OBJECTS = 100_000
 MAX_VALUES = 2_000_000
-# Past this, JSON tools disagree about a number.
+# Larger integers lose precision in JavaScript and in many JSON tools.
 MAX_NUMBER = 2**53 - 1
 
-# Joined files have byte-order marks inside; DOS tools end a file with Ctrl-Z; `jq --seq` puts RS.
+# What may stand between objects. Besides white space: the byte-order marks of files that were
+# joined, the Ctrl-Z with which DOS tools end a file, and the record separator of `jq --seq`.
 _GAP = re.compile(r"[ \t\n\ufeff\x1a\x1e]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TOO_DEEP = f"it is nested deeper than the limit of {MAX_DEPTH} levels"
@@ -61,15 +62,15 @@ class _Scanner:
                 yield self._object()
 
     def _array(self) -> Iterator[Item]:
-        self._go(self._at + 1)
+        self._advance(self._at + 1)
         if self._peek() != "]":
             yield self._object()
         while (char := self._peek()) == ",":
-            self._go(self._at + 1)
+            self._advance(self._at + 1)
             yield self._object()
         if char != "]":
             raise self._unexpected("a comma or the array's end")
-        self._go(self._at + 1)
+        self._advance(self._at + 1)
 
     def _object(self) -> Item:
         if self._peek() != "{":
@@ -84,15 +85,15 @@ class _Scanner:
         except ValueError as error:
             raise UnreadableError(str(error), self._line) from error
         item = Item(self._line, fields)
-        self._go(end)
+        self._advance(end)
         return item
 
     def _peek(self) -> str:
         if gap := _GAP.match(self._text, self._at):
-            self._go(gap.end())
+            self._advance(gap.end())
         return self._text[self._at : self._at + 1]
 
-    def _go(self, to: int) -> None:
+    def _advance(self, to: int) -> None:
         self._line += self._text.count("\n", self._at, to)
         self._at = to
 
@@ -103,20 +104,20 @@ class _Scanner:
         return UnreadableError(f"expected {wanted}, found {found!r}", self._line)
 
     def _malformed(self, error: json.JSONDecodeError) -> UnreadableError:
-        if error.msg.startswith("Unterminated") or _is_a_stub(self._text[error.pos :].strip()):
+        if error.msg.startswith("Unterminated") or _is_cut_off(self._text[error.pos :].strip()):
             return UnreadableError("the file is cut short inside this object", self._line)
         cause = error.msg.removesuffix(" at").lower()
         start = "" if error.lineno == self._line else f", in the object from line {self._line}"
         return UnreadableError(f"not JSON at column {error.colno}: {cause}{start}", error.lineno)
 
 
-def _is_a_stub(rest: str) -> bool:
-    """Whether a text's last characters are nothing, or the beginning of a JSON word."""
+def _is_cut_off(rest: str) -> bool:
+    """Whether the rest of the text is empty, or only the beginning of a JSON literal."""
     return any(word.startswith(rest) for word in ("true", "false", "null", "-"))
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Parsers differ on which of two values counts, and a forger could show each another."""
+    """Parsers differ on which of a key's two values counts, which a forger could exploit."""
     fields = dict(pairs)
     if len(fields) < len(pairs):
         ((key, _),) = Counter(key for key, _ in pairs).most_common(1)

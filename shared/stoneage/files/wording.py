@@ -1,6 +1,7 @@
 """Quoting what a file holds in a message of one line."""
 
 import json
+import re
 from typing import Any
 
 from pydantic import ValidationError
@@ -23,7 +24,8 @@ def first_mistake(error: ValidationError) -> str:
     elif mistake["type"] == "missing":
         cause = "it is missing"
     else:
-        said = mistake["msg"].removeprefix("Value error, ")
+        said = mistake["msg"].removeprefix("Value error, ").replace(" after validation", "")
+        said = re.sub(r"^Tuple|(?<=a valid )tuple", "list", said)  # JSON has no tuples.
         cause = said[0].lower() + said[1:_LONGEST_QUOTE]
         if not isinstance(mistake["input"], (dict, list)):
             cause += f"; found {quoted(mistake['input'])}"

@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from rich.cells import cell_len
-
 from stoneage.history.commit import Commit
 from stoneage.proof.narration import ENDINGS, outcome
+from stoneage.proof.tables import table
 from stoneage.proof.words import amounts, counted, listed
 from stoneage.rules import events as ev
 from stoneage.rules.goods import Good
@@ -34,23 +33,13 @@ def tell_rounds(commits: Iterable[Commit], names: Sequence[str]) -> Iterator[str
 
 
 def score_table(ended: ev.GameEnded, names: Sequence[str]) -> list[str]:
-    rows = [["rank", "player", *(column.replace("_", " ") for column in _COLUMNS), "total"]]
+    header = ["rank", "player", *(column.replace("_", " ") for column in _COLUMNS), "total"]
+    rows = []
     for score in sorted(ended.scores, key=lambda score: score.rank):
         name = names[score.seat] + (" (forfeited)" if score.forfeited else "")
         points = [str(getattr(score, column)) for column in (*_COLUMNS, "total")]
         rows.append([str(score.rank), name, *points])
-    return aligned(rows, left={1})
-
-
-def aligned(rows: Sequence[Sequence[str]], left: set[int]) -> list[str]:
-    """Rows as lines of columns, flush right but for those in `left`."""
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-
-    def padded(column: int, cell: str) -> str:
-        gap = " " * (widths[column] - cell_len(cell))
-        return cell + gap if column in left else gap + cell
-
-    return ["  ".join(padded(*each) for each in enumerate(row)).rstrip() for row in rows]
+    return table(header, rows, left={1})
 
 
 def _deeds(events: Sequence[ev.Event]) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from stoneage.proof.summary import aligned
+from stoneage.proof.tables import table
 from stoneage.proof.words import card_name, counted, spot_name
 from stoneage.rules.goods import GOODS
 
@@ -23,11 +23,11 @@ def draw(view: dict[str, Any], names: Sequence[str]) -> Iterator[str]:
     else:
         yield f"The game has not started ({view['status']})."
     yield ""
-    rows = [["player", "score", "people", "agriculture", *GOODS, "tools"]]
+    header, rows = ["player", "score", "people", "agriculture", *GOODS, "tools"], []
     for name, player in zip(names, view["players"], strict=True):
         counts = [player["score"], player["people"], player["agriculture"]]
         rows.append([name, *map(str, [*counts, *player["goods"].values()]), _tools(player)])
-    yield from aligned(rows, left={0, len(rows[0]) - 1})
+    yield from table(header, rows, left={0, len(header) - 1})
     if not view["stacks"]:
         return
     yield ""

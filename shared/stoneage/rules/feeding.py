@@ -50,7 +50,7 @@ def starve(state: State, seat: int, _move: Starve, _chance: Chance) -> list[Even
 
 def may_starve(state: State, seat: int) -> bool:
     """Even under `must_feed`, nobody has to cash the choice card in order to pay."""
-    return not state.house_rules.must_feed or state.tribes[seat].goods.resources < state.hunger
+    return state.house_rules.may_starve(state.tribes[seat].goods.resources, state.hunger)
 
 
 def legal_moves(state: State, seat: int) -> list[Move]:

@@ -46,6 +46,10 @@ class HouseRules(Value):
             return RULEBOOK_STARVATION_POINTS
         return -self.starvation_per_food * short
 
+    def may_starve(self, resources: int, short: int) -> bool:
+        """Whether a tribe that holds this many resources may starve for lack of `short` food."""
+        return not self.must_feed or resources < short
+
     def chosen(self) -> dict[str, Any]:
         """The rules that are in force, as JSON data."""
         return {} if self is RULEBOOK else self.model_dump(mode="json")

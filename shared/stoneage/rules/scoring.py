@@ -17,11 +17,9 @@ from stoneage.rules.events import (
     RoundEnded,
     Score,
 )
-from stoneage.rules.house_rules import RULEBOOK_STARVATION_POINTS
 from stoneage.rules.state import Claim, State, Tribe
 from stoneage.rules.tools import strength
 
-STARVATION_POINTS = RULEBOOK_STARVATION_POINTS
 LAST_ROUND = 200
 
 

@@ -6,7 +6,9 @@ import pytest
 import redis
 
 from stoneage.catalog import SERVICES
+from stoneage.history.formats import FORMAT
 from stoneage.runtime.context import now_ms
+from stoneage.store.deployment import registry
 from stoneage.store.keys import keys_of
 from tests.support.api import SEED
 from tests.support.operating import BOTS, one_line_failure, settings_of, status
@@ -110,6 +112,25 @@ def test_dead_letters_show_no_secret_and_no_control_character(start_server):
     until(lambda: client.xlen(KEYS.dead) == 4, "the two to fail again")
     assert server.command("status", "--discard", "all").stdout == "Discarded 4 dead letters.\n"
     assert status(env)["healthy"]
+
+
+def test_it_shows_the_format_that_each_copy_reads_and_that_may_be_written(fleet):
+    fleet.start("feeding")
+    found = status(fleet.env)
+    assert [(each["service"], each["format"]) for each in found["copies"]] == [("feeding", FORMAT)]
+    assert found["formats"] == {"newest": FORMAT, "writable": FORMAT, "limit": None}
+    limited = status(fleet.env | {"max_format": 1})["formats"]
+    assert limited == {"newest": FORMAT, "writable": 1, "limit": 1}
+
+    with redis.Redis.from_url(fleet.redis_url) as client:
+        # A copy of release 0.1.0 announces itself, and no format.
+        client.zadd(registry.COPIES, {"feeding old": now_ms() + 3_600_000})
+    found = status(fleet.env)
+    assert {"service": "feeding", "id": "old", "format": 1} in found["copies"]
+    assert found["formats"]["writable"] == 1
+    shown = stoneage("status", env=fleet.env).stdout
+    assert f"1 (1 copy), {FORMAT} (1 copy)" in shown
+    assert f"formats up to 1; format {FORMAT} waits" in shown
 
 
 def test_a_mistyped_folder_is_not_taken_for_an_empty_server(tmp_path):

@@ -109,6 +109,15 @@ def test_demo_tells_a_game_saves_its_export_and_repeats_with_its_seed(tmp_path):
     assert stoneage("verify", out).returncode == 0
 
 
+def test_demo_plays_by_house_rules(tmp_path):
+    out, rules = tmp_path / "game.jsonl", ("starvation_per_food=2", "starting_points=-3,0")
+    told = stoneage("demo", "--players", 2, "--house-rules", *rules, "--out", out)
+    assert told.returncode == 0, told.stderr
+    assert "House rule: Starving costs 2 points" in told.stdout
+    (findings,) = json.loads(stoneage("verify", "--json", out, check=True).stdout)["files"]
+    assert findings["house_rules"] == {"starvation_per_food": 2, "starting_points": [-3, 0]}
+
+
 @pytest.mark.parametrize("words", [("rebuild",), ("erase-name", "Ada"), ("abort", "0-" + "a" * 24)])
 def test_a_mistyped_folder_does_not_pass_for_an_empty_server(tmp_path, words):
     assert "holds no server's data" in one_line(stoneage(*words, "--data", tmp_path / "typo"))

@@ -64,4 +64,5 @@ def test_a_hint_is_the_strong_bots_move_as_json_with_a_listed_reason():
         hint = hints.hint(shown)
         assert orjson.loads(orjson.dumps(hint)) == hint
         assert parse_move(hint["move"]) == levels.choose("strong", shown)
-        assert hint["reason"]["text"] == hints.REASONS[hint["reason"]["code"]]
+        listed = hints.REASONS[hint["reason"]["code"]]
+        assert hint["reason"]["text"] == listed.format(penalty="10 points")

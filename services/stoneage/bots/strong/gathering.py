@@ -13,7 +13,6 @@ from stoneage.bots.strong.tribe_evaluator import (
 )
 from stoneage.rules.buildings import BUILDINGS
 from stoneage.rules.goods import RESOURCES, VALUE
-from stoneage.rules.scoring import STARVATION_POINTS
 from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS
 from stoneage.views.odds import expected_yield
 
@@ -131,8 +130,10 @@ class GatheringPlanner:
             evaluator.meal[food, deficit, hunters, self._share_of_tools]
             for hunters in range(evaluator.tribe.people + 1)
         ]
+        # A tribe that is short either starves or pays with resources, whichever costs less.
+        starving = evaluator.context.house_rules.starvation_points
         return [
-            worth + risk * max(STARVATION_POINTS, -_MISSING_FOOD * short)
+            worth + risk * max(starving(short), -_MISSING_FOOD * short)
             for worth, risk, short in meals
         ]
 

@@ -123,6 +123,7 @@ class PositionEvaluator:
             unseen=unseen,
             to_come=card_totals(unseen),
             can_draw=state.deck > 0,
+            house_rules=state.house_rules,
         )
 
     def _chance_of_paying(self, seat: int, plan: Plan, spot: Spot) -> float:

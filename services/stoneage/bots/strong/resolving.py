@@ -17,7 +17,6 @@ from stoneage.rules import moves as mv
 from stoneage.rules.buildings import BUILDINGS
 from stoneage.rules.cards import CARDS
 from stoneage.rules.goods import Amounts
-from stoneage.rules.scoring import STARVATION_POINTS
 from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS, VILLAGE, Spot
 from stoneage.rules.state import State, Tribe
 
@@ -97,7 +96,8 @@ class _MoveEvaluator:
             case mv.Feed(pay=pay):
                 return self._after(tribe, gain={"food": self._eaten}, pay=pay)
             case mv.Starve():
-                return self._after(tribe, gain={"food": self._eaten}) + STARVATION_POINTS
+                penalty = self._state.house_rules.starvation_points(self._state.hunger)
+                return self._after(tribe, gain={"food": self._eaten}) + penalty
         return self._after(tribe)
 
     def _after_card(self, spot: Spot, pay: Amounts) -> float:

@@ -6,7 +6,7 @@ step. This module packs them, and finds the best way to spend one.
 
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from stoneage.bots.strong.model import MAX_PILE, Values
 from stoneage.rules.buildings import BUILDINGS
@@ -23,7 +23,16 @@ UNITS = (1, 1 << 7, 1 << 14, 1 << 21)
 _GUARDS = sum(UNITS) << 6
 # Piles are capped here: more than a round can spend, and a round's gathering still fits six bits.
 MAX_PILE_COUNTED = 30
+ANY_NUMBER = len(RESOURCES) * MAX_PILE
 _RARE = 0.04
+
+
+class Spending(NamedTuple):
+    """Paying `resources` of any kinds for `gain` points, if at most `most_left` then remain."""
+
+    resources: int
+    gain: float
+    most_left: int = ANY_NUMBER
 
 
 class Memo(dict[K, V]):
@@ -99,14 +108,20 @@ class StockValues:
             lambda tile: Memo(partial(self._best_prices, tile))
         )
 
-    def with_cards(self, options: list[tuple[int, float]]) -> Memo[int, float]:
-        """A stock's worth after the best of `options`, each a count of resources and its gain."""
-        worths_after_paying = self.after_paying
+    def with_spending(self, options: list[Spending]) -> Memo[int, float]:
+        """A stock's worth after the best of the options that are open to it."""
+        after_paying = self.after_paying
 
         def worth(stock: int) -> float:
-            after_paying = worths_after_paying[stock]
-            payable = len(after_paying)
-            return max([gain + after_paying[count] for count, gain in options if count < payable])
+            worths = after_paying[stock]
+            held = len(worths) - 1
+            return max(
+                [
+                    gain + worths[count]
+                    for count, gain, most_left in options
+                    if 0 <= held - count <= most_left
+                ]
+            )
 
         return Memo(worth)
 

@@ -8,9 +8,11 @@ from typing import NamedTuple
 from stoneage.bots.strong import features
 from stoneage.bots.strong.model import Model, values_at
 from stoneage.bots.strong.stock import (
+    ANY_NUMBER,
     MAX_PILE_COUNTED,
     UNITS,
     Memo,
+    Spending,
     StockValues,
     gathering_outcomes,
     pack,
@@ -20,8 +22,8 @@ from stoneage.rules import choice, tools
 from stoneage.rules.cards import CARDS, Card
 from stoneage.rules.dice import AGRICULTURE_FACE, ITEM_RESOURCES, TOOL_FACE
 from stoneage.rules.goods import RESOURCES, Good, mixes
+from stoneage.rules.house_rules import HouseRules
 from stoneage.rules.purchases import RESOURCE_DICE
-from stoneage.rules.scoring import STARVATION_POINTS
 from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS, GATHERED_AT, VILLAGE, Spot
 from stoneage.rules.state import MAX_AGRICULTURE, MAX_PEOPLE, State, Tribe
 from stoneage.views.odds import expected_yield
@@ -72,6 +74,7 @@ class RoundContext(NamedTuple):
     unseen: tuple[str, ...]
     to_come: features.CardTotals
     can_draw: bool
+    house_rules: HouseRules
 
 
 def plan_of(state: State, seat: int) -> Plan:
@@ -193,11 +196,15 @@ class TribeEvaluator:
         for spot, index in CARD_SPOTS.items():
             if for_sale & BIT[spot]:
                 choices += [(cost + index + 1, bought | BIT[spot]) for cost, bought in choices]
-        options = [(cost, self._cards[bought]) for cost, bought in choices]
+        gains = [(cost, self._cards[bought]) for cost, bought in choices]
+        options = [Spending(cost + short, gain) for cost, gain in gains]
         if short:
-            starving = [(cost, gain + STARVATION_POINTS) for cost, gain in options]
-            options = starving + [(cost + short, gain) for cost, gain in options]
-        return self.stock_values.with_cards(options)
+            rules = self.context.house_rules
+            penalty = rules.starvation_points(short)
+            # Where a tribe that can pay has to, it starves only with too few resources left.
+            most_left = ANY_NUMBER if rules.may_starve(short, short) else short - 1
+            options += [Spending(cost, gain + penalty, most_left) for cost, gain in gains]
+        return self.stock_values.with_spending(options)
 
     def _best_spending_with_choice(self, key: tuple[int, int]) -> Memo[int, float]:
         spending, cashed = self._spending[key], self._cashed

@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 async def _abort(context: Context, game_id: str) -> int:
-    """Does the table's part itself, so that it works while no service runs."""
+    """Appends the commit itself, in the table's name, so that it works while no service runs."""
     partition = partition_of(game_id)
     publisher = Publisher(context, "table", (GameAborted, SeedRevealed))
     for _ in range(MAX_CONFLICTS):

@@ -15,8 +15,10 @@ from stoneage.catalog import SERVICES
 from stoneage.cli.support.connecting import Storage, add_storage_options, load_settings, storage
 from stoneage.cli.support.errors import FAULT_FOUND, CommandError
 from stoneage.cli.support.hosting import hosting, listen
+from stoneage.cli.support.house_rules import add_house_rules_option, parse_house_rules
 from stoneage.config.settings import Settings
 from stoneage.history.commit import Commit
+from stoneage.proof.house_rule_words import described
 from stoneage.proof.summary import tell_rounds
 from stoneage.proof.words import seat_names
 from stoneage.rules.events import GameCreated
@@ -27,22 +29,32 @@ REQUEST_SECONDS = 30
 
 def configure(parser: argparse.ArgumentParser) -> None:
     players = range(MIN_PLAYERS, MAX_PLAYERS + 1)
-    parser.add_argument("--players", type=int, choices=players, default=MAX_PLAYERS, metavar="N")
+    parser.add_argument(
+        "--players",
+        type=int,
+        choices=players,
+        default=MAX_PLAYERS,
+        metavar="N",
+        help=f"{MIN_PLAYERS} to {MAX_PLAYERS} ({MAX_PLAYERS})",
+    )
     parser.add_argument("--seed", type=_seed, metavar="HEX", help="up to 64 hex digits")
     parser.add_argument("--out", type=Path, metavar="FILE", help="where to save the export")
+    add_house_rules_option(parser)
     add_storage_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    game = {"seats": [{"bot": "greedy"}] * args.players, "seed": args.seed}
+    if house_rules := parse_house_rules(args.house_rules, args.players):
+        game["house_rules"] = house_rules.chosen()
     with tempfile.TemporaryDirectory(prefix="stoneage-") as scratch:
         quiet = {"log_level": "warning", "keys_only": False, "path_prefix": ""}
         settings = load_settings(args, **quiet)
         if not {"data", "redis_url"} & settings.model_fields_set:
             settings = settings.model_copy(update={"data": Path(scratch)})
-        game = {"seats": [{"bot": "greedy"}] * args.players, "seed": args.seed}
         with storage(settings) as found:
             game_id, export = uvloop.run(_play(settings, found, game))
-    for line in _told(export):
+    for line in _narrated(export):
         print(line)
     out = args.out or Path(f"stoneage-{game_id}.jsonl")
     try:
@@ -79,9 +91,11 @@ def _body(response: httpx.Response) -> Any:
     return response.json()
 
 
-def _told(export: bytes) -> Iterator[str]:
+def _narrated(export: bytes) -> Iterator[str]:
     lines = map(orjson.loads, export.splitlines())
     commits = [Commit.model_validate(line) for line in lines if "seq" in line]
     created = commits[0].events[0]
     assert isinstance(created, GameCreated)
-    yield from tell_rounds(commits, seat_names(created.seats))
+    names = seat_names(created.seats)
+    yield from (f"House rule: {each}" for each in described(created.house_rules, names))
+    yield from tell_rounds(commits, names)

@@ -3,11 +3,10 @@
 import argparse
 import sys
 
-from redis.exceptions import ResponseError
-
+from stoneage.archive.files import NewerArchiveError
 from stoneage.audit.erasing import Wanted, erase
 from stoneage.cli.support.connecting import add_storage_options, run_on_existing
-from stoneage.cli.support.errors import FAULT_FOUND, CommandError
+from stoneage.cli.support.errors import BAD_USAGE, FAULT_FOUND, CommandError
 from stoneage.history.ids import is_game_id
 from stoneage.proof.words import counted, safe
 from stoneage.runtime.context import Context
@@ -43,13 +42,15 @@ async def _erase(context: Context, wanted: Wanted) -> int:
     for game, seat in seats:
         print(f"{game} seat {seat}")
     letters = f" and {counted(erased.dead_letters, 'dead letter')}" if erased.dead_letters else ""
-    # An operator whose settings name another archive than the server's must be able to see it.
+    # The archive is named so that an operator notices if it is not the one that the server uses.
     print(safe(f"Erased {counted(len(seats), 'name')}{letters}. Archive: {context.archive.name}"))
-    problems = list(erased.failures.values())
+    problems = [str(error) for error in erased.failures.values()]
     try:
         await rewrite_files(context.redis, context.partitions)
-    except (RewriteError, RedisUnavailableError, ResponseError) as error:
+    except (RewriteError, RedisUnavailableError) as error:
         problems.append(f"Redis's append-only file holds the name until it is rewritten: {error}")
     for problem in problems:
         print(safe(f"stoneage: {problem}"), file=sys.stderr)
+    if any(isinstance(error, NewerArchiveError) for error in erased.failures.values()):
+        return BAD_USAGE
     return FAULT_FOUND if problems else 0

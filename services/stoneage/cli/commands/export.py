@@ -1,4 +1,4 @@
-"""`stoneage export GAME`"""
+"""`stoneage export GAME`: downloads a game's export from a server."""
 
 import argparse
 import json

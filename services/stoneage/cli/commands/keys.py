@@ -61,7 +61,7 @@ async def _revoke(name: str, context: Context) -> list[str]:
 
 
 async def _find(name: str, context: Context) -> api_keys.ApiKey:
-    """By id, by name, or by the key itself, which is all that one may know of a leaked key."""
+    """By id, by name, or by the key itself, since that may be all one has of a leaked key."""
     wanted = await api_keys.identify(context.redis, name) or name
     keys = await api_keys.listed(context.redis)
     found = [key for key in keys if key.id == wanted] or [key for key in keys if key.name == name]

@@ -1,11 +1,11 @@
-"""`stoneage rebuild`: every read model afresh, from the logs."""
+"""`stoneage rebuild`: builds every read model again from the logs."""
 
 import argparse
 import sys
 import time
 
 from stoneage.cli.support.connecting import add_storage_options, run_on_existing
-from stoneage.cli.support.errors import FAULT_FOUND
+from stoneage.cli.support.errors import BAD_USAGE, FAULT_FOUND
 from stoneage.projection.rebuild import Rebuilt, rebuild
 from stoneage.runtime.context import Context
 
@@ -28,6 +28,10 @@ async def _rebuild(context: Context) -> int:
     )
     for game in tally.unreadable:
         print(f"stoneage: the log of {game} cannot be read", file=sys.stderr)
+    for game in tally.too_new:
+        print(f"stoneage: {game} was left as it is: it needs a newer stoneage", file=sys.stderr)
+    if tally.too_new:
+        return BAD_USAGE
     return FAULT_FOUND if tally.unreadable else 0
 
 

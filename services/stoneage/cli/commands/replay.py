@@ -1,4 +1,4 @@
-"""`stoneage replay FILE`: tells only what the rules confirm, and stops at the first fault."""
+"""`stoneage replay FILE`: narrates an export, as far as it follows the rules."""
 
 import argparse
 import json
@@ -15,7 +15,8 @@ from stoneage.proof.narration import tell
 from stoneage.proof.replayer import Replayer
 from stoneage.proof.report import fault_lines
 from stoneage.proof.score_breakdown import score_breakdown
-from stoneage.proof.summary import aligned, score_table
+from stoneage.proof.summary import score_table
+from stoneage.proof.tables import table
 from stoneage.proof.text_board import draw
 from stoneage.proof.words import counted, listed, safe, seat_names
 from stoneage.views.view import view_of
@@ -117,5 +118,5 @@ def _explained(steps: Sequence[Step], seat: int, name: str) -> Iterator[str]:
         for each in score_breakdown(steps, seat)
     ]
     if rows:
-        yield from aligned([["commit", "round", "points", "score", "earned by"], *rows], left={4})
+        yield from table(["commit", "round", "points", "score", "earned by"], rows, left={4})
     yield ""

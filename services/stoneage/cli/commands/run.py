@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--host", help="the address to listen on (127.0.0.1)")
     parser.add_argument("--wait", action="store_true", help="wait for Redis if it is not there yet")
-    # Between `up --split` and its children only.
+    # Hidden flags, which `up --split` passes to the processes that it starts.
     parser.add_argument("--child", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("--socket", type=int, help=argparse.SUPPRESS)
     add_storage_options(parser)
@@ -52,7 +52,7 @@ async def _run(
 ) -> None:
     stop = stop_signal()
     if args.child:
-        # The parent holds the other end, which closes however the parent ends.
+        # Standard input is a pipe from the parent. It closes when the parent ends, even if killed.
         loop = asyncio.get_running_loop()
         loop.add_reader(sys.stdin.fileno(), stop.set)
 

@@ -1,4 +1,4 @@
-"""`stoneage scenario FILE`"""
+"""`stoneage scenario FILE`: plays each scenario, and compares the outcome with what it expects."""
 
 import argparse
 from collections import Counter

@@ -15,6 +15,10 @@ from stoneage.bots.arena import GameResult
 from stoneage.bots.levels import LEVELS
 from stoneage.bots.loading import UnknownBotError, load_bot
 from stoneage.cli.support.errors import FAULT_FOUND, CommandError
+from stoneage.cli.support.house_rules import add_house_rules_option, parse_house_rules
+from stoneage.proof.house_rule_words import described
+from stoneage.proof.tables import table
+from stoneage.rules.house_rules import HouseRules
 from stoneage.rules.seats import MAX_PLAYERS, MIN_PLAYERS
 from stoneage.views.offers import Json
 
@@ -43,6 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="processes to play on (default: one for each core)",
     )
+    add_house_rules_option(parser)
     parser.add_argument("--json", action="store_true", help="print the results as JSON")
 
 
@@ -55,16 +60,23 @@ def run(args: argparse.Namespace) -> int:
     if not 1 <= args.jobs <= MAX_JOBS:
         raise CommandError(f"--jobs takes a number from 1 to {MAX_JOBS}")
     bots = _bots(args.bots)
+    house_rules = parse_house_rules(args.house_rules, len(bots))
     tally, started = tournament.Tally(bots), time.perf_counter()
     try:
-        with closing(tournament.outcomes(bots, args.games, seed, args.jobs)) as outcomes:
+        outcomes = tournament.outcomes(bots, args.games, seed, args.jobs, house_rules)
+        with closing(outcomes):
             for outcome in _with_progress(outcomes, args.games):
                 tally.add(outcome)
     except BrokenProcessPool:
         raise CommandError("a process died while a bot was playing", FAULT_FOUND) from None
     speed = args.games / (time.perf_counter() - started)
-    report = {**tally.report(), "seed": seed, "games_per_second": float(f"{speed:.4g}")}
-    print(json.dumps(report) if args.json else "\n".join(_lines(report)))
+    report = {
+        **tally.report(),
+        "house_rules": house_rules.chosen() if house_rules else {},
+        "seed": seed,
+        "games_per_second": float(f"{speed:.4g}"),
+    }
+    print(json.dumps(report) if args.json else "\n".join(_lines(report, house_rules)))
     for bot in report["bots"]:
         if bot["faults"]:
             print(
@@ -101,20 +113,25 @@ def _with_progress(outcomes: Iterable[GameResult], games: int) -> Iterator[GameR
         yield outcome
 
 
-def _lines(report: Json) -> Iterator[str]:
-    rows = [("bot", "wins", "win rate", "mean score", "CPU ms a move")]
-    for bot in report["bots"]:
-        rate, score = _figure(bot, "win_rate", ".1%"), _figure(bot, "mean_score")
-        rows.append((bot["name"], str(bot["wins"]), rate, score, f"{bot['cpu_ms_per_move']:.2f}"))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for name, *cells in rows:
-        yield "   ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
+def _lines(report: Json, house_rules: HouseRules | None) -> Iterator[str]:
+    columns = ["wins", "win rate", "mean score"]
+    bots = [[bot["name"], *_cells(bot), f"{bot['cpu_ms_per_move']:.2f}"] for bot in report["bots"]]
+    yield from table(["bot", *columns, "CPU ms a move"], bots, left={0})
+    if house_rules:
+        seats = [[seat["seat"], *_cells(seat)] for seat in report["seats"]]
+        yield from ("", *table(["seat", *columns], seats, left={0}), "")
+        names = [f"Seat {seat['seat']}" for seat in report["seats"]]
+        yield from (f"House rule: {each}" for each in described(house_rules, names))
     yield ""
     yield f"Winner's score: {_figure(report, 'mean_winning_score')}"
     yield f"Rounds: {_figure(report, 'mean_rounds')}"
     yield f"Games: {report['games']}, {report['games_per_second']:g} a second"
     yield f"Seed: {report['seed']}"
     yield "Brackets hold 95% intervals. A shared win counts for each winner."
+
+
+def _cells(standing: Json) -> list[object]:
+    return [standing["wins"], _figure(standing, "win_rate", ".1%"), _figure(standing, "mean_score")]
 
 
 def _figure(report: Json, name: str, form: str = ".1f") -> str:

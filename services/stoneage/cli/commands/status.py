@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ import orjson
 
 from stoneage.cli.support.connecting import add_storage_options, run_on_existing
 from stoneage.cli.support.errors import FAULT_FOUND, CommandError
+from stoneage.proof.tables import table
 from stoneage.proof.words import counted, safe
 from stoneage.runtime.context import Context
 from stoneage.status.report import status_report
@@ -79,9 +81,13 @@ async def _chosen(context: Context, wanted: str) -> list[dead_letters.DeadLetter
 
 
 def _lines(found: dict[str, Any]) -> Iterator[str]:
-    services = [(each["name"], each["copies"] or "down", each["lag"]) for each in found["services"]]
-    yield from _table(("SERVICE", "COPIES", "LAG"), services, len(services))
+    services = [
+        (each["name"], each["copies"] or "down", each["lag"], _formats_read(found, each["name"]))
+        for each in found["services"]
+    ]
+    yield from table(("SERVICE", "COPIES", "LAG", "READS FORMAT"), services, left=range(4))
     yield ""
+    yield _writable_format(found["formats"])
     for node in found["redis"]:
         limit = f" of {node['max_memory'] // MEBIBYTE}" if node["max_memory"] else ""
         memory = f"{node['used_memory'] // MEBIBYTE}{limit} MiB"
@@ -112,10 +118,27 @@ def _lines(found: dict[str, Any]) -> Iterator[str]:
         yield "Use --retry or --discard, with an id or `all`."
 
 
-def _table(heads: Sequence[str], rows: Sequence[Sequence[object]], total: int) -> Iterator[str]:
-    cells = [heads, *[[str(cell) for cell in row] for row in rows[:ROWS_SHOWN]]]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        yield "  ".join(map(str.ljust, row, widths)).rstrip()
+def _formats_read(found: dict[str, Any], service: str) -> str:
+    """One number if the service's copies agree, and else how many copies read each format."""
+    copies = Counter(copy["format"] for copy in found["copies"] if copy["service"] == service)
+    if len(copies) < 2:
+        return str(next(iter(copies), "-"))
+    return ", ".join(
+        f"{number} ({counted(count, 'copy', 'copies')})" for number, count in sorted(copies.items())
+    )
+
+
+def _writable_format(formats: dict[str, Any]) -> str:
+    line = f"New games may be written in formats up to {formats['writable']}"
+    if formats["writable"] == formats["newest"]:
+        return f"{line}."
+    if formats["writable"] == formats["limit"]:
+        return f"{line}, as STONEAGE_MAX_FORMAT is set here."
+    return f"{line}; format {formats['newest']} waits until every running copy reads it."
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[object]], total: int) -> Iterator[str]:
+    """The first few of `total` rows."""
+    yield from table(header, rows[:ROWS_SHOWN], left=range(len(header)))
     if total > ROWS_SHOWN:
         yield f"and {total - ROWS_SHOWN} more"

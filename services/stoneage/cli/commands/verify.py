@@ -45,8 +45,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    keys = _gathered("--key", args.key, read_keys)
-    receipts = _gathered("--receipt", args.receipt, read_receipts)
+    keys = _read_all("--key", args.key, read_keys)
+    receipts = _read_all("--receipt", args.receipt, read_receipts)
     paths = [path for given in args.files for path in _exports_at(given)]
     findings = []
     for path in _with_progress(paths):
@@ -73,7 +73,7 @@ def _findings(path: str, keys: Sequence[str], receipts: Sequence[SeenCommit]) ->
     return report.of_verdict(path, audit(export, keys, receipts), export.names)
 
 
-def _gathered(flag: str, values: Sequence[str], read: Callable[[str], list[T]]) -> list[T]:
+def _read_all(flag: str, values: Sequence[str], read: Callable[[str], list[T]]) -> list[T]:
     found = []
     for value in values:
         try:
@@ -92,7 +92,7 @@ def _exports_at(given: str) -> list[str]:
     found = sorted(
         str(path)
         for path in Path(given).rglob("*")
-        # macOS leaves a hidden twin beside each file that it copies.
+        # Hidden files are skipped: macOS leaves a `._NAME` beside each file that it copies.
         if path.suffix.lower() in SUFFIXES and not path.name.startswith(".") and path.is_file()
     )
     if not found:

@@ -17,7 +17,7 @@ STOP_SECONDS = 8.0
 
 @asynccontextmanager
 async def children(listener: socket.socket, variables: Mapping[str, str]) -> AsyncIterator[None]:
-    tasks = [asyncio.create_task(_keep(name, listener, variables)) for name in SERVICES]
+    tasks = [asyncio.create_task(_supervise(name, listener, variables)) for name in SERVICES]
     try:
         yield
     finally:
@@ -26,7 +26,8 @@ async def children(listener: socket.socket, variables: Mapping[str, str]) -> Asy
         await asyncio.gather(*tasks, return_exceptions=True)
 
 
-async def _keep(name: str, listener: socket.socket, variables: Mapping[str, str]) -> None:
+async def _supervise(name: str, listener: socket.socket, variables: Mapping[str, str]) -> None:
+    """Runs a service's process, and starts another whenever it ends."""
     command = [sys.executable, "-P", "-m", "stoneage.cli", "run", name, "--child", "--wait"]
     inherited = [listener.fileno()] if name == "gateway" else []
     while True:

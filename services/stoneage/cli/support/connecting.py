@@ -15,6 +15,7 @@ from stoneage.cli.support.errors import CommandError
 from stoneage.config.settings import Settings
 from stoneage.embedded.binary import EmbeddedError
 from stoneage.embedded.launcher import EmbeddedRedis
+from stoneage.history.formats import NewerReleaseError
 from stoneage.observability import logs
 from stoneage.runtime.context import Context
 from stoneage.store.deployment import registry
@@ -29,7 +30,7 @@ class Storage(NamedTuple):
 
 
 def add_storage_options(parser: argparse.ArgumentParser) -> None:
-    # Suppressed defaults let a command and its subcommands both take these.
+    # With a default, a subcommand's parser would overwrite a value given before the subcommand.
     parser.add_argument(
         "--redis-url", metavar="URL", default=argparse.SUPPRESS, help="use this Redis"
     )
@@ -59,19 +60,25 @@ def load_settings(args: argparse.Namespace, **overrides: Any) -> Settings:
 
 @contextmanager
 def storage(settings: Settings) -> Iterator[Storage]:
-    """The given Redis, or the embedded one. What goes wrong with either becomes one line."""
+    """The given Redis, or the embedded one. Errors of storage become a CommandError."""
     try:
         if settings.redis_url is not None:
             yield Storage(settings.redis_url.get_secret_value(), None)
         else:
             with EmbeddedRedis(settings.data) as embedded:
                 yield Storage(embedded.url, embedded)
-    except (EmbeddedError, BadUrlError, RedisUnavailableError, ArchiveError) as error:
+    except (
+        EmbeddedError,
+        BadUrlError,
+        RedisUnavailableError,
+        ArchiveError,
+        NewerReleaseError,
+    ) as error:
         raise CommandError(str(error)) from None
 
 
 def run_connected(args: argparse.Namespace, work: Callable[[Context], Awaitable[T]]) -> T:
-    """Does one piece of work against the Redis that the flags name."""
+    """Runs `work` against the Redis that the flags name."""
     settings = load_settings(args)
 
     async def connected(url: str) -> T:

@@ -1,5 +1,6 @@
 """How a command fails."""
 
+# Exit statuses: the command ran and found something wrong, or it could not use its input.
 FAULT_FOUND = 1
 BAD_USAGE = 2
 

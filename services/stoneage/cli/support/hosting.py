@@ -26,7 +26,7 @@ from stoneage.store.redis.outage import Outage
 DEFAULT_PORT = 8000
 BACKLOG = 2048
 WATCH_SECONDS = 0.5
-MOST_FILES = 200_000
+MAX_OPEN_FILES = 200_000
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -43,6 +43,7 @@ def listen(host: str, port: int) -> socket.socket:
 def stop_signal() -> asyncio.Event:
     stop = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        # Under `nohup` SIGHUP is ignored, and must stay so.
         if signal.getsignal(number) is not signal.SIG_IGN or number != signal.SIGHUP:
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
     return stop
@@ -54,12 +55,12 @@ async def hosting(
     storage: Storage,
     names: Sequence[str],
     listener: socket.socket | None = None,
-    patient: bool = False,
+    wait: bool = False,
 ) -> AsyncIterator[Context]:
-    """Runs the named services in this process. A `patient` one waits for Redis to appear."""
-    _allow_many_sockets()
+    """Runs the named services in this process. With `wait`, an absent Redis is no error."""
+    _raise_open_files_limit()
     context = Context(settings, storage.url)
-    await _reach_redis(context, patient)
+    await _reach_redis(context, wait)
     watchdog = storage.embedded and asyncio.create_task(_keep_running(storage.embedded))
     try:
         async with running(context, [_service(name, context, listener) for name in names]):
@@ -79,7 +80,7 @@ def _service(name: str, context: Context, listener: socket.socket | None) -> Run
     return cast(Runnable, app(name).create(context))
 
 
-async def _reach_redis(context: Context, patient: bool) -> None:
+async def _reach_redis(context: Context, wait: bool) -> None:
     outage = Outage("redis")
     while True:
         try:
@@ -87,7 +88,8 @@ async def _reach_redis(context: Context, patient: bool) -> None:
         except UnusableRedisError as error:
             raise CommandError(str(error)) from None
         except RedisUnavailableError as error:
-            if not patient and "loading" not in str(error).lower():
+            # A Redis that is still loading its data is there, and always worth waiting for.
+            if not wait and "loading" not in str(error).lower():
                 raise
             await outage.pause(error)
 
@@ -103,8 +105,8 @@ async def _keep_running(redis: EmbeddedRedis) -> None:
             logger("redis").error(str(error))
 
 
-def _allow_many_sockets() -> None:
+def _raise_open_files_limit() -> None:
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = MOST_FILES if hard == resource.RLIM_INFINITY else min(hard, MOST_FILES)
+    wanted = MAX_OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, MAX_OPEN_FILES)
     with suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

@@ -3,7 +3,8 @@
 import socket
 
 EVERY_ADDRESS = "0.0.0.0"
-# Reserved for documentation. Connecting a UDP socket sends nothing: it only picks a route.
+# An address reserved for documentation. Connecting a UDP socket to it sends nothing, but makes the
+# system choose the local address that it would send from.
 _ANY_OUTSIDE_ADDRESS = ("192.0.2.1", 9)
 
 

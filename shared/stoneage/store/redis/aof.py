@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Iterable
 
+from redis.exceptions import ResponseError
+
 from stoneage.store.redis.client import Redis
 
 POLL_SECONDS = 0.05
@@ -27,6 +29,8 @@ async def rewrite_files(redis: Redis, partitions: Iterable[int]) -> None:
                     "aof_last_bgrewrite_status"
                 ) != "ok":
                     raise RewriteError("the rewrite failed; Redis's log says why")
+    except ResponseError as error:
+        raise RewriteError(str(error)) from None
     except TimeoutError:
         raise RewriteError(f"the rewrite has not ended after {REWRITE_SECONDS} s") from None
 
