@@ -16,14 +16,13 @@ from typing import Any
 
 import orjson
 
-from stoneage.history import formats
 from stoneage.history.abridging import abridged, unabridged
 from stoneage.history.commit import Entry
+from stoneage.history.formats import ARCHIVE_FORMAT, FORMAT
 from stoneage.history.ids import is_game_id
 from stoneage.history.record import Record
 from stoneage.history.stored_game import StoredGame, export
 
-FORMAT = 1
 SUFFIX = ".jsonl.gz"
 # Ends the name of a temporary file, which is renamed once it is whole and on disk.
 DRAFT = ".draft"
@@ -47,7 +46,7 @@ def pack(game: StoredGame) -> bytes:
         for seq, entry in enumerate(game.entries, 1)
         if entry.private
     }
-    stored = {"format": FORMAT, "record": game.record.fields, "private": private}
+    stored = {"format": ARCHIVE_FORMAT, "record": game.record.fields, "private": private}
     short = [Entry(line) for line in abridged([entry.commit for entry in game.entries])]
     text = export(game._replace(entries=short)) + orjson.dumps({"stored": stored}) + b"\n"
     return gzip.compress(text, compresslevel=6, mtime=0)
@@ -70,9 +69,9 @@ def _check_formats(game: str, lines: list[bytes]) -> None:
     for line in (*lines[-1:], *lines[:1]):
         with suppress(orjson.JSONDecodeError):
             match orjson.loads(line):
-                case {"stored": {"format": int(number)}} if number > FORMAT:
+                case {"stored": {"format": int(number)}} if number > ARCHIVE_FORMAT:
                     newer = f"archive format {number}"
-                case {"format": int(number)} if number > formats.FORMAT:
+                case {"format": int(number)} if number > FORMAT:
                     newer = f"format {number}"
                 case _:
                     continue

@@ -17,6 +17,8 @@ from stoneage.rules.versions import RULES_VERSION
 
 # The newest format that this release reads and writes. Format 2 brought house rules.
 FORMAT = 2
+# The newest layout of a file in the archive, which is numbered apart from the commits in it.
+ARCHIVE_FORMAT = 1
 # The oldest format whose readers know each version of the rules.
 _FORMAT_OF_RULES = {1: 1}
 

@@ -6,7 +6,7 @@ from stoneage.files.objects import Item, objects
 from stoneage.files.text import UnreadableError
 from stoneage.history.abridging import unabridge_parsed
 from stoneage.history.commit import hash_of
-from stoneage.history.formats import NewerReleaseError, check_readable
+from stoneage.history.formats import ARCHIVE_FORMAT, NewerReleaseError, check_readable
 
 
 class Export(NamedTuple):
@@ -18,7 +18,9 @@ class Export(NamedTuple):
 
 def parse_export(text: str) -> Export:
     commits, signatures, names = [], [], None
-    for item in objects(text):
+    items = objects(text)
+    _check_archive_format(items[-1])
+    for item in items:
         line, fields, _ = item
         # A commit with no `seq` must fail the audit, and not be skipped as an unknown line.
         if "seq" in fields or "events" in fields:
@@ -53,6 +55,12 @@ def _names(names: Any, line: int) -> list[str | None]:
 def _check_kind(first: Item) -> None:
     if "players" in first.fields and "events" not in first.fields:
         raise UnreadableError("it is a view of a game, not its export", first.line)
+
+
+def _check_archive_format(last: Item) -> None:
+    match last.fields:
+        case {"stored": {"format": int(number)}} if number > ARCHIVE_FORMAT:
+            raise UnreadableError(str(NewerReleaseError(f"archive format {number}")), last.line)
 
 
 def _check_release(commits: list[Item]) -> None:
