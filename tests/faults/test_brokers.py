@@ -13,6 +13,8 @@ from tests.faults.rig.engines import HOST, Node, free_port
 from tests.support.tools import tool
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 GAME = "0-" + "a" * 24
 
 

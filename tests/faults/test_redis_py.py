@@ -17,6 +17,8 @@ from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Redis
 from tests.faults.rig.engines import HOST, Cluster, Node
 
+pytestmark = pytest.mark.slow
+
 
 def partition_on(cluster, node):
     return next(each for each in range(20) if cluster.primary(each) is node)

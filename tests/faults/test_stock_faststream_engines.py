@@ -2,12 +2,15 @@
 
 import asyncio
 
+import pytest
 from faststream.redis import RedisBroker, RedisSentinelBroker, StreamSub
 
 from stoneage.store.redis.stream_readers import follow_sentinel
 from tests.faults.rig.engines import HOST, Node
 from tests.support.tools import tool
 from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.slow
 
 
 async def test_claim_min_idle_time_stops_the_subscriber_on_redis_7_0(spawner):

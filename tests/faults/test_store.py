@@ -157,6 +157,7 @@ async def test_a_listener_follows_its_slot_and_says_that_it_may_have_missed_some
     await listener.close()
 
 
+@pytest.mark.slow
 async def test_a_listener_replaces_a_connection_that_has_gone_silent(spawner):
     node = Node(spawner)
     link = await Link(lambda: node.port).open()

@@ -96,6 +96,7 @@ def test_without_feeding_games_wait_at_feeding_and_all_else_goes_on(apart):
     assert apart.api.get("/readyz").status_code == 200
 
 
+@pytest.mark.slow
 def test_a_move_for_a_stopped_service_is_queued_and_acts_once(apart):
     game = apart.api.create()
     seat, body = game.turn()

@@ -64,6 +64,7 @@ def test_a_name_is_erased_from_every_game_and_every_file(start_server, stoneage,
         assert stoneage("verify", saved(jsonl(export)), "--key", key).status == 0
 
 
+@pytest.mark.slow
 def test_one_seat_or_one_game_can_be_erased_alone(server):
     game, other = (server.api.create([{"name": n} for n in ("Al", "Bo", "Cy")]) for _ in range(2))
     for words, left in (

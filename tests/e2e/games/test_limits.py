@@ -69,6 +69,7 @@ def test_limits_hold_across_gateways_and_behind_a_proxy(gateways):
     until(lambda: turned_away() is None)
 
 
+@pytest.mark.slow
 def test_play_of_any_speed_is_never_limited(start_server):
     game = start_server(env={"move_tries": 2}).api.create(seed=SEED)
     assert game.play(stop=lambda view: view["round"] == 4)["round"] == 4
@@ -99,6 +100,7 @@ def test_near_its_memory_limit_redis_takes_no_new_game_and_running_ones_finish(s
     assert game.ended()["status"] == "finished"
 
 
+@pytest.mark.slow
 def test_a_day_and_the_archive_have_limits_of_their_own(start_server):
     api = start_server(env={"games_per_day": 1, "requests_per_minute": 2}).api
     running = api.create()

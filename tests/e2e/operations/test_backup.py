@@ -150,6 +150,7 @@ def test_a_restore_is_refused_beside_running_services(saved, restored):
     assert "stop the services" in one_line_failure(restored.command("restore", saved.file))
 
 
+@pytest.mark.slow
 def test_a_game_that_the_surviving_archive_has_seen_end_is_not_played_again(saved, target):
     target.env["archive"] = saved.server.data / "archive"
     assert "Left as the archive has them" in target.command("restore", saved.file).stdout
@@ -186,6 +187,7 @@ def test_a_damaged_backup_changes_nothing(saved, target, tmp_path):
     assert not (target.data / "archive").exists()
 
 
+@pytest.mark.slow
 def test_an_interrupted_restore_can_be_run_again_but_a_whole_one_cannot(saved, target):
     blocked = target.data / "archive" / saved.ended.id[-2:]
     blocked.parent.mkdir(parents=True)

@@ -56,6 +56,7 @@ def test_a_whole_game_is_told_signed_and_typed(platform, rival, new_receiver):
     assert others.heard == []
 
 
+@pytest.mark.slow
 def test_every_ending_is_told_with_its_reason(start_server, receiver):
     settings = {"start_within_seconds": 1, "idle_seconds": 5, "webhooks_allow_private": "true"}
     server = start_server(env=settings)

@@ -35,6 +35,7 @@ command.main()
 """
 
 
+@pytest.mark.slow
 def test_fitting_learns_what_every_player_knows():
     equations = solving.Equations()
     equations.add([selfplay.play(None, 2, 1, f"{game:064x}") for game in range(150)], 0)

@@ -104,6 +104,7 @@ def test_every_illegal_history_is_caught_and_with_the_signature_every_change(
     assert caught > ROUNDS // 5
 
 
+@pytest.mark.slow
 def test_a_running_game_with_no_seed_stands_the_same_abuse():
     honest, rng = eventful().lines[:150], random.Random(6)
     for attempt in range(3 * ROUNDS):
