@@ -23,15 +23,17 @@ from stoneage.rules.events import GameEnded
 SUBSCRIPTIONS = (Subscription(GameEnded),)
 """
 APP = """
+from collections.abc import Sequence
+
 from stoneage.messaging.service import Service
-from stoneage.store.queues.inbox import acknowledge
+from stoneage.store.queues.inbox import StreamEntry, acknowledge
 
 
 def create(context):
     service = Service(context, "applause")
 
     @service.on_inbox
-    async def applaud(partition, entries):
+    async def applaud(partition: int, entries: Sequence[StreamEntry]) -> None:
         for entry in entries:
             print(f"Bravo, {entry.game}!", flush=True)
         await acknowledge(context.redis, partition, service.name, entries)
