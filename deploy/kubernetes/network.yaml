@@ -25,4 +25,3 @@ spec:
           # Some controllers refuse a dot in a path of any other type.
           - {path: /openapi.json, pathType: ImplementationSpecific, backend: *gateway}
           - {path: /asyncapi.json, pathType: ImplementationSpecific, backend: *gateway}
-          - {path: /docs.css, pathType: ImplementationSpecific, backend: *gateway}

@@ -13,12 +13,14 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocket
 
 from stoneage.archive.files import ArchiveError
-from stoneage.config.settings import Settings
 from stoneage.gameplay.rule_service import RuleService
 from stoneage.gateway.dependencies import Dependencies
+from stoneage.gateway.documents import webhooks as webhook_requests
+from stoneage.gateway.documents.openapi import DESCRIPTION
 from stoneage.gateway.documents.routes import add_documents
 from stoneage.gateway.protocol.errors import ErrorCode, Problem, malformed
-from stoneage.gateway.routes import games, history, platform, play, seats, server, webhooks
+from stoneage.gateway.protocol.headers import security_headers
+from stoneage.gateway.routes import games, history, lobby, platform, play, seats, server, webhooks
 from stoneage.gateway.routes.pages import add_pages
 from stoneage.gateway.routes.websocket import GameSocket
 from stoneage.store.redis.errors import RedisUnavailableError
@@ -26,13 +28,15 @@ from stoneage.store.redis.outage import Outage
 
 _SOCKET_PATH = re.compile(r"/v1/games/([^/]+)/ws")
 # The busiest routes are tried first.
-_ROUTERS = [each.router for each in (play, games, seats, history, platform, webhooks, server)]
+_ROUTERS = [
+    each.router for each in (play, games, lobby, seats, history, platform, webhooks, server)
+]
 
 
 def build(deps: Dependencies, rule_services: Sequence[RuleService] = ()) -> ASGIApp:
     settings = deps.context.settings
-    prefix, headers = settings.path_prefix, _headers(settings)
-    api = _for_origins(_fastapi(deps, rule_services), settings.embed_origins)
+    prefix, headers = settings.path_prefix, security_headers(settings.embed_origins)
+    api = _with_cors(_fastapi(deps, rule_services), settings.embed_origins)
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         # A proxy may pass the prefix on, or strip it.
@@ -42,15 +46,14 @@ def build(deps: Dependencies, rule_services: Sequence[RuleService] = ()) -> ASGI
         scope.update(root_path=prefix, path=prefix + path)
         if scope["type"] == "websocket":
             found = _SOCKET_PATH.fullmatch(path)
-            await GameSocket(
-                deps, found[1] if found else "", WebSocket(scope, receive, send)
-            ).serve()
+            socket = WebSocket(scope, receive, send)
+            await GameSocket(deps, found[1] if found else "", socket).serve()
             return
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 own = {name for name, _ in message["headers"]}
-                # Files are checked against their ETag; anything else may be for one seat only.
+                # Files are revalidated by ETag. Any other answer may hold one seat's secrets.
                 caching = b"no-cache" if path.startswith("/static/") else b"no-store"
                 added = (*headers, (b"cache-control", caching))
                 message["headers"] = [*message["headers"], *[h for h in added if h[0] not in own]]
@@ -61,7 +64,7 @@ def build(deps: Dependencies, rule_services: Sequence[RuleService] = ()) -> ASGI
     return app
 
 
-def _for_origins(api: ASGIApp, origins: Sequence[str]) -> ASGIApp:
+def _with_cors(api: ASGIApp, origins: Sequence[str]) -> ASGIApp:
     """A page that may embed the table may call the API too."""
     if not origins:
         return api
@@ -79,13 +82,19 @@ def _fastapi(deps: Dependencies, rule_services: Sequence[RuleService]) -> FastAP
     api = FastAPI(
         title="stoneage",
         version=version("stoneage"),
+        description=DESCRIPTION,
+        servers=[{"url": prefix or "/"}],
+        webhooks=webhook_requests.router,
+        generate_unique_id_function=lambda route: route.name,
+        separate_input_output_schemas=False,
+        # `add_documents` serves the document, without holding up the event loop.
         openapi_url=None,
         redirect_slashes=False,
     )
     api.state.deps = deps
     for router in _ROUTERS:
         api.include_router(router)
-    add_documents(api, prefix, rule_services)
+    add_documents(api, deps.context.settings, rule_services)
     add_pages(api, prefix)
     outage = Outage("gateway")
 
@@ -106,7 +115,7 @@ def _fastapi(deps: Dependencies, rule_services: Sequence[RuleService]) -> FastAP
 
 
 def _methods_at(path: str) -> list[str]:
-    """Starlette names only those of the first route with that path."""
+    """Every method that a path takes. Starlette's `Allow` has only those of its first route."""
     routes = [route for router in _ROUTERS for route in router.routes if isinstance(route, Route)]
     found = [route for route in routes if route.path_regex.match(path)]
     return sorted({method for route in found for method in route.methods or ()})
@@ -127,20 +136,3 @@ def _problem_for(error: Exception) -> Problem:
         case HTTPException():
             return Problem(ErrorCode.NOT_FOUND)
     return Problem(ErrorCode.INTERNAL_ERROR)
-
-
-def _headers(settings: Settings) -> list[tuple[bytes, bytes]]:
-    policy = (
-        "default-src 'self'",
-        "img-src 'self' data:",
-        "object-src 'none'",
-        "base-uri 'self'",
-        "form-action 'self'",
-        "require-trusted-types-for 'script'",
-        " ".join(("frame-ancestors", "'self'", *settings.embed_origins)),
-    )
-    return [
-        (b"content-security-policy", "; ".join(policy).encode()),
-        (b"x-content-type-options", b"nosniff"),
-        (b"referrer-policy", b"no-referrer"),
-    ]

@@ -61,7 +61,7 @@ class Client:
 
     def seat(self, game: str, number: int, token: str | None) -> Seat:
         """A seat whose token is at hand, from `create` or from an earlier run."""
-        # Only what is plainly wrong: a later server's tokens may look different.
+        # Rejects only an invitation or another seat's token: a later server's may look different.
         if not token or re.match(rf"invite\d_|seat(?!{number}_)\d_", token):
             raise ValueError(f"that is not the token of seat {number}; an invitation needs `join`")
         return Seat(self._transport, game, number, token)
@@ -124,7 +124,7 @@ class Client:
         return self._transport.get(platforms.Webhooks, "webhooks", self._key).webhooks
 
     def delete_webhook(self, webhook: str) -> None:
-        """One that is gone already is no error: an earlier try may have removed it."""
+        """A webhook that does not exist is no error, since an earlier try may have removed it."""
         try:
             self._transport.send("DELETE", f"webhooks/{webhook}", self._key)
         except ApiError as error:

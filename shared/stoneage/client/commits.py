@@ -1,4 +1,4 @@
-"""Commits as the client reads them: a later server may have more to tell."""
+"""Commits as the client reads them, with room for the events and causes of later releases."""
 
 from typing import Annotated
 

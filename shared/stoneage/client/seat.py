@@ -8,12 +8,12 @@ from stoneage.rules.moves import Move
 from stoneage.schemas.answers import LegalMoves, Receipt
 from stoneage.schemas.view import View
 
-# The clock, or the end of the game, came first.
-_TOO_LATE = ("already_answered", "decision_not_open", "resigned")
+# Refusals that mean that the clock moved for this seat, or the game ended, before the move came.
+_TOO_LATE_CODES = ("already_answered", "decision_not_open", "resigned")
 
 
 class Seat:
-    """Keep `game`, `number` and `token`, and `Client.seat` gives it again in a later run."""
+    """To resume in a later run, save `game`, `number` and `token`, and call `Client.seat`."""
 
     def __init__(self, transport: Transport, game: str, number: int, token: str) -> None:
         self.game = game
@@ -31,8 +31,8 @@ class Seat:
 
     def move(self, decision: int, move: Move | Mapping[str, Any]) -> Receipt:
         """Returns once the move is on the server's disk."""
-        spelled = dict(move) if isinstance(move, Mapping) else move.model_dump(mode="json")
-        body = {"decision": decision, "move": spelled}
+        data = dict(move) if isinstance(move, Mapping) else move.model_dump(mode="json")
+        body = {"decision": decision, "move": data}
         return self._transport.post(Receipt, f"{self._path}/moves", self.token, body)
 
     def resign(self) -> Receipt:
@@ -56,7 +56,7 @@ class Seat:
         try:
             self.move(decision, move)
         except ApiError as error:
-            if error.code not in _TOO_LATE:
+            if error.code not in _TOO_LATE_CODES:
                 raise
 
     def _come_back(self) -> None:

@@ -17,8 +17,8 @@ TIMEOUT = httpx.Timeout(35.0, connect=5.0)
 FIRST_PAUSE_SECONDS = 0.1
 LONGEST_PAUSE_SECONDS = 3.0
 
-_NO_OUTCOME_YET = (202, 429, 502, 503, 504)
-_PASSING_ERRORS = (httpx.TimeoutException, httpx.NetworkError, httpx.RemoteProtocolError)
+_RETRY_STATUSES = (202, 429, 502, 503, 504)
+_TRANSIENT_ERRORS = (httpx.TimeoutException, httpx.NetworkError, httpx.RemoteProtocolError)
 
 
 class ApiError(Exception):
@@ -62,22 +62,22 @@ class Transport:
             pause = min(LONGEST_PAUSE_SECONDS, FIRST_PAUSE_SECONDS * 2 ** min(failures, 10))
             try:
                 response = self._http.send(request)
-            except _PASSING_ERRORS as cause:
+            except _TRANSIENT_ERRORS as cause:
                 error = ApiError(
                     0, "unreachable", f"{self._http.base_url.netloc.decode()}: {cause}"
                 )
             else:
-                if response.is_success and response.status_code not in _NO_OUTCOME_YET:
+                if response.is_success and response.status_code not in _RETRY_STATUSES:
                     return response
                 error = _error_in(response)
-                if error.status not in _NO_OUTCOME_YET:
+                if error.status not in _RETRY_STATUSES:
                     break
                 asked = response.headers.get("retry-after", "")
                 pause = int(asked) if asked.isdecimal() else pause
             give_up = give_up or time.monotonic() + self._patience
             if time.monotonic() + pause > give_up:
                 break
-            # Spread out, so that a restarted server does not meet every client at once.
+            # Jitter keeps all clients from reaching a restarted server at the same moment.
             time.sleep(pause * random.uniform(1, 1.25))
         raise error
 

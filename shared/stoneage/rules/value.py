@@ -8,6 +8,12 @@ from pydantic import BaseModel, ConfigDict, Field
 SINCE_FORMAT = "x-since-format"
 
 
+def _require_tags(schema: dict[str, Any]) -> None:
+    """A tag such as `type` has a default for the code's sake, but JSON must always have it."""
+    tags = [name for name, field in schema["properties"].items() if "const" in field]
+    schema["required"] = list(dict.fromkeys([*tags, *schema.get("required", ())]))
+
+
 class Value(BaseModel):
     """Immutable data. Each schema is built on first use, so that commands start quickly."""
 
@@ -16,6 +22,7 @@ class Value(BaseModel):
         extra="forbid",
         defer_build=True,
         json_schema_serialization_defaults_required=True,
+        json_schema_extra=_require_tags,
     )
 
     # The first format of the log that may hold this type. A new event or cause overrides it.

@@ -16,12 +16,13 @@ ChosenRules = Annotated[
 
 
 class Schema(BaseModel):
-    """A later release may add fields, so those unknown are passed over."""
+    """Unknown fields are ignored, since a later release may add some."""
 
     model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
 
 
-# The context of a reader whose server may be of a later release.
+# The validation context of the client, whose server may be of a later release. It turns on
+# EXTENSIBLE.
 TOLERANT = object()
 
 
@@ -41,5 +42,6 @@ def _with_attributes(value: Any) -> Any:
     return [*map(_with_attributes, value)] if isinstance(value, list) else value
 
 
-# Marks a set of words or types that a later release may add to.
+# Marks a Literal or a tagged union that a later release may add to. Under TOLERANT, an unknown
+# value is kept as it was sent, with its fields as attributes.
 EXTENSIBLE = WrapValidator(_known_or_as_sent)

@@ -103,6 +103,17 @@ class EndedEvent(Schema):
     data: EndFacts
 
 
+class SignatureHeaders(Schema):
+    """The headers of a delivery, as Standard Webhooks specifies them."""
+
+    id: str = Field(alias="webhook-id")
+    """The same for every attempt at one event."""
+    timestamp: str = Field(alias="webhook-timestamp")
+    """When this attempt was made, in seconds since 1970."""
+    signature: str = Field(alias="webhook-signature")
+    """`v1,` and the HMAC-SHA256 that Standard Webhooks specifies."""
+
+
 WebhookEvent = Annotated[StartedEvent | TurnEvent | EndedEvent, Field(discriminator="type")]
 WEBHOOK_EVENTS = {"game.started": StartedEvent, "game.turn": TurnEvent, "game.ended": EndedEvent}
 

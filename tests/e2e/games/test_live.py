@@ -88,6 +88,29 @@ def test_a_socket_that_cannot_be_served_is_told_why_and_closed(server, hello, go
     assert closed.value.rcvd.code == code
 
 
+def test_messages_sent_without_waiting_are_answered_in_order(server):
+    game = server.api.create(seed=SEED)
+    seat, body = game.turn()
+    with open_socket(game, seat) as mine:
+        for message in (body, {"type": "ping"}, {**body, "decision": 9}, {"type": "ping"}):
+            mine.send(message)
+        answers = [mine.next("accepted", "retry", "refused", "pong") for _ in range(4)]
+    assert [answer.get("decision") for answer in answers] == [1, None, 9, None]
+
+
+def test_a_message_far_too_large_closes_the_socket_and_is_no_fault(start_server):
+    server = start_server()
+    game = server.api.create(seed=SEED)
+    seat, body = game.turn()
+    with open_socket(game, seat) as mine, pytest.raises(ConnectionClosed) as closed:
+        mine.send(body)
+        mine.send(" " * 70_000)
+        mine.next("error")
+    assert closed.value.rcvd.code == 1009
+    assert server.stop() == 0
+    assert "Traceback" not in server.output
+
+
 def test_a_socket_shows_a_newcomers_name(server):
     game = server.api.create([{"name": "Ada"}, {}, {}])
     with open_socket(game, 0) as socket:

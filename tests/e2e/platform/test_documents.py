@@ -9,10 +9,11 @@ import jsonschema
 import pytest
 
 from stoneage.feeding.app import SERVICE as FEEDING
-from stoneage.gateway.documents.models import PROBLEMS
+from stoneage.gateway.protocol.errors import ErrorCode
 from stoneage.history.ids import partition_of
 from stoneage.rules.events import Event
 from stoneage.rules.moves import Move
+from stoneage.rules.refusals import Refusal
 from stoneage.schemas import answers, messages, platforms
 from stoneage.schemas.view import View
 from stoneage.store.keys import keys_of
@@ -134,7 +135,9 @@ def test_every_move_event_and_error_is_typed_and_every_reference_resolves(openap
         schemas = document["components"]["schemas"]
         for model in (*get_args(Move), *get_args(Event)):
             assert "type" in schemas[model.__name__]["required"]
-        assert schemas["Problem"]["properties"]["code"]["enum"] == [n.lower() for n in PROBLEMS]
+        assert schemas["Problem"]["properties"]["code"]["enum"] == [
+            code.name.lower() for code in (*ErrorCode, *Refusal)
+        ]
         for schema in schemas.values():
             jsonschema.Draft202012Validator.check_schema(schema)
         for pointer in set(re.findall(r'"\$ref": "#/([^"]+)"', json.dumps(document))):

@@ -17,7 +17,7 @@ from tests.faults.rig.engines import free_port
 from tests.support.api import Api
 from tests.support.platforms import add_key
 from tests.support.tools import tool
-from tests.support.waiting import PATIENCE_SECONDS, until
+from tests.support.waiting import until
 
 ROOT = Path(__file__).parents[3]
 WALK_THROUGH = (ROOT / "docs/platforms.md").read_text(encoding="utf-8")
@@ -96,11 +96,13 @@ def test_the_portal_embeds_the_table_behind_a_proxy_and_records_the_result(
     assert Api(portal).post("/hook", json={"data": {}}).status_code == 400
 
     docs = ada.visit(f"{public}/docs")
-    docs("#create_game summary").click()
-    docs('#create_game a[href="#NewGame"]').click()
-    expect(docs("#NewGame")).to_be_in_viewport(timeout=PATIENCE_SECONDS * 1000)
+    route = docs("#operations-server-server")
+    route.locator(".opblock-summary-control").click()
+    for button in ("Try it out", "Execute"):
+        route.get_by_role("button", name=button).click()
+    expect(route.locator(".live-responses-table")).to_contain_text("keys_only")
     loaded = docs.page.evaluate("performance.getEntriesByType('resource').map(each => each.name)")
-    assert f"{public}/docs.css" in loaded
+    assert f"{public}/v1/server" in loaded
     assert all(address.startswith(public) for address in loaded)
     assert Api(public).get("/metrics").status_code == 404
     assert Api(public).get("/openapi.json").json()["servers"] == [{"url": "/stoneage"}]

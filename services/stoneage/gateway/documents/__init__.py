@@ -1,1 +1,1 @@
-"""OpenAPI, AsyncAPI and the page that shows both, generated from the code."""
+"""The OpenAPI and AsyncAPI documents, and the page at /docs."""

@@ -1,35 +1,36 @@
-"""The documents that describe the API. Each is made when it is first asked for, and kept."""
+"""Serves the documents that describe the API."""
 
 import asyncio
 from collections.abc import Sequence
 from functools import cache
 
+import orjson
 from fastapi import FastAPI, Request, Response
 
+from stoneage.config.settings import Settings
 from stoneage.gameplay.rule_service import RuleService
-
-_MEDIA_TYPES = {
-    "/openapi.json": "application/json",
-    "/asyncapi.json": "application/json",
-    "/docs": "text/html",
-    "/docs.css": "text/css",
-}
+from stoneage.gateway.documents.asyncapi import asyncapi
+from stoneage.gateway.documents.openapi import openapi
+from stoneage.gateway.documents.swagger import add_swagger_ui
 
 
-def add_documents(api: FastAPI, path_prefix: str, rule_services: Sequence[RuleService]) -> None:
-    making = asyncio.Lock()
+def add_documents(api: FastAPI, settings: Settings, rule_services: Sequence[RuleService]) -> None:
+    """Writing them would hold up every game, so it is done in a thread, once, when first asked."""
+    prefix, writing = settings.path_prefix, asyncio.Lock()
 
     @cache
-    def files() -> dict[str, bytes]:
-        from stoneage.gateway.documents.files import render  # Slow, and not needed to start.
-
-        return render(api, path_prefix, rule_services)
+    def written() -> dict[str, bytes]:
+        return {
+            "/openapi.json": orjson.dumps(openapi(api)),
+            "/asyncapi.json": orjson.dumps(asyncapi(api.version, prefix, rule_services)),
+        }
 
     async def document(request: Request) -> Response:
-        path = request.scope["path"].removeprefix(path_prefix)
-        async with making:
-            made = await asyncio.to_thread(files)
-        return Response(made[path], media_type=_MEDIA_TYPES[path])
+        async with writing:
+            documents = await asyncio.to_thread(written)
+        path = request.scope["path"].removeprefix(prefix)
+        return Response(documents[path], media_type="application/json")
 
-    for path in _MEDIA_TYPES:
+    for path in ("/openapi.json", "/asyncapi.json"):
         api.add_route(path, document, include_in_schema=False)
+    add_swagger_ui(api, settings)

@@ -11,9 +11,9 @@ MAX_BATCH = 200
 
 
 class Batcher(Generic[Item, Result]):
-    """One call is under way for each partition; what arrives meanwhile goes in the next.
+    """At most one call runs for each partition. Items that arrive meanwhile go in the next call.
 
-    `send` gives None for an item whose result is to come from elsewhere.
+    `send` gives each item's result, or None to leave its future for someone else to complete.
     """
 
     def __init__(

@@ -18,9 +18,10 @@ from stoneage.rules.causes import Answer
 from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context
 from stoneage.store.events.durability import CommitRef
-from stoneage.store.queues.submit import Routing, Submission, submission
+from stoneage.store.queues.submit import Routing, Submission, submit
 
 ANSWER_SECONDS = 3.0
+# Moves that change nothing are limited for each seat within this span.
 TRIES_WINDOW_SECONDS = 10
 
 
@@ -36,7 +37,7 @@ class MoveSubmitter:
         self._accepted = metrics.MOVES.labels("gateway")
 
     async def submit(self, game: str, claims: TokenClaims, moving: Moving) -> CommitRef | None:
-        """The receipt once the move is safe; None if its outcome is not known yet."""
+        """The move's commit, once it is durable; None if the outcome is not known yet."""
         started = time.perf_counter()
         answer = Answer(by="player", seat=claims.seat, decision=moving.decision, move=moving.move)
         partition = partition_of(game)
@@ -45,22 +46,24 @@ class MoveSubmitter:
         self._batcher.add(partition, Submission(game, answer, claims.reissues, reply_to), answered)
         reply = await answered or {}
         if "seq" in reply:
-            receipt: CommitRef | None = CommitRef(game, reply["seq"], reply["hash"])
+            commit: CommitRef | None = CommitRef(game, reply["seq"], reply["hash"])
         else:
             try:
-                receipt = await self._without_receipt(game, answer, reply)
+                commit = await self._resolve_without_commit(game, answer, reply)
             except Problem as problem:
                 metrics.REFUSALS.labels("gateway", problem.code.name.lower()).inc()
                 raise
-        if receipt is None or not await self._durability.is_durable(receipt):
+        if commit is None or not await self._durability.is_durable(commit):
             return None
         self._accepted.inc()
         metrics.MOVE_SECONDS.observe(time.perf_counter() - started)
         if self._context.settings.log_moves:
-            self._log.info("accepted", game=game, seq=receipt.seq, decision=answer.decision)
-        return receipt
+            self._log.info("accepted", game=game, seq=commit.seq, decision=answer.decision)
+        return commit
 
-    async def _without_receipt(self, game: str, answer: Answer, reply: Reply) -> CommitRef | None:
+    async def _resolve_without_commit(
+        self, game: str, answer: Answer, reply: Reply
+    ) -> CommitRef | None:
         routing: Routing = reply.get("routing", b"queued")
         if routing == b"revoked":
             raise Problem(ErrorCode.BAD_TOKEN)
@@ -70,11 +73,11 @@ class MoveSubmitter:
         refusal = Refusal[reply["refusal"]] if "refusal" in reply else None
         if refusal is not None and refusal is not Refusal.DECISION_NOT_OPEN:
             raise Problem(refusal)
-        # The decision is closed, or the answer went missing: the log knows.
-        receipt = await self._earlier_answer(game, answer)
-        if receipt is None and (refusal is not None or routing == b"closed"):
+        # The decision is closed, or no reply came. The log shows whether this move answered it.
+        commit = await self._earlier_answer(game, answer)
+        if commit is None and (refusal is not None or routing == b"closed"):
             raise Problem(Refusal.DECISION_NOT_OPEN)
-        return receipt
+        return commit
 
     async def _earlier_answer(self, game: str, answer: Answer) -> CommitRef | None:
         commit = await self._context.logs.answer_to(game, answer.decision)
@@ -86,12 +89,12 @@ class MoveSubmitter:
         return CommitRef(game, commit["seq"], commit["hash"])
 
     async def _send_batch(self, partition: int, moves: list[Submission]) -> list[Reply | None]:
-        """A move that is queued will be answered by its service."""
+        """None for each move that was queued, since its reply will come from a rule service."""
         window = int(time.time()) // TRIES_WINDOW_SECONDS
-        command = submission(partition, moves, window, self._context.settings.move_tries)
+        most_tries = self._context.settings.move_tries
         try:
-            routings: list[Routing] = await self._context.redis.call(partition, *command)
+            routings = await submit(self._context.redis, partition, moves, window, most_tries)
         finally:
-            # Not sooner: a move must never be called queued before it is.
+            # The timeout starts only here, or a client could be told "queued" before its move is.
             self._request_client.limit([move.reply for move in moves], ANSWER_SECONDS)
         return [None if each == b"queued" else {"routing": each} for each in routings]

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 from urllib.parse import urlsplit
 
 from pydantic import (
@@ -18,7 +18,7 @@ from pydantic import (
 
 from stoneage.rules.chance import NONCE_PATTERN, SEED_PATTERN
 from stoneage.rules.events import Clock
-from stoneage.rules.house_rules import HouseRules
+from stoneage.rules.house_rules import HouseRules, kind_of
 from stoneage.rules.moves import TaggedMove
 from stoneage.rules.seats import MAX_PLAYERS, MIN_PLAYERS
 from stoneage.store.platforms.webhooks import EVENT_TYPES, EventType
@@ -34,7 +34,8 @@ BOT_LEVELS: tuple[str, ...] = get_args(BotLevel)
 # These reorder the text that follows them. Joiners and marks, which scripts need, are allowed.
 _DIRECTION_OVERRIDES = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
-# For the documents: `_plain_text`, which has better words for a refusal, as near as patterns go.
+# The pattern in the OpenAPI document, as close to `_plain_text` as a pattern can be. Requests are
+# checked by the function, which gives a clearer error.
 _CONTROL = r"\u0000-\u001f\u007f-\u009f\u2028-\u202e\u2066-\u2069"
 _BLANK = (
     r" \u00a0\u00ad\u0600-\u0605\u061c\u06dd\u070f\u0890\u0891\u08e2\u1680\u180e\u2000-\u200f"
@@ -54,7 +55,7 @@ def _plain_text(name: str) -> str:
     return name.strip()
 
 
-def _dialable(url: str) -> str:
+def _valid_url(url: str) -> str:
     if not re.fullmatch(_URL_PATTERN, url):
         raise ValueError("a URL is http:// or https://, a host and a path, in ASCII, with no login")
     _ = urlsplit(url).port  # Raises ValueError for a port or an IPv6 address that cannot be.
@@ -70,9 +71,25 @@ Ref = Annotated[StrictStr, Field(min_length=1, max_length=MAX_REF_LENGTH)]
 Url = Annotated[
     StrictStr,
     Field(max_length=MAX_URL_LENGTH, json_schema_extra={"pattern": _URL_PATTERN}),
-    AfterValidator(_dialable),
+    AfterValidator(_valid_url),
 ]
 Seq = Annotated[int, Field(strict=True, ge=0, le=MAX_SEQ)]
+
+
+def _house_rules_fit_the_seats(schema: dict[str, Any]) -> None:
+    """Says in JSON Schema what `HouseRules.check_seats` checks."""
+    schema["allOf"] = []
+    for players in range(MIN_PLAYERS, MAX_PLAYERS + 1):
+        one_each = {"minItems": players, "maxItems": players}
+        limits = {"number_per_seat": one_each, "seat": {"maximum": players - 1}}
+        kinds = {name: kind_of(name) for name in HouseRules.model_fields}
+        rules = {name: limits[kind] for name, kind in kinds.items() if kind in limits}
+        schema["allOf"].append(
+            {
+                "if": {"properties": {"seats": one_each}},
+                "then": {"properties": {"house_rules": {"properties": rules}}},
+            }
+        )
 
 
 class Body(BaseModel):
@@ -89,6 +106,8 @@ class NewSeat(Body):
 
 class NewGame(Body):
     """A game to create."""
+
+    model_config = ConfigDict(json_schema_extra=_house_rules_fit_the_seats)
 
     seats: list[NewSeat] = Field(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)
     seed: StrictStr | None = Field(

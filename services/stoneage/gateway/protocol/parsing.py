@@ -1,5 +1,6 @@
 """Reading JSON from clients, within stated limits."""
 
+import codecs
 from collections.abc import Callable, Coroutine
 from typing import Any
 
@@ -15,19 +16,23 @@ MAX_DEPTH = 16
 
 
 def parse(text: bytes | str) -> Any:
-    """The data, or else the error: that is told only after the token has been checked."""
+    """The data. Text that is not JSON is returned as its error, and not raised.
+
+    No model accepts an error, so it is reported with the body's other faults, after the token has
+    been checked.
+    """
     if len(text) > MAX_BODY_BYTES:
         raise _too_large()
     try:
-        return _settled(orjson.loads(text), MAX_DEPTH)
+        return _normalised(orjson.loads(text), MAX_DEPTH)
     except orjson.JSONDecodeError as error:
         if "depth" in error.msg or "recursion" in error.msg:
             raise _too_deep() from None
         return error
 
 
-def _settled(data: Any, depth: int) -> Any:
-    """To JSON and its schemas, 2.0 is the integer 2."""
+def _normalised(data: Any, depth: int) -> Any:
+    """Checks the depth, and turns 2.0 into 2, since JSON Schema counts both as integers."""
     kind = type(data)
     if kind is float and data.is_integer():
         return int(data)
@@ -36,8 +41,8 @@ def _settled(data: Any, depth: int) -> Any:
     if depth == 0:
         raise _too_deep()
     if kind is list:
-        return [_settled(each, depth - 1) for each in data]
-    return {name: _settled(each, depth - 1) for name, each in data.items()}
+        return [_normalised(each, depth - 1) for each in data]
+    return {name: _normalised(each, depth - 1) for name, each in data.items()}
 
 
 def _too_deep() -> Problem:
@@ -60,16 +65,24 @@ class JsonRoute(APIRoute):
             body = await _read(request)
             headers = [pair for pair in request.scope["headers"] if pair[0] != b"content-type"]
             request.scope["headers"] = [*headers, (b"content-type", b"application/json")]
-            return await handle(_Parsed(request, body))
+            return await handle(_ParsedRequest(request, body))
 
         return handler
 
 
-class _Parsed(Request):
-    def __init__(self, request: Request, body: bytes) -> None:
+class _ParsedRequest(Request):
+    """FastAPI gets a request's body from these two methods."""
+
+    def __init__(self, request: Request, content: bytes) -> None:
         super().__init__(request.scope, request.receive)
-        self._body = body
-        self._json = parse(body.removeprefix(b"\xef\xbb\xbf")) if body else None
+        self._content = content
+        self._data = parse(content.removeprefix(codecs.BOM_UTF8)) if content else None
+
+    async def body(self) -> bytes:
+        return self._content
+
+    async def json(self) -> Any:
+        return self._data
 
 
 async def _read(request: Request) -> bytes:

@@ -1,9 +1,9 @@
-"""What routes have in common: finding the game, reading the token, and answering with JSON."""
+"""FastAPI dependencies that find out who is asking, and about which game."""
 
 from typing import Annotated, Any, NamedTuple
 
-import orjson
-from fastapi import APIRouter, Depends, Path, Request, Response
+from fastapi import APIRouter, Depends, Path, Request, Security
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from stoneage.gateway.access import tokens
 from stoneage.gateway.access.limits import address_of
@@ -11,60 +11,43 @@ from stoneage.gateway.access.tokens import TokenClaims
 from stoneage.gateway.dependencies import Dependencies
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.gateway.protocol.parsing import JsonRoute
+from stoneage.history.ids import GAME_ID_PATTERN
 from stoneage.history.record import Record
 from stoneage.store.platforms import api_keys
 
+_TOKEN = HTTPBearer(
+    scheme_name="token",
+    description="A seat's token, or an open seat's invitation.",
+    auto_error=False,
+)
+_KEY = HTTPBearer(
+    scheme_name="key",
+    description="A platform's API key, from `stoneage keys add`.",
+    auto_error=False,
+)
+# Both read the same header. Which of them a route depends on decides what OpenAPI says of it.
+Credentials = HTTPAuthorizationCredentials | None
+_Token = Annotated[Credentials, Security(_TOKEN)]
+_Key = Annotated[Credentials, Security(_KEY)]
+# A route's `openapi_extra`, if it may be called with no `Authorization` too.
+BEARER_OPTIONAL: dict[str, Any] = {"security": [{}]}
 
-def new_router(tag: str) -> APIRouter:
-    return APIRouter(route_class=JsonRoute, tags=[tag])
-
-
-def json_response(data: Any, status: int = 200) -> Response:
-    body = data if isinstance(data, bytes) else orjson.dumps(data)
-    return Response(body, status, media_type="application/json")
-
-
-def dependencies_of(request: Request) -> Dependencies:
-    deps: Dependencies = request.app.state.deps
-    return deps
-
-
-def _bearer(request: Request) -> str | None:
-    """None with no `Authorization`; empty with one of another kind."""
-    if (header := request.headers.get("authorization")) is None:
-        return None
-    scheme, _, credentials = header.partition(" ")
-    return credentials.strip() if scheme.lower() == "bearer" else ""
+# The pattern is only documented: an id that does not match it gets 404, not 422.
+_GameId = Annotated[str, Path(alias="id", json_schema_extra={"pattern": GAME_ID_PATTERN})]
 
 
-async def _key(request: Request) -> str | None:
-    """The id of the request's API key; None if it has no `Authorization`."""
-    if (bearer := _bearer(request)) is None:
-        return None
-    key = await api_keys.identify(dependencies_of(request).context.redis, bearer)
-    if key is None:
-        raise Problem(ErrorCode.BAD_KEY)
-    return key
+class PlatformRequest(NamedTuple):
+    """The context of a request that needs an API key, and is not about one game."""
 
-
-class Platform(NamedTuple):
     deps: Dependencies
     key: str
 
 
-async def _platform(request: Request) -> Platform:
-    if (key := await _key(request)) is None:
-        raise Problem(ErrorCode.BAD_KEY)
-    await dependencies_of(request).limits.costly_request(address_of(request.scope), key)
-    return Platform(dependencies_of(request), key)
-
-
-OptionalKey = Annotated[str | None, Depends(_key)]
-AsPlatform = Annotated[Platform, Depends(_platform)]
-
-
 class GameRequest(NamedTuple):
-    """A request about one game: with a token, with the API key that created it, or with neither."""
+    """The context of a request about one game.
+
+    It has a token's `claims`, or the id of the API `key` that created the game, or neither.
+    """
 
     deps: Dependencies
     address: str
@@ -82,15 +65,52 @@ class GameRequest(NamedTuple):
 
     @property
     def player(self) -> TokenClaims:
+        """Raises 401 unless the request has a seat's token."""
         if self.claims is None or self.claims.kind != "seat":
             raise Problem(ErrorCode.BAD_TOKEN)
         return self.claims
 
 
-async def _call(request: Request, game: Annotated[str, Path(alias="id")]) -> GameRequest:
-    deps, bearer = dependencies_of(request), _bearer(request)
-    address, claims = address_of(request.scope), None
-    key = await _key(request) if bearer and bearer.startswith(api_keys.PREFIX) else None
+def new_router(tag: str) -> APIRouter:
+    return APIRouter(route_class=JsonRoute, tags=[tag])
+
+
+def dependencies_of(request: Request) -> Dependencies:
+    deps: Dependencies = request.app.state.deps
+    return deps
+
+
+def _bearer(request: Request, credentials: Credentials) -> str | None:
+    """None with no `Authorization`. A header of another kind gives "", which no check accepts."""
+    if credentials is not None:
+        return credentials.credentials.strip()
+    return "" if "authorization" in request.headers else None
+
+
+async def _optional_key(request: Request, credentials: _Key) -> str | None:
+    """The id of the request's API key; None if it has no `Authorization`."""
+    if (bearer := _bearer(request, credentials)) is None:
+        return None
+    key = await api_keys.identify(dependencies_of(request).context.redis, bearer)
+    if key is None:
+        raise Problem(ErrorCode.BAD_KEY)
+    return key
+
+
+async def _as_platform(request: Request, credentials: _Key) -> PlatformRequest:
+    if (key := await _optional_key(request, credentials)) is None:
+        raise Problem(ErrorCode.BAD_KEY)
+    deps = dependencies_of(request)
+    await deps.limits.costly_request(address_of(request.scope), key)
+    return PlatformRequest(deps, key)
+
+
+async def _identify(request: Request, game: str, credentials: Credentials) -> GameRequest:
+    """Raises if the bearer is neither a token of this game nor the API key that created it."""
+    deps, bearer = dependencies_of(request), _bearer(request, credentials)
+    address, claims, key = address_of(request.scope), None, None
+    if bearer and bearer.startswith(api_keys.PREFIX):
+        key = await _optional_key(request, credentials)
     record = await deps.record_for(game, address, key)
     if key is not None and key != record.owner:
         raise Problem(ErrorCode.NOT_YOUR_GAME)
@@ -99,18 +119,35 @@ async def _call(request: Request, game: Annotated[str, Path(alias="id")]) -> Gam
     return GameRequest(deps, address, game, record, claims, key)
 
 
-AsAnyone = Annotated[GameRequest, Depends(_call)]
+async def _as_anyone(request: Request, game: _GameId, token: _Token, _: _Key) -> GameRequest:
+    return await _identify(request, game, token)
 
 
-async def _seated(call: AsAnyone) -> GameRequest:
-    return call._replace(claims=call.player)
+async def _as_guest(request: Request, game: _GameId, invitation: _Token) -> GameRequest:
+    return await _identify(request, game, invitation)
 
 
-async def _owning(call: AsAnyone) -> GameRequest:
+async def _as_player(request: Request, game: _GameId, token: _Token) -> GameRequest:
+    call = await _identify(request, game, token)
+    if call.seat is None:
+        raise Problem(ErrorCode.BAD_TOKEN)
+    return call
+
+
+async def _as_owner(request: Request, game: _GameId, key: _Key) -> GameRequest:
+    call = await _identify(request, game, key)
     if call.key is None:
         raise Problem(ErrorCode.BAD_KEY)
     return call
 
 
-AsPlayer = Annotated[GameRequest, Depends(_seated)]
-AsOwner = Annotated[GameRequest, Depends(_owning)]
+OptionalKey = Annotated[str | None, Depends(_optional_key)]
+AsPlatform = Annotated[PlatformRequest, Depends(_as_platform)]
+# With a token, with the game's API key, or with neither.
+AsAnyone = Annotated[GameRequest, Depends(_as_anyone)]
+# With an invitation or, for a public game, without.
+AsGuest = Annotated[GameRequest, Depends(_as_guest)]
+# With a seat's token.
+AsPlayer = Annotated[GameRequest, Depends(_as_player)]
+# With the API key that created the game.
+AsOwner = Annotated[GameRequest, Depends(_as_owner)]

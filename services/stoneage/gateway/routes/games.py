@@ -1,11 +1,10 @@
-"""Creating games, and finding one to join."""
+"""Creating a game, and a rematch."""
 
 import hmac
 import secrets
-from typing import Annotated, Any
 
 import orjson
-from fastapi import Header, Request, Response
+from fastapi import Request, Response
 
 from stoneage.gateway.access import tokens
 from stoneage.gateway.access.idempotency import IdempotentRequest
@@ -15,44 +14,35 @@ from stoneage.gateway.dependencies import Dependencies
 from stoneage.gateway.games.creation import check_format, game_created
 from stoneage.gateway.protocol.bodies import NewGame
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
+from stoneage.gateway.protocol.parameters import (
+    IdempotencyKey,
+)
 from stoneage.gateway.routes.context import (
+    BEARER_OPTIONAL,
     AsPlayer,
     OptionalKey,
     dependencies_of,
-    json_response,
     new_router,
 )
-from stoneage.gateway.routes.described import described
+from stoneage.gateway.routes.responses import (
+    BODY_ERRORS,
+    GAME_ERRORS,
+    KEY_ERRORS,
+    errors,
+)
 from stoneage.history.ids import GAME_ID_BYTES, game_id, partition_of
-from stoneage.history.record import Record
-from stoneage.history.times import format_time
 from stoneage.messaging.request_reply import Reply, expiry_ms
 from stoneage.rules.events import Clock, SeatPlan
 from stoneage.rules.house_rules import HouseRules
+from stoneage.schemas import answers
 from stoneage.store.events.durability import CommitRef
 from stoneage.store.queues import requests
-from stoneage.store.readmodels import queries
-from stoneage.store.readmodels.views import RenderedViews
 
 MAX_LOBBY_GAMES = 50
 # Among strangers there is always a clock, or whoever is losing could just walk away.
 PUBLIC_CLOCK = Clock(seconds=24 * 3600)
 
-IdempotencyKey = Annotated[
-    str | None,
-    Header(
-        alias="Idempotency-Key",
-        pattern=r"^[!-~]{1,255}$",
-        description="Random text. With the same body, for 24 hours, it gets the same answer.",
-    ),
-]
-
-_OF_A_NEW_GAME = (
-    ErrorCode.BAD_KEY,
-    ErrorCode.TOO_MANY_GAMES,
-    ErrorCode.SERVER_FULL,
-    ErrorCode.UPGRADE_IN_PROGRESS,
-)
+_CREATION_ERRORS = (ErrorCode.TOO_MANY_GAMES, ErrorCode.SERVER_FULL, ErrorCode.UPGRADE_IN_PROGRESS)
 
 router = new_router("games")
 
@@ -60,15 +50,19 @@ router = new_router("games")
 @router.post(
     "/v1/games",
     status_code=201,
-    openapi_extra=described(
-        "CreatedGame",
-        *(ErrorCode.IDEMPOTENCY_KEY_REUSED, ErrorCode.TOO_MANY_REQUESTS, *_OF_A_NEW_GAME),
-        by=["nobody", "key"],
+    response_model_exclude_none=True,
+    responses=errors(
+        *BODY_ERRORS, *KEY_ERRORS, *_CREATION_ERRORS, ErrorCode.IDEMPOTENCY_KEY_REUSED
     ),
+    openapi_extra=BEARER_OPTIONAL,
 )
 async def create_game(
-    body: NewGame, request: Request, key: OptionalKey, idempotency_key: IdempotencyKey = None
-) -> Response:
+    body: NewGame,
+    request: Request,
+    response: Response,
+    key: OptionalKey,
+    idempotency_key: IdempotencyKey = None,
+) -> answers.CreatedGame:
     """Creates a game, which starts once no seat is open. An API key becomes its owner."""
     deps, address = dependencies_of(request), address_of(request.scope)
     if key is None and (body.ref or any(seat.ref for seat in body.seats)):
@@ -97,27 +91,25 @@ async def create_game(
         )
         commitment = (await _create(deps, game, creation))["commitment"]
     secret = await deps.context.secret()
-    seats: list[dict[str, Any]] = [{"seat": seat} for seat in range(len(plans))]
+    seats = []
     for seat, plan in enumerate(plans):
-        if plan.bot is None:
-            claims = TokenClaims("invite" if plan.open else "seat", seat)
-            seats[seat]["token"] = tokens.issue(secret, game, claims)
-    response = json_response({"id": game, "commitment": commitment, "seats": seats}, 201)
+        claims = TokenClaims("invite" if plan.open else "seat", seat)
+        token = None if plan.bot else tokens.issue(secret, game, claims)
+        seats.append(answers.CreatedSeat(seat=seat, token=token))
     response.headers["Location"] = f"{deps.context.settings.path_prefix}/v1/games/{game}"
-    return response
+    return answers.CreatedGame(id=game, commitment=commitment, seats=seats)
 
 
 @router.post(
     "/v1/games/{id}/rematch",
-    openapi_extra=described(
-        "Rematch", ErrorCode.NO_REMATCH, ErrorCode.TOO_MANY_REQUESTS, *_OF_A_NEW_GAME, by=["token"]
-    ),
+    responses=errors(*GAME_ERRORS, *_CREATION_ERRORS, ErrorCode.NO_REMATCH),
 )
-async def rematch(call: AsPlayer) -> Response:
+async def rematch(call: AsPlayer) -> answers.Rematch:
     """Gives every player who asks the same new game, and the invitation to their own seat."""
     deps, secret = call.deps, await call.deps.context.secret()
     if not call.record.over or call.record.owner is not None:
         raise Problem(ErrorCode.NO_REMATCH)
+    # The id is derived, so every gateway arrives at the same rematch with nothing stored.
     derived = hmac.digest(secret, f"rematch {call.game}".encode(), "sha256")
     game = game_id(partition_of(call.game), derived)
     await call.count_as_costly()
@@ -138,17 +130,7 @@ async def rematch(call: AsPlayer) -> Response:
         await _create(deps, game, creation)
     seat = call.player.seat
     token = tokens.issue(secret, game, TokenClaims("invite", seat))
-    return json_response({"id": game, "seat": seat, "token": token})
-
-
-@router.get("/v1/lobby", openapi_extra=described("Lobby", ErrorCode.TOO_MANY_REQUESTS))
-async def lobby(request: Request) -> Response:
-    """The newest public games that have an open seat."""
-    deps = dependencies_of(request)
-    await deps.limits.costly_request(address_of(request.scope))
-    games = [game for each in deps.context.partitions for game in await _open_games(deps, each)]
-    games.sort(key=lambda game: game["created_at"], reverse=True)
-    return json_response({"games": games[:MAX_LOBBY_GAMES]})
+    return answers.Rematch(id=game, seat=seat, token=token)
 
 
 def _record(body: NewGame, key: str | None) -> dict[str, str]:
@@ -159,7 +141,7 @@ def _record(body: NewGame, key: str | None) -> dict[str, str]:
 
 
 async def _commitment(deps: Dependencies, game: str) -> str | None:
-    """None if the request that was to create this game did not get so far."""
+    """None if the earlier request reserved this id, but failed before it created the game."""
     if not (entries := await deps.context.logs.entries(game, 0, 1)):
         return None
     first = orjson.loads(entries[0].commit)
@@ -181,27 +163,3 @@ async def _admit(
 
 async def _create(deps: Dependencies, game: str, creation: requests.Create) -> Reply:
     return await deps.confirmed(game, deps.request_client.ask("table", game, creation))
-
-
-async def _open_games(deps: Dependencies, partition: int) -> list[dict[str, Any]]:
-    games = []
-    for entry in await queries.lobby(deps.context.redis, partition, MAX_LOBBY_GAMES):
-        view = RenderedViews(entry.views).view(None)
-        if view["status"] == "waiting":
-            games.append(_listing(view, entry.record, entry.created_ms))
-    return games
-
-
-def _listing(view: dict[str, Any], record: Record, created_ms: int) -> dict[str, Any]:
-    clock = view["clock"]
-    return {
-        "id": view["id"],
-        "created_at": format_time(created_ms),
-        "seed_chosen": view["seed_chosen"],
-        "house_rules": view["house_rules"],
-        "clock": clock and {"seconds": clock["seconds"], "bank_seconds": clock["bank_seconds"]},
-        "seats": [
-            {"seat": player["seat"], "name": name, "bot": player["bot"], "open": player["open"]}
-            for player, name in zip(view["players"], record.names, strict=True)
-        ],
-    }

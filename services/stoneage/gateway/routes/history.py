@@ -3,23 +3,37 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from typing import Annotated
 
 import orjson
-from fastapi import Header, Query, Request, Response
+from fastapi import Request, Response
 from starlette.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from stoneage.gateway.access.limits import FEW_COMMITS
 from stoneage.gateway.live.rooms import Room
-from stoneage.gateway.protocol.bodies import MAX_SEQ
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
-from stoneage.gateway.routes.context import AsAnyone, GameRequest, json_response, new_router
-from stoneage.gateway.routes.described import ANYONE, described, text_answer
+from stoneage.gateway.protocol.parameters import (
+    CommitsAfter,
+    LastEventId,
+)
+from stoneage.gateway.routes.context import (
+    BEARER_OPTIONAL,
+    AsAnyone,
+    GameRequest,
+    new_router,
+)
+from stoneage.gateway.routes.responses import (
+    GAME_ERRORS,
+    Responses,
+    errors,
+    json_response,
+    text,
+)
 from stoneage.history.commit import Commit
 from stoneage.history.stored_game import export
 from stoneage.runtime.context import now_ms
 from stoneage.runtime.waiting import wait_for
+from stoneage.schemas import answers
 from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.views.luck import luck
 
@@ -27,14 +41,14 @@ MAX_COMMITS = 5_000
 KEEP_ALIVE_SECONDS = 15.0
 SIGNATURE_SECONDS = 3.0
 
-_EVENTS = {
-    "200": text_answer(
-        "As a stream, each `data` is a commit and `id` its seq.", "text/event-stream"
+_STREAM: Responses = {
+    200: text(
+        "The commits. In a stream, each `data` is one, and `id` is its seq.", "text/event-stream"
     ),
-    "204": {"description": "A stream was asked for, and no commit will follow."},
+    204: {"description": "A stream was asked for, and no commit will follow."},
 }
-_EXPORT = {
-    "200": text_answer("A commit a line, then the names and the signature.", "application/x-ndjson")
+_EXPORT: Responses = {
+    200: text("A commit a line, then the names and the signature.", "application/x-ndjson")
 }
 
 router = new_router("history")
@@ -42,15 +56,12 @@ router = new_router("history")
 
 @router.get(
     "/v1/games/{id}/events",
-    openapi_extra=described(
-        "Commits", ErrorCode.TOO_MANY_REQUESTS, ErrorCode.TOO_MANY_SOCKETS, by=ANYONE, also=_EVENTS
-    ),
+    response_model=answers.Commits,
+    responses=_STREAM | errors(*GAME_ERRORS, ErrorCode.MALFORMED, ErrorCode.TOO_MANY_SOCKETS),
+    openapi_extra=BEARER_OPTIONAL,
 )
 async def events(
-    call: AsAnyone,
-    request: Request,
-    after: Annotated[int, Query(ge=0, le=MAX_SEQ)] = 0,
-    last_event_id: Annotated[int | None, Header(ge=0, le=MAX_SEQ)] = None,
+    call: AsAnyone, request: Request, after: CommitsAfter = 0, last_event_id: LastEventId = None
 ) -> Response:
     """Up to 5,000 commits after `after`; with `Accept: text/event-stream`, all as they come."""
     streaming = "text/event-stream" in request.headers.get("accept", "")
@@ -68,7 +79,9 @@ async def events(
 
 @router.get(
     "/v1/games/{id}/export",
-    openapi_extra=described(None, ErrorCode.TOO_MANY_REQUESTS, by=ANYONE, also=_EXPORT),
+    response_class=Response,
+    responses=_EXPORT | errors(*GAME_ERRORS),
+    openapi_extra=BEARER_OPTIONAL,
 )
 async def download(call: AsAnyone) -> Response:
     """The game as JSON Lines, which `stoneage verify` checks with no server."""
@@ -81,19 +94,17 @@ async def download(call: AsAnyone) -> Response:
     return Response(export(stored), headers=headers, media_type="application/x-ndjson")
 
 
-@router.get(
-    "/v1/games/{id}/luck", openapi_extra=described("Luck", ErrorCode.TOO_MANY_REQUESTS, by=ANYONE)
-)
-async def dice_luck(call: AsAnyone) -> Response:
+@router.get("/v1/games/{id}/luck", responses=errors(*GAME_ERRORS), openapi_extra=BEARER_OPTIONAL)
+async def dice_luck(call: AsAnyone) -> answers.Luck:
     """Each player's yields against their expectation."""
     await call.count_as_costly()
     entries = await call.deps.context.logs.entries(call.game)
     commits = (Commit.model_validate_json(entry.commit) for entry in entries)
-    return json_response(await asyncio.to_thread(luck, commits))
+    return answers.Luck.model_validate(await asyncio.to_thread(luck, commits))
 
 
 async def _await_signature(call: GameRequest) -> None:
-    """A game that has only just ended is about to be signed."""
+    """Waits a moment for the audit service to sign a game that has only just ended."""
     deps, record = call.deps, call.record
     if not record.over or record.signature or deps.context.membership.missing(["audit"], now_ms()):
         return
@@ -107,6 +118,8 @@ async def _await_signature(call: GameRequest) -> None:
 
 
 class _EventStream(Response):
+    """Server-sent events. It counts as a socket, and stays in the room, while it is being sent."""
+
     def __init__(self, call: GameRequest, after: int) -> None:
         super().__init__()
         self._call = call
@@ -128,7 +141,7 @@ class _EventStream(Response):
     async def _events(self, room: Room) -> AsyncIterator[bytes]:
         deps, seq = self._call.deps, self._after
         yield b"retry: 1000\n\n"
-        # The client reconnects, and resumes from the last id that it saw.
+        # If Redis fails, the stream ends. The client reconnects with the last id that it saw.
         with suppress(RedisUnavailableError):
             while not deps.rooms.closing:
                 change = room.next_change()

@@ -1,10 +1,8 @@
 """What an API key may do with the games that it created."""
 
 import asyncio
-from typing import Annotated, Any
 
 import orjson
-from fastapi import Query, Response
 
 from stoneage.archive.files import DamagedError
 from stoneage.gateway.access import tokens
@@ -13,9 +11,22 @@ from stoneage.gateway.games import snapshots
 from stoneage.gateway.games.creation import game_created
 from stoneage.gateway.protocol.bodies import Reissuing
 from stoneage.gateway.protocol.errors import ErrorCode
-from stoneage.gateway.routes.context import AsOwner, AsPlatform, json_response, new_router
-from stoneage.gateway.routes.described import described
-from stoneage.gateway.routes.seats import act, acted
+from stoneage.gateway.protocol.parameters import (
+    Cursor,
+    PageSize,
+)
+from stoneage.gateway.routes.context import (
+    AsOwner,
+    AsPlatform,
+    new_router,
+)
+from stoneage.gateway.routes.responses import (
+    BODY_ERRORS,
+    GAME_ERRORS,
+    KEY_ERRORS,
+    errors,
+)
+from stoneage.gateway.routes.seats import act
 from stoneage.history.endings import ending
 from stoneage.history.stored_game import StoredGame
 from stoneage.history.times import format_time
@@ -23,28 +34,18 @@ from stoneage.observability.logs import logger
 from stoneage.rules import causes
 from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context
+from stoneage.schemas import answers, platforms
 from stoneage.store.readmodels import queries
 
-MAX_PAGE = 100
-CURSOR_PATTERN = r"^[0-9]{13}:[0-9]{1,3}-[a-z2-7]{24}$"
-
-_OF_A_CLOCK = described(
-    "Receipt", Refusal.NO_CLOCK, Refusal.GAME_OVER, ErrorCode.TOO_MANY_REQUESTS, by=["key"]
-)
+_CLOCK_ERRORS = (*GAME_ERRORS, Refusal.NO_CLOCK, Refusal.GAME_OVER)
 
 router = new_router("platforms")
 
 
-@router.get(
-    "/v1/games", openapi_extra=described("GamePage", ErrorCode.TOO_MANY_REQUESTS, by=["key"])
-)
+@router.get("/v1/games", responses=errors(*KEY_ERRORS, ErrorCode.MALFORMED))
 async def list_games(
-    platform: AsPlatform,
-    limit: Annotated[int, Query(ge=1, le=MAX_PAGE)] = 50,
-    cursor: Annotated[
-        str | None, Query(pattern=CURSOR_PATTERN, description="The `next` of the page before.")
-    ] = None,
-) -> Response:
+    platform: AsPlatform, limit: PageSize = 50, cursor: Cursor = None
+) -> platforms.GamePage:
     """The key's games, the newest first, archived ones too. A new game is listed in a moment."""
     context, key = platform.deps.context, platform.key
     found: list[queries.OwnedGame] = []
@@ -54,45 +55,48 @@ async def list_games(
     page = sorted(found, reverse=True)[:limit]
     games = await asyncio.gather(*[_summary(context, owned) for owned in page])
     following = page[-1].cursor if len(found) > limit else None
-    return json_response({"games": [game for game in games if game], "next": following})
+    return platforms.GamePage(games=[game for game in games if game], next=following)
 
 
-@router.post("/v1/games/{id}/pause", openapi_extra=_OF_A_CLOCK)
-async def pause(call: AsOwner) -> Response:
+@router.post("/v1/games/{id}/pause", responses=errors(*_CLOCK_ERRORS))
+async def pause(call: AsOwner) -> answers.Receipt:
     """Stops the game's clock. Players may still move."""
     return await act(call, causes.Pause())
 
 
-@router.post("/v1/games/{id}/resume", openapi_extra=_OF_A_CLOCK)
-async def resume(call: AsOwner) -> Response:
+@router.post("/v1/games/{id}/resume", responses=errors(*_CLOCK_ERRORS))
+async def resume(call: AsOwner) -> answers.Receipt:
     """Starts the clock again, and gives the open decision its full time."""
     return await act(call, causes.Resume())
 
 
 @router.post(
     "/v1/games/{id}/reissue",
-    openapi_extra=described(
-        "Reissued",
-        *(Refusal.NO_SUCH_SEAT, Refusal.GAME_OVER, Refusal.ALREADY_REISSUED),
-        ErrorCode.TOO_MANY_REQUESTS,
-        by=["key"],
+    responses=errors(
+        *GAME_ERRORS,
+        *BODY_ERRORS,
+        Refusal.NO_SUCH_SEAT,
+        Refusal.GAME_OVER,
+        Refusal.ALREADY_REISSUED,
     ),
 )
-async def reissue(call: AsOwner, body: Reissuing) -> Response:
+async def reissue(call: AsOwner, body: Reissuing) -> platforms.Reissued:
     """Replaces a seat's token, or an open seat's invitation. The old one stops working."""
     deps, game, seat = call.deps, call.game, body.seat
     count = call.record.reissues(seat) + 1
-    receipt = await acted(call, causes.Reissue(seat=seat, count=count))
-    # As of that very commit: somebody may have joined since the request came.
+    receipt = await act(call, causes.Reissue(seat=seat, count=count))
+    # The seat is looked up as of that commit, since somebody may have joined before or after it.
     record = await deps.record(game)
-    then = await snapshots.past(deps.context, game, record, receipt["seq"])
+    then = await snapshots.past(deps.context, game, record, receipt.seq)
     is_open = then.view(None)["players"][seat]["open"]
     claims = TokenClaims("invite" if is_open else "seat", seat, count)
     token = tokens.issue(await deps.context.secret(), game, claims)
-    return json_response({"seat": seat, "token": token, "open": is_open, **receipt})
+    return platforms.Reissued(
+        seq=receipt.seq, hash=receipt.hash, seat=seat, token=token, open=is_open
+    )
 
 
-async def _summary(context: Context, owned: queries.OwnedGame) -> dict[str, Any] | None:
+async def _summary(context: Context, owned: queries.OwnedGame) -> platforms.ListedGame | None:
     """None for a game that the archive has lost."""
     created_ms, game = owned
     if record := await context.logs.live_record(game):
@@ -105,7 +109,7 @@ async def _summary(context: Context, owned: queries.OwnedGame) -> dict[str, Any]
     ended = ending(orjson.loads(last[-1].commit), record) if last else None
     house_rules = game_created(first[0]).house_rules if first else None
     running = "waiting" if record.fields["holder"] == "table" else "playing"
-    return {
+    summary = {
         "id": game,
         "ref": record.ref,
         "created_at": format_time(created_ms),
@@ -116,6 +120,7 @@ async def _summary(context: Context, owned: queries.OwnedGame) -> dict[str, Any]
         ],
         **(ended or {"status": running, "reason": None, "winners": [], "ranking": []}),
     }
+    return platforms.ListedGame.model_validate(summary)
 
 
 async def _archived(context: Context, game: str) -> StoredGame | None:

@@ -1,64 +1,66 @@
 """Seeing a game and moving in it."""
 
 import time
-from typing import Annotated
 
-from fastapi import Query, Response
+from fastapi import Response
 
 from stoneage.gateway.games import snapshots
 from stoneage.gateway.games.names import with_names
 from stoneage.gateway.games.snapshots import Snapshot
-from stoneage.gateway.protocol.bodies import MAX_SEQ, Moving
+from stoneage.gateway.protocol.bodies import Moving
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
+from stoneage.gateway.protocol.parameters import (
+    After,
+    At,
+)
 from stoneage.gateway.routes.context import (
+    BEARER_OPTIONAL,
     AsAnyone,
     AsPlayer,
     GameRequest,
-    json_response,
     new_router,
 )
-from stoneage.gateway.routes.described import ANYONE, described
+from stoneage.gateway.routes.responses import (
+    BODY_ERRORS,
+    GAME_ERRORS,
+    Responses,
+    errors,
+    json_response,
+)
 from stoneage.history.commit import canonical
 from stoneage.messaging.request_reply import expiry_ms
 from stoneage.rules.engine import legal_moves
 from stoneage.rules.refusals import MOVE_REFUSALS, Refusal
 from stoneage.runtime.waiting import wait_for
+from stoneage.schemas import answers
+from stoneage.schemas.view import View
 from stoneage.store.queues import requests
 from stoneage.views.reading import state_of
 
 LONG_POLL_SECONDS = 25.0
 
-After = Annotated[
-    int | None,
-    Query(ge=0, le=MAX_SEQ, description="Wait up to 25 s for a view newer than this seq."),
-]
-At = Annotated[int | None, Query(ge=0, le=MAX_SEQ, description="Give the view at this seq.")]
-
-_OF_A_MOVE = described(
-    "Receipt",
+_VIEW_ERRORS = (*GAME_ERRORS, ErrorCode.MALFORMED, ErrorCode.TOO_MANY_SOCKETS)
+_MOVE_ERRORS: tuple[ErrorCode | Refusal, ...] = (
     *MOVE_REFUSALS,
-    *(Refusal.RESIGNED, ErrorCode.ALREADY_ANSWERED, ErrorCode.TOO_MANY_MOVES),
-    by=["token"],
-    also={
-        "202": {
-            "description": "Queued, with no outcome yet. Send it again to learn the outcome.",
-            "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Queued"}}},
-        }
-    },
+    Refusal.RESIGNED,
+    ErrorCode.ALREADY_ANSWERED,
+    ErrorCode.TOO_MANY_MOVES,
 )
+_QUEUED: Responses = {
+    202: {
+        "model": answers.Queued,
+        "description": "Queued, with no outcome yet. Send it again to learn the outcome.",
+    }
+}
 
 router = new_router("play")
 
 
 @router.get(
     "/v1/games/{id}",
-    openapi_extra=described(
-        "View",
-        ErrorCode.NO_SUCH_COMMIT,
-        ErrorCode.TOO_MANY_REQUESTS,
-        ErrorCode.TOO_MANY_SOCKETS,
-        by=ANYONE,
-    ),
+    response_model=View,
+    responses=errors(*_VIEW_ERRORS, ErrorCode.NO_SUCH_COMMIT),
+    openapi_extra=BEARER_OPTIONAL,
 )
 async def view(call: AsAnyone, after: After = None, at: At = None) -> Response:
     """The view, for the token's seat or a spectator. The game's API key also sees each `ref`."""
@@ -75,7 +77,9 @@ async def view(call: AsAnyone, after: After = None, at: At = None) -> Response:
 
 @router.get(
     "/v1/games/{id}/moves",
-    openapi_extra=described("LegalMoves", ErrorCode.TOO_MANY_SOCKETS, by=ANYONE),
+    response_model=answers.LegalMoves,
+    responses=errors(*_VIEW_ERRORS),
+    openapi_extra=BEARER_OPTIONAL,
 )
 async def moves(call: AsAnyone, after: After = None) -> Response:
     """Every legal move of the token's seat; none when it is another's turn."""
@@ -85,27 +89,28 @@ async def moves(call: AsAnyone, after: After = None) -> Response:
     mine = mine and not seen["players"][call.seat]["resigned"]
     listed = legal_moves(state_of(seen)) if mine else []
     answer = {"seq": seen["seq"], "decision": decision and decision["id"], "moves": listed}
-    return json_response(canonical(answer))
+    return Response(canonical(answer), media_type="application/json")
 
 
-@router.post("/v1/games/{id}/moves", openapi_extra=_OF_A_MOVE)
+@router.post(
+    "/v1/games/{id}/moves",
+    response_model=answers.Receipt,
+    responses=_QUEUED | errors(*GAME_ERRORS, *BODY_ERRORS, *_MOVE_ERRORS),
+)
 async def move(call: AsPlayer, body: Moving) -> Response:
     """Makes a move. Sent again, it gets the same answer and acts once."""
-    receipt = await call.deps.moves.submit(call.game, call.player, body)
-    if receipt is None:
+    commit = await call.deps.moves.submit(call.game, call.player, body)
+    if commit is None:
         response = json_response({"decision": body.decision, "status": "queued"}, 202)
         response.headers["Retry-After"] = "1"
         return response
-    return json_response({"seq": receipt.seq, "hash": receipt.hash})
+    return json_response({"seq": commit.seq, "hash": commit.hash})
 
 
 @router.get(
-    "/v1/games/{id}/hint",
-    openapi_extra=described(
-        "Hint", ErrorCode.NO_HINTS, Refusal.NOT_YOUR_TURN, ErrorCode.TOO_MANY_REQUESTS, by=["token"]
-    ),
+    "/v1/games/{id}/hint", responses=errors(*GAME_ERRORS, ErrorCode.NO_HINTS, Refusal.NOT_YOUR_TURN)
 )
-async def hint(call: AsPlayer) -> Response:
+async def hint(call: AsPlayer) -> answers.Hint:
     """What the strongest bot would play, and why. Only in a game against bots alone."""
     deps, game = call.deps, call.game
     await call.count_as_costly()
@@ -113,15 +118,15 @@ async def hint(call: AsPlayer) -> Response:
     if sum(player["bot"] is None for player in seen["players"]) > 1:
         raise Problem(ErrorCode.NO_HINTS)
     question = requests.Hint(seat=call.player.seat, expires_ms=expiry_ms())
-    return json_response(
-        await deps.confirmed(game, deps.request_client.ask("bots", game, question))
-    )
+    reply = await deps.confirmed(game, deps.request_client.ask("bots", game, question))
+    return answers.Hint.model_validate(reply)
 
 
 async def _newer_than(call: GameRequest, after: int | None) -> Snapshot:
+    """The long poll: waits for a view newer than `after`, and gives the current one at the end."""
     deps = call.deps
     snapshot = await snapshots.current(deps.context, call.game)
-    if after is None or _settles(snapshot, after):
+    if after is None or _ends_the_wait(snapshot, after):
         return snapshot
     deadline = time.monotonic() + LONG_POLL_SECONDS
     with deps.limits.long_poll(call.address):
@@ -129,7 +134,7 @@ async def _newer_than(call: GameRequest, after: int | None) -> Snapshot:
             while not deps.rooms.closing:
                 change = room.next_change()
                 snapshot = await snapshots.current(deps.context, call.game)
-                if _settles(snapshot, after) or not await wait_for(
+                if _ends_the_wait(snapshot, after) or not await wait_for(
                     change, deadline - time.monotonic()
                 ):
                     break
@@ -138,6 +143,6 @@ async def _newer_than(call: GameRequest, after: int | None) -> Snapshot:
     return snapshot
 
 
-def _settles(snapshot: Snapshot, after: int) -> bool:
+def _ends_the_wait(snapshot: Snapshot, after: int) -> bool:
     """Whether this view is newer, or is the last that there will be."""
     return snapshot.seq > after or (snapshot.record.over and snapshot.seq == snapshot.record.seq)

@@ -1,51 +1,46 @@
 """Taking a seat, leaving it, and coming back."""
 
-from fastapi import Response
-
 from stoneage.gateway.access import tokens
 from stoneage.gateway.access.tokens import TokenClaims
 from stoneage.gateway.protocol.bodies import Joining
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.gateway.routes.context import (
+    BEARER_OPTIONAL,
     AsAnyone,
+    AsGuest,
     AsPlayer,
     GameRequest,
-    json_response,
     new_router,
 )
-from stoneage.gateway.routes.described import described
-from stoneage.messaging.request_reply import Reply, expiry_ms
+from stoneage.gateway.routes.responses import (
+    BODY_ERRORS,
+    GAME_ERRORS,
+    errors,
+)
+from stoneage.messaging.request_reply import expiry_ms
 from stoneage.rules import causes
 from stoneage.rules.refusals import Refusal
+from stoneage.schemas import answers
 from stoneage.store.clients import join_attempts
 from stoneage.store.queues import requests
 
-_OF_A_SEAT = described(
-    "Receipt",
-    *(Refusal.NOT_STARTED, Refusal.GAME_OVER, Refusal.RESIGNED, ErrorCode.TOO_MANY_REQUESTS),
-    by=["token"],
-)
+_SEAT_ERRORS = (*GAME_ERRORS, Refusal.NOT_STARTED, Refusal.GAME_OVER, Refusal.RESIGNED)
 
 router = new_router("seats")
 
 
 @router.post(
     "/v1/games/{id}/join",
-    openapi_extra=described(
-        "Joined",
-        Refusal.INVITATION_SPENT,
-        Refusal.GAME_OVER,
-        ErrorCode.TOO_MANY_REQUESTS,
-        by=["token", "nobody"],
-    ),
+    responses=errors(*GAME_ERRORS, *BODY_ERRORS, Refusal.INVITATION_SPENT, Refusal.GAME_OVER),
+    openapi_extra=BEARER_OPTIONAL,
 )
-async def join(call: AsAnyone, body: Joining) -> Response:
+async def join(call: AsGuest, body: Joining) -> answers.Joined:
     """Takes the seat of an invitation or, with no token, any open seat of a public game."""
     deps, game, invitation = call.deps, call.game, call.claims
     if invitation is not None and invitation.kind != "invite":
         raise Problem(Refusal.INVITATION_SPENT)
-    # A platform seats all its users from one address, so that address gets a key's allowance. It
-    # is not the key's own, which whoever holds an invitation could otherwise use up.
+    # A platform may seat all its users from one address, so the limit is that of an API key. It is
+    # counted apart from the key's own, which anyone with an invitation could otherwise use up.
     owner = invitation and call.record.owner
     await deps.limits.costly_request(call.address, owner and f"{owner}:{call.address}")
     await _guard_weak_nonce(call, body)
@@ -68,32 +63,26 @@ async def join(call: AsAnyone, body: Joining) -> Response:
     token = tokens.issue(
         await deps.context.secret(), game, TokenClaims("seat", seat, reply["reissues"])
     )
-    return json_response({"seat": seat, "token": token})
+    return answers.Joined(seat=seat, token=token)
 
 
-@router.post("/v1/games/{id}/resign", openapi_extra=_OF_A_SEAT)
-async def resign(call: AsPlayer) -> Response:
+@router.post("/v1/games/{id}/resign", responses=errors(*_SEAT_ERRORS))
+async def resign(call: AsPlayer) -> answers.Receipt:
     """A bot plays the seat out. Once a single seat has not resigned, the game is scored."""
     return await act(call, causes.Resign(seat=call.player.seat))
 
 
-@router.post("/v1/games/{id}/return", openapi_extra=_OF_A_SEAT)
-async def come_back(call: AsPlayer) -> Response:
+@router.post("/v1/games/{id}/return", responses=errors(*_SEAT_ERRORS))
+async def come_back(call: AsPlayer) -> answers.Receipt:
     """Takes the seat back from the bot that stood in after three missed decisions."""
     return await act(call, causes.Return(seat=call.player.seat))
 
 
 @router.post(
     "/v1/games/{id}/abort",
-    openapi_extra=described(
-        "Receipt",
-        Refusal.TOO_LATE_TO_ABORT,
-        Refusal.GAME_OVER,
-        ErrorCode.TOO_MANY_REQUESTS,
-        by=["token", "key"],
-    ),
+    responses=errors(*GAME_ERRORS, Refusal.TOO_LATE_TO_ABORT, Refusal.GAME_OVER),
 )
-async def abort(call: AsAnyone) -> Response:
+async def abort(call: AsAnyone) -> answers.Receipt:
     """Ends the game with no result: its API key at any time, a player until their first move."""
     if call.key is not None:
         return await act(call, causes.Abort(by="platform"))
@@ -101,9 +90,10 @@ async def abort(call: AsAnyone) -> Response:
 
 
 async def _guard_weak_nonce(call: GameRequest, body: Joining) -> None:
-    """The creator holds the invitation too, and could guess this join and repeat it.
+    """Lets a join with a short nonce be repeated only from an address that made it in time.
 
-    So it is repeated only from an address that asked while the seat was open.
+    A repeated join gets the seat's token again. The game's creator has the invitation too, sees the
+    name, and could guess a short nonce. So the address must have asked while the seat was open.
     """
     if call.claims is None or len(body.nonce) >= requests.MIN_PROVING_NONCE:
         return
@@ -115,10 +105,8 @@ async def _guard_weak_nonce(call: GameRequest, body: Joining) -> None:
         raise Problem(Refusal.INVITATION_SPENT)
 
 
-async def act(call: GameRequest, action: causes.Action) -> Response:
-    return json_response(await acted(call, action))
-
-
-async def acted(call: GameRequest, action: causes.Action) -> Reply:
+async def act(call: GameRequest, action: causes.Action) -> answers.Receipt:
+    """Asks the table to record an action, and waits until its commit is durable."""
     await call.count_as_costly()
-    return await call.deps.confirmed(call.game, call.deps.request_client.act(call.game, action))
+    reply = await call.deps.confirmed(call.game, call.deps.request_client.act(call.game, action))
+    return answers.Receipt.model_validate(reply)

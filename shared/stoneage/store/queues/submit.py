@@ -7,7 +7,7 @@ from stoneage.catalog import INBOXES
 from stoneage.history.commit import canonical
 from stoneage.rules.causes import Answer
 from stoneage.store.keys import keys_of
-from stoneage.store.redis.client import Command, Redis
+from stoneage.store.redis.client import Redis
 from stoneage.store.redis.functions import FunctionCall
 
 Routing = Literal[b"queued", b"closed", b"revoked", b"limited"]
@@ -21,15 +21,15 @@ class Submission(NamedTuple):
     reply: str = ""
 
 
-def submission(
-    partition: int, moves: Sequence[Submission], window: int = 0, most_tries: int = 0
-) -> Command:
-    """A command that answers with a `Routing` for each move.
+async def submit(
+    redis: Redis, partition: int, moves: Sequence[Submission], window: int = 0, most_tries: int = 0
+) -> list[Routing]:
+    """Says for each move whether it was queued, or why not.
 
     A seat may try `most_tries` moves for each commit in each `window`, a numbered span of time.
     """
     keys, call = keys_of(partition), FunctionCall("submit")
-    return call.command(
+    command = call.command(
         inboxes={service: call.key(keys.inbox(service)) for service in INBOXES},
         window=window,
         max_attempts=most_tries,
@@ -46,8 +46,5 @@ def submission(
             for game, answer, reissues, reply_to in moves
         ],
     )
-
-
-async def submit(redis: Redis, partition: int, moves: Sequence[Submission]) -> None:
-    """For bots, which have no rate limit and wait for no answer."""
-    await redis.call(partition, *submission(partition, moves))
+    routings: list[Routing] = await redis.call(partition, *command)
+    return routings

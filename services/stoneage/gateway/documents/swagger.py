@@ -1,0 +1,43 @@
+"""The page at /docs: Swagger UI, with files from the package fastapi-offline and not from a CDN."""
+
+import base64
+import hashlib
+import re
+
+from fastapi import FastAPI, Request, Response
+from fastapi.openapi.docs import get_swagger_ui_html
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.staticfiles import StaticFiles
+
+from stoneage.config.settings import Settings
+from stoneage.gateway.protocol.headers import content_security_policy
+
+_FILES = "/static/swagger"
+
+
+def add_swagger_ui(api: FastAPI, settings: Settings) -> None:
+    prefix = settings.path_prefix
+
+    async def page(_: Request) -> Response:
+        response = get_swagger_ui_html(
+            openapi_url=f"{prefix}/openapi.json",
+            title="stoneage API",
+            swagger_js_url=f"{prefix}{_FILES}/swagger-ui-bundle.js",
+            swagger_css_url=f"{prefix}{_FILES}/swagger-ui.css",
+            swagger_favicon_url=f"{prefix}{_FILES}/favicon.png",
+        )
+        # Swagger UI starts from an inline script, and does not work under Trusted Types. This page
+        # alone goes without them, and allows that one script by its hash.
+        scripts = f"script-src 'self' '{_inline_script_hash(bytes(response.body))}'"
+        policy = content_security_policy(settings.embed_origins, scripts)
+        response.headers["Content-Security-Policy"] = policy
+        return response
+
+    api.add_route("/docs", page, include_in_schema=False)
+    files = StaticFiles(packages=[("fastapi_offline", "static")])
+    api.mount(_FILES, GZipMiddleware(files, compresslevel=6))
+
+
+def _inline_script_hash(html: bytes) -> str:
+    (script,) = re.findall(rb"<script>(.*?)</script>", html, re.DOTALL)
+    return f"sha256-{base64.b64encode(hashlib.sha256(script).digest()).decode()}"

@@ -1,0 +1,47 @@
+"""The query parameters and headers that routes take."""
+
+from typing import Annotated, Any
+
+from fastapi import Header, Query
+from pydantic import GetJsonSchemaHandler
+
+from stoneage.gateway.protocol.bodies import MAX_SEQ
+
+MAX_PAGE = 100
+
+
+class _NeverNull:
+    """Keeps null out of an optional parameter's schema: it can be left out, but not be null."""
+
+    @staticmethod
+    def __get_pydantic_json_schema__(schema: Any, handler: GetJsonSchemaHandler) -> Any:
+        return handler(schema)["anyOf"][0]
+
+
+After = Annotated[
+    int | None,
+    Query(ge=0, le=MAX_SEQ, description="Wait up to 25 s for a view newer than this seq."),
+    _NeverNull,
+]
+At = Annotated[
+    int | None, Query(ge=0, le=MAX_SEQ, description="Give the view at this seq."), _NeverNull
+]
+CommitsAfter = Annotated[int, Query(ge=0, le=MAX_SEQ, description="The last seq that you have.")]
+LastEventId = Annotated[int | None, Header(ge=0, le=MAX_SEQ), _NeverNull]
+PageSize = Annotated[int, Query(ge=1, le=MAX_PAGE)]
+Cursor = Annotated[
+    str | None,
+    Query(
+        pattern=r"^[0-9]{13}:[0-9]{1,3}-[a-z2-7]{24}$", description="The `next` of the page before."
+    ),
+    _NeverNull,
+]
+IdempotencyKey = Annotated[
+    str | None,
+    Header(
+        alias="Idempotency-Key",
+        pattern=r"^[!-~]{1,255}$",
+        description="Random text. With the same body, for 24 hours, it gets the same answer.",
+    ),
+    _NeverNull,
+]

@@ -1,0 +1,36 @@
+"""The page at /docs."""
+
+import json
+
+from playwright.sync_api import expect
+
+from tests.support.platforms import Platform
+
+
+def test_a_request_can_be_tried_with_an_api_key(server, new_screen):
+    platform = Platform.of(server)
+    docs = new_screen(f"{server.url}/docs")
+    docs(".btn.authorize").click()
+    key_form = docs(
+        ".auth-container",
+    ).filter(has_text="stoneage keys add")
+    key_form.get_by_role("textbox").fill(platform.key)
+    key_form.locator("[type=submit]").click()
+    key_form.get_by_role("button", name="Close").click()
+
+    route = docs("#operations-games-create_game")
+    route.locator(".opblock-summary-control").click()
+    route.get_by_role("button", name="Try it out").click()
+    route.locator("textarea").fill(json.dumps({"seats": [{}, {}], "ref": "tried"}))
+    route.get_by_role("button", name="Execute").click()
+    answer = route.locator(".live-responses-table .response")
+    expect(answer.locator(".response-col_status")).to_have_text("201")
+    created = json.loads(answer.locator(".highlight-code code").inner_text())
+    assert platform.get(f"/v1/games/{created['id']}").json()["ref"] == "tried"
+
+
+def test_only_that_page_goes_without_trusted_types(server):
+    for path in ("/", "/docs", "/openapi.json", "/static/swagger/swagger-ui.css"):
+        policy = server.api.get(path).raise_for_status().headers["content-security-policy"]
+        assert ("require-trusted-types-for" in policy) == (path != "/docs")
+        assert "unsafe" not in policy
