@@ -41,8 +41,10 @@ def test_the_release_leaves_newer_games_alone_and_they_go_on_afterwards(
     platform.hook(receiver.url, events=["game.ended"])
     archived = resigned(platform.create(house_rules=HOUSE_RULES))
     until_archived(server, archived)
-    restarted(server, **NEVER)
-    plain, running = platform.create(), platform.create(house_rules=HOUSE_RULES)
+    restarted(server, **NEVER, max_format=1)
+    plain = platform.create()
+    restarted(server, max_format="")
+    running = platform.create()
     waiting = platform.create([{"name": "Ada"}, {}], house_rules=HOUSE_RULES)
     seat, move = running.turn()
     view, export = running.view(), running.export()
@@ -69,7 +71,8 @@ def test_the_release_leaves_newer_games_alone_and_they_go_on_afterwards(
     assert running.view_when(lambda after: after["seq"] > view["seq"])
     assert running.commits()[view["seq"]]["cause"]["move"] == move["move"]
     waiting.join(1)
-    for game in (resigned(running), resigned(waiting), signed(bots), archived):
+    assert stoneage("verify", saved(resigned(running).get("/export").content)).status == 0
+    for game in (resigned(waiting), signed(bots), archived):
         assert game.ended()["house_rules"] == HOUSE_RULES
         assert stoneage("verify", saved(game.get("/export").content)).status == 0
     ended = {event["data"]["game"] for event in receiver.wait_for("game.ended", 5)}

@@ -77,17 +77,37 @@ async def test_a_commit_is_confirmed_only_by_its_own_hash_in_the_log(redis):
     assert found == [True, False, False, False]
 
 
+async def sweep(redis, now_ms):
+    limits = {"outage_ms": 2_000, "max_skew_ms": 10_000, "recheck_ms": 60_000, "limit": 10}
+    await schedule.sweep(redis, 0, now_ms, **limits)
+
+
+async def test_a_sweep_remembers_outages_and_forgets_the_part_that_was_a_jump(redis, monkeypatch):
+    monkeypatch.setattr(schedule, "MAX_DOWNTIMES", 2)
+    await created(redis, 1, due_ms=NOW_MS + 10**12)
+    # An outage, a sweep by a machine that is a little behind, and a jump ahead.
+    for after_ms in (0, 5_000, 4_000, 6_000, 10**9):
+        await sweep(redis, NOW_MS + after_ms)
+    outage = (NOW_MS, NOW_MS + 5_000)
+    assert (await schedule.downtimes(redis, 0))[1] == [outage, (NOW_MS + 6_000, NOW_MS + 10**9)]
+    assert await entries(redis, KEYS.inbox("table")) == []
+    await sweep(redis, NOW_MS + 9_000)
+    jump = (NOW_MS + 6_000, NOW_MS + 9_000)
+    assert await schedule.downtimes(redis, 0) == (NOW_MS + 9_000, [outage, jump])
+    assert len(await entries(redis, KEYS.inbox("table"))) == 1
+
+
 async def test_a_sweep_asks_once_for_each_due_game_and_notes_an_outage(redis):
     due = await created(redis, 1, due_ms=NOW_MS)
     timed = await created(redis, 2, due_ms=NOW_MS + 10**6, changes={"clock": "1"})
     await created(redis, 3, due_ms=NOW_MS + 10**6)
     for now_ms in (NOW_MS, NOW_MS + 400):
-        await schedule.sweep(redis, 0, now_ms, outage_ms=2_000, recheck_ms=60_000, limit=10)
+        await sweep(redis, now_ms)
     asked = await entries(redis, KEYS.inbox("table"))
     assert [entry[b"game"].decode() for entry in asked] == [timed.id, due.id]
     check = Check(at_ms=NOW_MS, resumed_ms=NOW_MS)
     assert [REQUEST.validate_json(entry[b"request"]) for entry in asked] == [check, check]
-    assert await schedule.sweep_times(redis, 0) == (NOW_MS + 400, NOW_MS)
+    assert await schedule.downtimes(redis, 0) == (NOW_MS + 400, [(0, NOW_MS)])
 
 
 async def test_a_keys_list_drops_its_own_oldest_game_however_one_is_added(redis, monkeypatch):

@@ -6,8 +6,19 @@ from functools import cache
 from stoneage.files.objects import Item
 from stoneage.proof.export import Export
 from stoneage.proof.signing import Signer
-from stoneage.rules.causes import Pause, Reissue, Resign, Restart, Resume, Return
+from stoneage.rules.causes import (
+    CorrectTime,
+    Extend,
+    Pause,
+    PlayOn,
+    Reissue,
+    Resign,
+    Restart,
+    Resume,
+    Return,
+)
 from stoneage.rules.events import Clock
+from stoneage.rules.table import when_waiting_ends
 from tests.support.games import BOT, OPEN, PERSON, Table, jsonl, random_game
 
 HOST, FORGER = Signer(b"h" * 32), Signer(b"f" * 32)
@@ -34,6 +45,36 @@ def eventful():
         assert table.act(action) is None
     assert table.act(Resign(seat=3)) is None
     return table.play(rng)
+
+
+@cache
+def deserted():
+    """Two games that people leave: one with a clock, and one without."""
+    timed = Table([PERSON] * 3, clock=Clock(seconds=5))
+    timed.wait(4)
+    assert timed.act(Extend(ms=3000)) is None
+    timed.wait(-60)
+    assert timed.act(CorrectTime()) is None
+    while not all(seat.stand_in for seat in timed.state.seats):
+        if timed.state.all_away:
+            timed.act(PlayOn())
+        _miss_or_let_the_bot_move(timed)
+    # A return, or the end of a wait, while a stand-in is to move.
+    timed.act(Return(seat=(timed.state.decision.seat + 1) % 3))
+    while not (timed.state.all_away and timed.state.seats[timed.state.decision.seat].stand_in):
+        _miss_or_let_the_bot_move(timed)
+    timed.act(PlayOn())
+    untimed = random_game(1, 3, until=lambda state: state.round == 2)
+    while not untimed.state.over:
+        if untimed.state.bot_to_move:
+            untimed.move()
+        else:
+            untimed.act(when_waiting_ends(untimed.state))
+    return timed, untimed
+
+
+def _miss_or_let_the_bot_move(table):
+    assert (table.move() if table.state.bot_to_move else table.time_out()) is None
 
 
 def signature(lines, signer=HOST):

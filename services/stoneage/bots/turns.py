@@ -48,7 +48,7 @@ def turn_for(entry: StreamEntry, game: Game, request: requests.Request | None) -
     decision = game.state.decision
     if decision is None:
         return None
-    if game.state.seats[decision.seat].played_by_bot:
+    if game.state.bot_to_move:
         return Turn(entry, game, decision, "bot")
     if isinstance(request, requests.TimeUp) and request.decision == decision.id:
         return Turn(entry, game, decision, "clock")

@@ -21,6 +21,7 @@ SERVICE.on_event(events.CardBought, scoring.award_points)  # If the card gives p
 SERVICE.on_event(events.TribeStarved, scoring.award_points)
 SERVICE.on_event(events.FeedingEnded, scoring.end_round)
 SERVICE.on_event(events.PlayerResigned, scoring.end_by_resignation)  # If one seat is left.
+SERVICE.on_event(events.SeatAbandoned, scoring.end_by_resignation)
 
 SUBSCRIPTIONS = SERVICE.subscriptions()
 create = SERVICE.create

@@ -3,10 +3,10 @@
 from collections.abc import AsyncIterator
 from typing import NamedTuple
 
-from stoneage.config.settings import Settings
 from stoneage.gameplay.scheduling import due_ms, waits_on
 from stoneage.history.game import BrokenLogError, Game
 from stoneage.runtime.context import Context, now_ms
+from stoneage.store.events import schedule
 from stoneage.store.events.activity import games_due_by
 from stoneage.table.timekeeping import LONGEST_WAKE_MS
 
@@ -41,19 +41,20 @@ async def stuck_games(context: Context, threshold_ms: int) -> tuple[list[StuckGa
             found.append(StuckGame(game_id, None, (now - since_ms) // 1000))
             continue
         if game.seq:
-            service, due_since_ms = _next_actor(game, context.settings)
+            service, due_since_ms = await _next_actor(context, partition, game)
             if now - due_since_ms >= threshold_ms:
                 found.append(StuckGame(game_id, service, (now - due_since_ms) // 1000))
     found.sort(key=lambda stuck: -stuck.seconds)
     return found, max(0, len(idle) - MAX_EXAMINED)
 
 
-def _next_actor(game: Game, settings: Settings) -> tuple[str, int]:
+async def _next_actor(context: Context, partition: int, game: Game) -> tuple[str, int]:
     """Which service must act if no person does, and from when."""
     service = waits_on(game)
     if service is not None and not game.state.over:
         return service, game.at_ms
-    return service or "table", due_ms(game, settings)
+    _, downtimes = await schedule.downtimes(context.redis, partition)
+    return service or "table", due_ms(game, context.settings, now_ms(), downtimes) or now_ms()
 
 
 async def _idle_games(context: Context, since_ms: int) -> AsyncIterator[_IdleGame]:

@@ -8,11 +8,14 @@ from stoneage.archive.files import ArchiveError
 from stoneage.gameplay.outcomes import refused
 from stoneage.gameplay.publisher import Publisher
 from stoneage.gameplay.writer import Writer
+from stoneage.history.downtime import Downtime
 from stoneage.history.game import Game, read
+from stoneage.history.ids import partition_of
 from stoneage.messaging.service import Service
 from stoneage.rules import events
 from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context
+from stoneage.store.events import schedule
 from stoneage.store.events.append import Outcome
 from stoneage.store.queues import requests
 from stoneage.store.queues.inbox import StreamEntry
@@ -27,6 +30,10 @@ EMITS = (
     events.ClockPaused,
     events.ClockResumed,
     events.ClockRestarted,
+    events.ClockExtended,
+    events.TimeCorrected,
+    events.WaitEnded,
+    events.SeatAbandoned,
     events.TokenReissued,
     events.GameAborted,
     events.SeedRevealed,
@@ -35,6 +42,16 @@ EMITS = (
 
 def create(context: Context) -> Service:
     settings = context.settings
+    # Of each partition, read afresh ahead of each batch.
+    downtimes: dict[int, list[Downtime]] = {}
+
+    async def before(
+        partition: int, entries: Sequence[StreamEntry], games: dict[str, Game]
+    ) -> None:
+        await _load_archived(context, entries, games)
+        # Nobody waits for the reply to a check.
+        if not all(entry.reply_to for entry in entries):
+            _, downtimes[partition] = await schedule.downtimes(context.redis, partition)
 
     def handle(game: Game, message: StreamEntry, now_ms: int) -> Outcome:
         request = requests.REQUEST.validate_json(message.request)
@@ -55,18 +72,20 @@ def create(context: Context) -> Service:
             case requests.Act():
                 return seating.act(game, request.action, now_ms)
             case requests.Check():
-                return timekeeping.check(game, request, now_ms, settings)
+                return timekeeping.check(
+                    game, request, downtimes[partition_of(game.id)], now_ms, settings
+                )
         raise ValueError(f"the table takes no {request.type} request")
 
     service = Service(context, "table")
     publisher = Publisher(context, service.name, EMITS)
-    service.on_inbox(Writer(context, publisher, handle, partial(_load_archived, context)).handle)
+    service.on_inbox(Writer(context, publisher, handle, before).handle)
     service.every(timekeeping.SWEEP_EVERY_SECONDS, partial(timekeeping.sweep, context))
     return service
 
 
 async def _load_archived(
-    context: Context, _partition: int, messages: Sequence[StreamEntry], games: dict[str, Game]
+    context: Context, messages: Sequence[StreamEntry], games: dict[str, Game]
 ) -> None:
     """So that a repeated request gets the same answer after its game has left Redis."""
     for message in messages:

@@ -1,12 +1,21 @@
-"""Making sure that every game ends: clocks, expiry, and waking whoever a game waits on."""
+"""Making sure that every game ends: clocks, expiry, and reminding whoever a game waits on."""
+
+from collections.abc import Sequence
 
 from stoneage.config.settings import Settings
-from stoneage.gameplay.clock_outage import OUTAGE_MS, ran_through_outage
+from stoneage.gameplay.clock_outage import OUTAGE_MS, compensation
 from stoneage.gameplay.outcomes import committed
-from stoneage.gameplay.scheduling import WAKE_AFTER_MS, due_ms, waits_on
+from stoneage.gameplay.scheduling import (
+    MAX_CLOCK_SKEW_MS,
+    WAKE_AFTER_MS,
+    due_ms,
+    is_ahead_of,
+    waits_on,
+)
 from stoneage.history import writing
+from stoneage.history.downtime import Downtime
 from stoneage.history.game import Game
-from stoneage.rules import causes
+from stoneage.rules import causes, table
 from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store.events import schedule
@@ -32,27 +41,35 @@ async def sweep(context: Context) -> None:
             partition,
             now_ms(),
             outage_ms=OUTAGE_MS,
+            max_skew_ms=MAX_CLOCK_SKEW_MS,
             recheck_ms=RECHECK_MS,
             limit=GAMES_A_SWEEP,
         )
 
 
-def check(game: Game, request: Check, now: int, settings: Settings) -> Outcome:
+def check(
+    game: Game, request: Check, downtimes: Sequence[Downtime], now: int, settings: Settings
+) -> Outcome:
     """What a game needs, now that the sweep has found it due."""
-    decision, deadline, due = game.state.decision, game.deadline_ms, due_ms(game, settings)
-    if ran_through_outage(game, request.resumed_ms):
-        return _act(game, causes.Restart(), now)
-    # By the sweep's time, not this one: the request may have lain in the inbox through an outage.
-    if due > request.at_ms:
+    state, service = game.state, waits_on(game)
+    if is_ahead_of(game, now) and service is None and state.rules > 1:
+        return _act(game, causes.CorrectTime(), now)
+    # A table of release 0.1.0 may have swept, and that records only when an outage ended.
+    known = downtimes if state.rules > 1 else [*downtimes, Downtime(0, request.resumed_ms)]
+    if action := compensation(game, known, now):
+        return _act(game, action, now)
+    due = due_ms(game, settings, now, downtimes)
+    # By the sweep's time too: the request may have lain in the inbox through an outage.
+    if due > min(request.at_ms, now):
         return Outcome(due_ms=due)
     # Twice as long each time, so that a stopped service's inbox does not fill with reminders.
     again = now + min(max(now - due, WAKE_AFTER_MS), LONGEST_WAKE_MS)
-    if service := waits_on(game):
+    if service is not None:
         return Outcome(notify=[service], due_ms=again)
-    if decision is not None and deadline is not None:
-        time_up = TimeUp(decision=decision.id).model_dump_json()
+    if state.decision is not None and game.deadline_ms is not None:
+        time_up = TimeUp(decision=state.decision.id).model_dump_json()
         return Outcome(notify=["bots"], request=time_up, due_ms=again)
-    return _act(game, causes.Abort(by="clock"), now)
+    return _act(game, table.when_waiting_ends(state), now)
 
 
 def _act(game: Game, action: causes.Action, now: int) -> Outcome:

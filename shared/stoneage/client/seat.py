@@ -43,7 +43,7 @@ class Seat:
         view = self.view()
         while view.status in ("waiting", "playing"):
             seen, decision, me = view.seq, view.decision, view.players[self.number]
-            if me.stand_in and not me.resigned:
+            if (me.stand_in or view.all_away) and not me.resigned:
                 self._come_back()
             elif decision is not None and decision.seat == self.number:
                 legal = self.moves()

@@ -57,6 +57,7 @@ class Settings(BaseSettings):
     # When an unused game expires
     start_within_seconds: Positive = DAY
     idle_seconds: Positive = 14 * DAY
+    all_away_seconds: int = Field(default=3600, ge=0)
 
     # Limits
     games_per_minute: Positive = 300

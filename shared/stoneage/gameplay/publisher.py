@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from stoneage.catalog.routing import Router, declared_subscriptions
 from stoneage.gameplay.scheduling import due_ms
 from stoneage.rules.events import Event
-from stoneage.runtime.context import Context
+from stoneage.runtime.context import Context, now_ms
 from stoneage.store.events.append import Write, append
 
 
@@ -40,6 +40,7 @@ class Publisher:
             names = sorted({each.__name__ for each in set(game.latest_events) - self._emits})
             raise UndeclaredEventError(f"{self.service} does not declare {', '.join(names)}")
         outcome = write.outcome._replace(
-            notify=self._router.receivers(game), due_ms=due_ms(game, self._context.settings)
+            notify=self._router.receivers(game),
+            due_ms=due_ms(game, self._context.settings, now_ms()),
         )
         return write._replace(outcome=outcome)

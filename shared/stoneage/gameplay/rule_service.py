@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from stoneage.catalog.routing import Subscription
-from stoneage.gameplay.clock_outage import restart_clocks_after_outage
+from stoneage.gameplay.clock_outage import compensate_late_moves
 from stoneage.gameplay.outcomes import committed, refused
 from stoneage.gameplay.publisher import Publisher
 from stoneage.gameplay.writer import Writer
@@ -13,7 +13,15 @@ from stoneage.history import writing
 from stoneage.history.game import Game
 from stoneage.messaging.service import Service
 from stoneage.rules.causes import Answer
-from stoneage.rules.events import ClockExpired, ClockRestarted, Event, PlayerReturned, StandInSeated
+from stoneage.rules.events import (
+    ClockExpired,
+    ClockExtended,
+    ClockRestarted,
+    Event,
+    PlayerReturned,
+    StandInMoved,
+    StandInSeated,
+)
 from stoneage.rules.holder import Holder, holder
 from stoneage.rules.phase import AutomaticRule, M, MoveRule, Phase
 from stoneage.rules.refusals import Refusal
@@ -23,7 +31,14 @@ from stoneage.store.events.append import Outcome
 from stoneage.store.queues.inbox import StreamEntry
 
 # Any service that takes moves may emit these ahead of one, to say how the player's clock stood.
-CLOCK_EVENTS = (ClockRestarted, ClockExpired, StandInSeated, PlayerReturned)
+CLOCK_EVENTS = (
+    ClockRestarted,
+    ClockExtended,
+    ClockExpired,
+    StandInSeated,
+    StandInMoved,
+    PlayerReturned,
+)
 
 
 class RuleService:
@@ -48,7 +63,7 @@ class RuleService:
 
     def create(self, context: Context) -> Service:
         publisher = Publisher(context, self.name, self.emits)
-        before = partial(restart_clocks_after_outage, context, publisher)
+        before = partial(compensate_late_moves, context, publisher)
         service = Service(context, self.name)
         service.on_inbox(Writer(context, publisher, self.handle, before).handle)
         return service

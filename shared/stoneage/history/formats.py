@@ -15,12 +15,12 @@ from stoneage.rules.events import Clock, SeatPlan
 from stoneage.rules.value import SINCE_FORMAT, Value
 from stoneage.rules.versions import RULES_VERSION
 
-# The newest format that this release reads and writes. Format 2 brought house rules.
+# The newest format that this release reads and writes.
 FORMAT = 2
 # The newest layout of a file in the archive, which is numbered apart from the commits in it.
 ARCHIVE_FORMAT = 1
 # The oldest format whose readers know each version of the rules.
-_FORMAT_OF_RULES = {1: 1}
+_FORMAT_OF_RULES = {1: 1, 2: 2}
 
 # Format 1 wrote every field, so these are written even at their defaults. Never add to them.
 _TAGS = ("type", "by", "action")

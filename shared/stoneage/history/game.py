@@ -60,7 +60,7 @@ class Game(NamedTuple):
         secrets: Secrets | None,
     ) -> "Game":
         """This game after one more commit, whose events led to `state`."""
-        timer = ticked(self.timer, self.state, state, events, at_ms)
+        timer = ticked(self.timer, self.state, state, events, self.at_ms, at_ms)
         created, created_ms = self.created, self.created_ms
         if self.seq == 0 and isinstance(events[0], GameCreated):
             created, created_ms = events[0], at_ms

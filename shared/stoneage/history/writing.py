@@ -10,7 +10,7 @@ from stoneage.history.formats import format_needed, format_of_rules, serialise
 from stoneage.history.game import Game, Secrets
 from stoneage.history.times import format_time
 from stoneage.rules import phase, table
-from stoneage.rules.causes import Action, Answer, Cause, Join
+from stoneage.rules.causes import Action, Answer, Cause, CorrectTime, Join
 from stoneage.rules.chance import commitment, nonce_hash
 from stoneage.rules.events import CardDrawn, Clock, Event, GameCreated, SeatPlan, SeedRevealed
 from stoneage.rules.evolve import fold
@@ -150,8 +150,9 @@ def _commit(
         if type(event) is CardDrawn and event.card is not None:
             private["card"] = event.card
             events[index] = CardDrawn(seat=event.seat, card=None)
-    # Machines' clocks differ, and a log's times never run backward.
-    at_ms = max(at_ms, game.at_ms)
+    # Machines' clocks differ a little, and a log's times run backward only to be corrected.
+    if not isinstance(cause, CorrectTime):
+        at_ms = max(at_ms, game.at_ms)
     digest, commit = seal(
         {
             "format": game.format,

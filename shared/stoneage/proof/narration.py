@@ -14,6 +14,7 @@ ENDINGS: dict[ev.EndReason, str] = {
     "cards": "the deck cannot fill the display",
     "round_limit": "the last round has been played",
     "resignation": "all but one have resigned",
+    "abandonment": "all but one have left",
 }
 _ABORTS: dict[AbortReason, str] = {
     "player": "A player calls the game off.",
@@ -78,6 +79,12 @@ def _of_the_table(event: ev.Event, names: Sequence[str]) -> str | None:
             return "The platform starts the clock again."
         case ev.ClockRestarted():
             return "The server is back from an outage, and the clock starts afresh."
+        case ev.ClockExtended():
+            return f"The server is back from an outage, and the clock gets {event.ms / 1000:.0f} s."
+        case ev.TimeCorrected():
+            return "The server's time was ahead, and is corrected."
+        case ev.WaitEnded():
+            return "Everyone is away and nobody has come back, so the game goes on without them."
         case ev.GameAborted():
             return _ABORTS[event.reason]
         case ev.GameEnded():
@@ -97,6 +104,10 @@ def _of_a_player(event: ev.Event, who: str) -> str | None:
             return f"{who} runs out of time, and a bot makes the move."
         case ev.StandInSeated():
             return f"A stand-in keeps the seat until {who} returns."
+        case ev.StandInMoved():
+            return f"The stand-in moves for {who}."
+        case ev.SeatAbandoned():
+            return f"{who} has stayed away too long, which counts as resigning."
         case ev.PlayerReturned():
             return f"{who} returns."
         case ev.TokenReissued():

@@ -19,7 +19,7 @@ from stoneage.history.times import format_time, parse_time
 from stoneage.history.writing import FormatError, Step
 from stoneage.proof.faults import Fault, FaultError
 from stoneage.proof.recorded_chance import RecordedChance, revealed_secrets
-from stoneage.rules.causes import Answer, Cause, Join, TaggedCause
+from stoneage.rules.causes import Answer, Cause, CorrectTime, Join, TaggedCause
 from stoneage.rules.engine import PHASES
 from stoneage.rules.events import GameCreated
 from stoneage.rules.house_rules import RULEBOOK
@@ -81,7 +81,7 @@ class Replayer:
             at_ms = None
         if at_ms is None:
             raise FaultError("shape", "`at` is no time", "YYYY-MM-DDThh:mm:ss.sssZ", at)
-        if at_ms < self.game.at_ms:
+        if at_ms < self.game.at_ms and found.get("cause") != CorrectTime().model_dump():
             earliest = f"{format_time(self.game.at_ms)} or later"
             raise FaultError("time", "its time runs backward", earliest, at)
         return at_ms

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Discriminator, Tag
+from pydantic import Discriminator, Field, Tag
 
 from stoneage.rules.events import Value
 from stoneage.rules.moves import TaggedMove
@@ -65,10 +65,44 @@ class Resume(Value):
 
 
 class Restart(Value):
-    """The server is back from an outage."""
+    """The server is back from an outage, in a game under version 1 of the rules."""
 
     by: Literal["clock"] = "clock"
     action: Literal["restart"] = "restart"
+
+
+class Extend(Value):
+    """The server is back from an outage, and gives the running clock `ms` more."""
+
+    since_format = 2
+    by: Literal["clock"] = "clock"
+    action: Literal["extend"] = "extend"
+    ms: int = Field(ge=1)
+
+
+class CorrectTime(Value):
+    """The server finds that the game's latest commit is dated in the future."""
+
+    since_format = 2
+    by: Literal["clock"] = "clock"
+    action: Literal["correct_time"] = "correct_time"
+
+
+class PlayOn(Value):
+    """The server has waited long enough in a game whose people are all away."""
+
+    since_format = 2
+    by: Literal["clock"] = "clock"
+    action: Literal["play_on"] = "play_on"
+
+
+class Abandon(Value):
+    """The server has waited long enough for a player's move in a game with no clock."""
+
+    since_format = 2
+    by: Literal["clock"] = "clock"
+    action: Literal["abandon"] = "abandon"
+    seat: int
 
 
 class Reissue(Value):
@@ -86,7 +120,20 @@ def _kind(cause: Any) -> Any:
     return getattr(cause, "action", "answer")
 
 
-Action = Join | Resign | Return | Abort | Pause | Resume | Restart | Reissue
+Action = (
+    Join
+    | Resign
+    | Return
+    | Abort
+    | Pause
+    | Resume
+    | Restart
+    | Extend
+    | CorrectTime
+    | PlayOn
+    | Abandon
+    | Reissue
+)
 Cause = Answer | Action
 TaggedCause = Annotated[
     Annotated[Answer, Tag("answer")]
@@ -97,6 +144,10 @@ TaggedCause = Annotated[
     | Annotated[Pause, Tag("pause")]
     | Annotated[Resume, Tag("resume")]
     | Annotated[Restart, Tag("restart")]
+    | Annotated[Extend, Tag("extend")]
+    | Annotated[CorrectTime, Tag("correct_time")]
+    | Annotated[PlayOn, Tag("play_on")]
+    | Annotated[Abandon, Tag("abandon")]
     | Annotated[Reissue, Tag("reissue")],
     Discriminator(_kind),
 ]

@@ -9,6 +9,7 @@ from stoneage.rules.spots import Spot
 from stoneage.rules.table_events import MAX_CLOCK_SECONDS as MAX_CLOCK_SECONDS
 from stoneage.rules.table_events import Clock as Clock
 from stoneage.rules.table_events import ClockExpired as ClockExpired
+from stoneage.rules.table_events import ClockExtended as ClockExtended
 from stoneage.rules.table_events import ClockPaused as ClockPaused
 from stoneage.rules.table_events import ClockRestarted as ClockRestarted
 from stoneage.rules.table_events import ClockResumed as ClockResumed
@@ -17,11 +18,15 @@ from stoneage.rules.table_events import GameCreated as GameCreated
 from stoneage.rules.table_events import GameStarted as GameStarted
 from stoneage.rules.table_events import PlayerResigned as PlayerResigned
 from stoneage.rules.table_events import PlayerReturned as PlayerReturned
+from stoneage.rules.table_events import SeatAbandoned as SeatAbandoned
 from stoneage.rules.table_events import SeatPlan as SeatPlan
 from stoneage.rules.table_events import SeatTaken as SeatTaken
 from stoneage.rules.table_events import SeedRevealed as SeedRevealed
+from stoneage.rules.table_events import StandInMoved as StandInMoved
 from stoneage.rules.table_events import StandInSeated as StandInSeated
+from stoneage.rules.table_events import TimeCorrected as TimeCorrected
 from stoneage.rules.table_events import TokenReissued as TokenReissued
+from stoneage.rules.table_events import WaitEnded as WaitEnded
 from stoneage.rules.value import Value as Value
 
 DecisionKind = Literal["place", "resolve", "tools", "pick_die", "feed"]
@@ -29,7 +34,7 @@ PointsReason = Literal[
     "building", "card", "starvation", "starting_points",
     "culture", "farmers", "toolmakers", "builders", "shamans", "resources",
 ]  # fmt: skip
-EndReason = Literal["buildings", "cards", "round_limit", "resignation"]
+EndReason = Literal["buildings", "cards", "round_limit", "resignation", "abandonment"]
 Source = Literal["village", "card", "die"]
 
 
@@ -323,6 +328,11 @@ Event = (
     | ClockPaused
     | ClockResumed
     | ClockRestarted
+    | ClockExtended
+    | TimeCorrected
+    | WaitEnded
+    | StandInMoved
+    | SeatAbandoned
     | TokenReissued
     | GameAborted
     | SeedRevealed

@@ -59,7 +59,7 @@ def _spots(state: State, spot: Spot, seat: int, people: int) -> Mapping[Spot, tu
 
 @_effect
 def _no_change(
-    state: State, event: ev.StandInSeated | ev.ClockRestarted | ev.SeedRevealed
+    state: State, event: ev.ClockRestarted | ev.ClockExtended | ev.TimeCorrected | ev.SeedRevealed
 ) -> State:
     return state
 
@@ -72,6 +72,7 @@ def _created(state: State, event: ev.GameCreated) -> State:
         tribes=(Tribe(),) * len(seats),
         deck=len(CARDS),
         clock=event.clock,
+        decisions_of=(0,) * len(seats),
         rules=event.rules,
         house_rules=event.house_rules or RULEBOOK,
     )
@@ -96,20 +97,47 @@ def _started(state: State, event: ev.GameStarted) -> State:
 
 
 @_effect
-def _resigned(state: State, event: ev.PlayerResigned) -> State:
-    state = state._replace(seats=_seats(state, event.seat, resigned=True))
+def _resigned(state: State, event: ev.PlayerResigned | ev.SeatAbandoned) -> State:
+    abandoned, left = isinstance(event, ev.SeatAbandoned), _leaving_order(state, event.seat)
+    seats = _seats(state, event.seat, resigned=True, abandoned=abandoned, left=left)
+    state = state._replace(seats=seats)
     return state._replace(stage="closing", decision=None) if state.conceded else state
 
 
 @_effect
-def _missed(state: State, event: ev.ClockExpired) -> State:
-    misses = state.seats[event.seat].misses + 1
-    return state._replace(seats=_seats(state, event.seat, misses=misses))
+def _stand_in_seated(state: State, event: ev.StandInSeated) -> State:
+    left = _leaving_order(state, event.seat)
+    return state._replace(seats=_seats(state, event.seat, stand_in=True, left=left))
+
+
+def _leaving_order(state: State, seat: int) -> int:
+    """A player who resigns while a stand-in has their seat left when the stand-in came."""
+    return state.seats[seat].left or 1 + max(each.left for each in state.seats)
+
+
+@_effect
+def _bot_moved(state: State, event: ev.ClockExpired | ev.StandInMoved) -> State:
+    who = state.seats[event.seat]
+    seats = _seats(
+        state,
+        event.seat,
+        misses=who.misses + isinstance(event, ev.ClockExpired),
+        bot_moves=who.bot_moves + 1,
+        bot_moves_in_a_row=state.bot_moves_in_a_row(event.seat) + 1,
+        last_bot_move=state.decisions_of[event.seat],
+    )
+    return state._replace(seats=seats)
 
 
 @_effect
 def _returned(state: State, event: ev.PlayerReturned) -> State:
-    return state._replace(seats=_seats(state, event.seat, misses=0))
+    seats = _seats(state, event.seat, misses=0, stand_in=False, left=0)
+    return state._replace(seats=seats, wait_ended=False)
+
+
+@_effect
+def _wait_ended(state: State, event: ev.WaitEnded) -> State:
+    return state._replace(wait_ended=True)
 
 
 @_effect
@@ -131,7 +159,10 @@ def _aborted(state: State, event: ev.GameAborted) -> State:
 @_effect
 def _asked(state: State, event: ev.DecisionOpened) -> State:
     decision = Decision(event.decision, event.seat, event.kind)
-    return state._replace(decision=decision, decisions_asked=event.decision)
+    counts = state.decisions_of
+    if state.clock is not None:
+        counts = _put(counts, event.seat, counts[event.seat] + 1)
+    return state._replace(decision=decision, decisions_asked=event.decision, decisions_of=counts)
 
 
 @_effect

@@ -44,6 +44,8 @@ class Refusal(Enum):
     CLOCK_PAUSED = "The clock is paused."
     CLOCK_RUNNING = "The clock is not paused."
     ALREADY_REISSUED = "That token has been replaced already."
+    OLDER_RULES = "The game was created under an earlier version of the rules, which lacks this."
+    NOT_WAITING = "The game is not waiting for that player, or for all of them."
     SERVICE_AT_WORK = "During play, the table changes only while a decision is open."
 
     @property
@@ -69,6 +71,8 @@ _NOT_OF_A_MOVE = (
     Refusal.CLOCK_PAUSED,
     Refusal.CLOCK_RUNNING,
     Refusal.ALREADY_REISSUED,
+    Refusal.OLDER_RULES,
+    Refusal.NOT_WAITING,
     Refusal.SERVICE_AT_WORK,
 )
 MOVE_REFUSALS = tuple(refusal for refusal in Refusal if refusal not in _NOT_OF_A_MOVE)

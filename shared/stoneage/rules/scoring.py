@@ -17,6 +17,7 @@ from stoneage.rules.events import (
     RoundEnded,
     Score,
 )
+from stoneage.rules.forfeits import attendance
 from stoneage.rules.state import Claim, State, Tribe
 from stoneage.rules.tools import strength
 
@@ -45,7 +46,8 @@ def end_round(state: State, _chance: Chance) -> list[Event]:
 
 
 def end_by_resignation(state: State, _chance: Chance) -> list[Event]:
-    return _end_game(state, "resignation")
+    last_to_leave = max(state.seats, key=lambda seat: seat.left)
+    return _end_game(state, "abandonment" if last_to_leave.abandoned else "resignation")
 
 
 def ending(state: State) -> EndReason | None:
@@ -118,17 +120,17 @@ def _end_game(state: State, reason: EndReason) -> list[Event]:
 def _ranked(state: State, finals: list[dict[PointsReason, int]]) -> tuple[Score, ...]:
     standings = [
         (
-            not seat.forfeited,
+            attendance(state, seat),
             tribe.score + sum(final.values()),
             tribe.agriculture + strength(tribe.tools) + tribe.people,
         )
-        for seat, tribe, final in zip(state.seats, state.tribes, finals, strict=True)
+        for seat, (tribe, final) in enumerate(zip(state.tribes, finals, strict=True))
     ]
     return tuple(
         Score(
             seat=seat,
             rank=1 + sum(other > standing for other in standings),
-            forfeited=not standing[0],
+            forfeited=not standing[0].may_win,
             total=standing[1],
             in_play=state.tribes[seat].score,
             **{str(category): points for category, points in finals[seat].items()},

@@ -40,26 +40,38 @@ class Tribe(NamedTuple):
 
 
 class Seat(NamedTuple):
-    """Who plays a tribe. `misses` counts the decisions in a row whose time ran out."""
+    """Who plays a tribe."""
 
     bot: str | None = None
     open: bool = False
     nonce_hash: str | None = None
-    resigned: bool = False
-    misses: int = 0
     reissues: int = 0
+    resigned: bool = False
+    # Counts as resigned too.
+    abandoned: bool = False
+    stand_in: bool = False
+    # The deadlines missed since the player last moved or returned.
+    misses: int = 0
+    # The moves that a bot made for this person: in all, and in a row up to `last_bot_move`,
+    # which counts this seat's decisions.
+    bot_moves: int = 0
+    bot_moves_in_a_row: int = 0
+    last_bot_move: int = 0
+    # For a seat that is gone: the higher, the later it left.
+    left: int = 0
 
     @property
-    def stand_in(self) -> bool:
-        return self.misses >= MISSES_BEFORE_STAND_IN
-
-    @property
-    def forfeited(self) -> bool:
+    def gone(self) -> bool:
         return self.resigned or self.stand_in
 
     @property
     def played_by_bot(self) -> bool:
-        return self.bot is not None or self.forfeited
+        return self.bot is not None or self.gone
+
+    @property
+    def is_person(self) -> bool:
+        """Whether a person has this seat, or could still come back to it."""
+        return self.bot is None and not self.resigned
 
 
 class Stack(NamedTuple):
@@ -118,6 +130,10 @@ class State(NamedTuple):
     abort_reason: str | None = None
     clock: Clock | None = None
     paused: bool = False
+    # How many decisions each seat has been asked. Counted only in a game with a clock.
+    decisions_of: tuple[int, ...] = ()
+    # Everyone was away for too long, and nobody has come back since.
+    wait_ended: bool = False
     rules: int = RULES_VERSION
     house_rules: HouseRules = RULEBOOK
 
@@ -135,11 +151,30 @@ class State(NamedTuple):
         return sum(not seat.resigned for seat in self.seats) <= 1
 
     @property
+    def all_away(self) -> bool:
+        """Whether the game waits, since every person has missed their latest move.
+
+        That is more likely a fault between them and the server than all of them leaving at once.
+        """
+        if self.clock is None or self.rules == 1 or self.wait_ended or self.decision is None:
+            return False
+        return self.seats[self.decision.seat].is_person and all(
+            seat.misses for seat in self.seats if seat.is_person
+        )
+
+    @property
     def bot_to_move(self) -> bool:
-        return self.decision is not None and self.seats[self.decision.seat].played_by_bot
+        if self.decision is None:
+            return False
+        return self.seats[self.decision.seat].played_by_bot and not self.all_away
 
     def seats_from(self, seat: int) -> tuple[int, ...]:
         return (*range(seat, len(self.tribes)), *range(seat))
+
+    def bot_moves_in_a_row(self, seat: int) -> int:
+        """Of the seat's latest moves, up to the decision that is open for it."""
+        who = self.seats[seat]
+        return who.bot_moves_in_a_row if who.last_bot_move == self.decisions_of[seat] - 1 else 0
 
     def people_at(self, spot: Spot, seat: int) -> int:
         standing = self.spots.get(spot)

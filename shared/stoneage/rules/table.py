@@ -32,6 +32,8 @@ def decide(state: State, action: causes.Action) -> list[Event] | Refusal:
     seat = getattr(action, "seat", None)
     if seat is not None and not (0 <= seat < state.players and state.seats[seat].bot is None):
         return Refusal.NO_SUCH_SEAT
+    if state.rules == 1 and action.since_format > 1:
+        return Refusal.OLDER_RULES
     if isinstance(action, causes.Abort):
         # Allowed between decisions too, so that a game stuck on a service can be ended.
         return _abort(state, action)
@@ -45,10 +47,14 @@ def attendance(state: State, answer: causes.Answer) -> list[Event] | Refusal:
     """The events ahead of a move that say who made it: a timeout, a stand-in or a return."""
     seat = state.seats[answer.seat]
     if answer.by == "bot":
-        return [] if seat.played_by_bot else Refusal.NOT_A_BOTS_SEAT
+        if not state.bot_to_move:
+            return Refusal.NOT_A_BOTS_SEAT
+        return [ev.StandInMoved(seat=answer.seat)] if seat.is_person and state.rules > 1 else []
     if answer.by == "clock":
         expired = ev.ClockExpired(seat=answer.seat)
-        if seat.misses + 1 == MISSES_BEFORE_STAND_IN:
+        # Under version 1, asking to return wiped out the misses. Since then only a move does.
+        in_a_row = seat.misses if state.rules == 1 else state.bot_moves_in_a_row(answer.seat)
+        if in_a_row + 1 >= MISSES_BEFORE_STAND_IN:
             return [expired, ev.StandInSeated(seat=answer.seat)]
         return [expired]
     if seat.bot is not None:
@@ -67,6 +73,22 @@ def may_abort(state: State, seat: int) -> bool:
         return True
     untouched = state.idle_people(seat) == state.tribes[seat].people
     return state.round == 1 and state.stage == "placement" and untouched
+
+
+def when_waiting_ends(state: State) -> causes.Action:
+    """What the server does once it has waited too long for people, with no clock running."""
+    if state.all_away and not state.paused:
+        return causes.PlayOn()
+    if state.decision is not None and _denies_a_rival(state, state.decision.seat):
+        return causes.Abandon(seat=state.decision.seat)
+    return causes.Abort(by="clock")
+
+
+def _denies_a_rival(state: State, seat: int) -> bool:
+    """Whether this player, by not moving, keeps another person from a result."""
+    if state.rules == 1 or state.clock is not None or may_abort(state, seat):
+        return False
+    return state.seats[seat].is_person and sum(each.is_person for each in state.seats) > 1
 
 
 def _abort(state: State, action: causes.Abort) -> list[Event] | Refusal:
@@ -98,10 +120,19 @@ def _change(state: State, action: causes.Action) -> list[Event] | Refusal:
             if isinstance(action, causes.Resign):
                 return [ev.PlayerResigned(seat=seat)]
             return [ev.PlayerReturned(seat=seat)] if state.seats[seat].misses else Refusal.NOT_AWAY
+        case causes.Abandon(seat=seat):
+            due = action == when_waiting_ends(state)
+            return [ev.SeatAbandoned(seat=seat)] if due else Refusal.NOT_WAITING
+        case causes.PlayOn():
+            return [ev.WaitEnded()] if action == when_waiting_ends(state) else Refusal.NOT_WAITING
+        case causes.CorrectTime():
+            return [ev.TimeCorrected()]
     if state.clock is None:
         return Refusal.NO_CLOCK
     if isinstance(action, causes.Resume):
         return [ev.ClockResumed()] if state.paused else Refusal.CLOCK_RUNNING
     if state.paused:
         return Refusal.CLOCK_PAUSED
+    if isinstance(action, causes.Extend):
+        return [ev.ClockExtended(ms=action.ms)]
     return [ev.ClockPaused() if isinstance(action, causes.Pause) else ev.ClockRestarted()]

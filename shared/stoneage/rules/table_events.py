@@ -102,6 +102,44 @@ class ClockRestarted(Value):
     type: Literal["ClockRestarted"] = "ClockRestarted"
 
 
+class ClockExtended(Value):
+    """The server was down, so the deadline of the open decision moves by `ms`."""
+
+    since_format = 2
+    type: Literal["ClockExtended"] = "ClockExtended"
+    ms: int
+
+
+class TimeCorrected(Value):
+    """The server's clock had been ahead. Only such a commit may be dated before the last one."""
+
+    since_format = 2
+    type: Literal["TimeCorrected"] = "TimeCorrected"
+
+
+class WaitEnded(Value):
+    """Every person was away and none came back in time, so clocks and stand-ins go on."""
+
+    since_format = 2
+    type: Literal["WaitEnded"] = "WaitEnded"
+
+
+class StandInMoved(Value):
+    """A stand-in made the move that follows."""
+
+    since_format = 2
+    type: Literal["StandInMoved"] = "StandInMoved"
+    seat: int
+
+
+class SeatAbandoned(Value):
+    """In a game with no clock, a player stayed away for so long that it counts as resigning."""
+
+    since_format = 2
+    type: Literal["SeatAbandoned"] = "SeatAbandoned"
+    seat: int
+
+
 class TokenReissued(Value):
     """The platform replaced a seat's token."""
 

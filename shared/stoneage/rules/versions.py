@@ -4,4 +4,5 @@ A change that would give a recorded game other events is a new version. The rule
 asks `state.rules`, and stays as it was for every earlier number.
 """
 
-RULES_VERSION = 1
+# Version 2 changed nothing on the board. It changed what follows when a player is away or leaves.
+RULES_VERSION = 2

@@ -47,6 +47,8 @@ class Player(Schema):
     """A bot holds the seat until the player returns."""
     misses: int
     """Decisions missed in a row."""
+    bot_moves: int = 0
+    """Moves that a bot made for this person. Over a third of the seat's moves forfeits it."""
     may_abort: bool
     score: int
     people: int
@@ -106,6 +108,10 @@ class View(Schema):
     clock: RunningClock | None
     status: Status
     house_rules: ChosenRules
+    rules: int = 1
+    """The version of the rules that the game is played by."""
+    all_away: bool = False
+    """Every person has missed their latest move, so the game waits for one to move or return."""
     round: int
     phase: Literal["placement", "resolution", "feeding", "scoring"]
     first_player: int

@@ -66,6 +66,11 @@ class Keys(NamedTuple):
         return f"{self.prefix}pulse"
 
     @property
+    def downtimes(self) -> str:
+        """The start of each recent outage, scored by its end."""
+        return f"{self.prefix}pulse:downtimes"
+
+    @property
     def lobby(self) -> str:
         """A sorted set of the public games that wait for players, by when they were created."""
         return f"{self.prefix}lobby"

@@ -85,6 +85,8 @@ def laid_out(state: State, players: object, unseen_cards: object) -> Json:
         "decision": state.decision and offer(state, state.decision),
         "result": _result(state),
         "abort_reason": state.abort_reason,
+        "rules": state.rules,
+        "all_away": state.all_away,
     }
 
 
@@ -126,6 +128,7 @@ def player(index: int, tribe: Tribe, seat: Seat, finished: bool, may_abort: bool
         "resigned": seat.resigned,
         "stand_in": seat.stand_in,
         "misses": seat.misses,
+        "bot_moves": seat.bot_moves,
         "may_abort": may_abort,
         "score": tribe.score,
         "people": tribe.people,

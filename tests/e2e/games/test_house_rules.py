@@ -100,7 +100,7 @@ def test_rules_that_change_nothing_are_no_house_rules(platform, none):
     game = platform.create(house_rules=none)
     assert game.view()["house_rules"] == {}
     first = game.commits()[0]
-    assert (first["format"], "house_rules" in first["events"][0]) == (1, False)
+    assert "house_rules" not in first["events"][0]
 
 
 def test_an_idempotency_key_covers_the_house_rules(platform):

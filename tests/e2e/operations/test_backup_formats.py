@@ -8,6 +8,7 @@ import pytest
 
 from stoneage.embedded.launcher import EmbeddedRedis
 from tests.support.api import RemoteGame
+from tests.support.archiving import restarted
 from tests.support.operating import BOTS, archived, one_line_failure
 from tests.support.processes import Server
 
@@ -31,9 +32,9 @@ def archive_file(data, game):
 
 @pytest.fixture(scope="module")
 def made(tmp_path_factory):
-    """Backups of one server: before any house rule, and with one in the archive or in Redis."""
+    """Backups of one server: all in format 1, and with a newer game in the archive or in Redis."""
     folder = tmp_path_factory.mktemp("formats")
-    server = Server(folder, env={"archive_after_seconds": 0}).start()
+    server = Server(folder, env={"archive_after_seconds": 0, "max_format": 1}).start()
 
     def backup(name, *flags):
         done = server.command("backup", folder / name, *flags)
@@ -44,6 +45,7 @@ def made(tmp_path_factory):
         ended, playing = server.api.create(BOTS), server.api.create()
         archived(server, ended)
         plain = backup("plain.gz")
+        restarted(server, max_format="")
         archived(server, server.api.create(BOTS, house_rules=HOUSE_RULES))
         in_archive = backup("in-archive.gz")
         ruled = server.api.create(house_rules=HOUSE_RULES)

@@ -2,15 +2,19 @@
 
 import asyncio
 import json
+import math
 import random
 import signal
 import sys
+import time
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
+from pathlib import Path
 
 from standardwebhooks.webhooks import Webhook
 
 from stoneage.catalog import SERVICES
+from stoneage.history.times import parse_time
 from tests.faults.rig.engines import HOST
 from tests.faults.rig.load import playing
 from tests.faults.rig.players import random_request
@@ -55,6 +59,8 @@ class Rollout:
         self._key, self._webhook, self._receiver = key, webhook, receiver
         # Games that began and ended within one mix of versions, beside the players' long ones.
         self._short_games = []
+        # Until then a copy of the release was running, so no game may have a newer format.
+        self._release_ran_until_ms = math.inf
 
     def running(self, service=None):
         copies = self._services.of(service) if service else self._services.copies
@@ -70,6 +76,8 @@ class Rollout:
         await asyncio.to_thread(self._services.add, [service], python)
         await asyncio.gather(self.play_on(), asyncio.to_thread(self._play_short_games))
         await asyncio.to_thread(meanwhile)
+        if [copy for copy in self.running() if copy.python != THIS_VERSION] == [old]:
+            self._release_ran_until_ms = time.time() * 1000
         await asyncio.to_thread(old.stop, signal.SIGTERM)
         await self.play_on()
 
@@ -98,17 +106,23 @@ class Rollout:
 
         (exports := folder / "exports").mkdir()
         (keys := folder / "keys.json").write_bytes(platform.get("/v1/signing-keys").content)
-        last_hashes = {}
+        last_hashes, newer = {}, set()
         for game in games:
             export = until(lambda game=game: _signed_export(platform, game), f"{game} to end")
             (exports / f"{game}.jsonl").write_text(export, encoding="utf-8")
             commits = [line for line in map(json.loads, export.splitlines()) if "hash" in line]
-            assert {commit["format"] for commit in commits} == {1}
+            if {commit["format"] for commit in commits} != {1}:
+                assert parse_time(commits[0]["at"]) > self._release_ran_until_ms, game
+                newer.add(game)
             last_hashes[game] = commits[-1]["hash"]
-        for command in (stoneage, release.stoneage):
+        for command, too_new in ((stoneage, set()), (release.stoneage, newer)):
             verified = command("verify", exports, "--key", keys, "--json")
-            verdicts = [each["verdict"] for each in json.loads(verified.stdout)["files"]]
-            assert verdicts == ["verified"] * len(games), verified.stdout
+            verdicts = {
+                Path(each["file"]).stem: each["verdict"]
+                for each in json.loads(verified.stdout)["files"]
+            }
+            expected = {game: "unreadable" if game in too_new else "verified" for game in games}
+            assert verdicts == expected, verified.stdout
         self._check_webhooks(last_hashes)
 
     def _check_webhooks(self, last_hashes):

@@ -13,7 +13,7 @@ from stoneage.rules.causes import Abort
 from stoneage.views.luck import luck
 from stoneage.views.view import view_of
 from tests.support.games import BOT, PERSON, Table, jsonl, random_game, rechained
-from tests.support.samples import NAMES, eventful, first_with, plain, signed_export
+from tests.support.samples import NAMES, deserted, eventful, first_with, plain, signed_export
 
 
 def test_a_game_is_told_in_sentences_with_times(stoneage, saved):
@@ -30,7 +30,7 @@ def test_every_event_has_its_sentence_but_for_bookkeeping():
     aborted.act(Abort(by="player", seat=1))
     assert tell(aborted.commits[-1], ["Ada", "Bo"])[0] == "Bo calls the game off."
     told = set()
-    for table in (plain(), eventful(), aborted, random_game(2)):
+    for table in (plain(), eventful(), aborted, random_game(2), *deserted()):
         for commit in table.commits:
             alone = {type(e): commit.model_copy(update={"events": (e,)}) for e in commit.events}
             told |= {kind for kind, each in alone.items() if tell(each, "ABCD")}

@@ -16,7 +16,7 @@ from stoneage.store.deployment.registry import HOLDS_FORMAT_MS, Copy, Membership
 from stoneage.store.queues.inbox import unsent
 from stoneage.table.app import EMITS as TABLE_EMITS
 from tests.support.games import BOT, PERSON, Table, random_game
-from tests.support.samples import eventful
+from tests.support.samples import deserted, eventful
 
 SERVICES = {name: importlib.import_module(f"stoneage.{name}.app").SERVICE for name in RULE_SERVICES}
 ROUTER = Router(declared_subscriptions())
@@ -29,7 +29,14 @@ def games():
     aborted.act(Abort(by="operator"))
     rules = HouseRules(starvation_per_food=2, must_feed=True, starting_points=(1, -1, 0))
     others = [random_game(number, 4) for number in range(3)]
-    return [eventful(), resigned, aborted, random_game(1, 3, house_rules=rules), *others]
+    return [
+        eventful(),
+        *deserted(),
+        resigned,
+        aborted,
+        random_game(1, 3, house_rules=rules),
+        *others,
+    ]
 
 
 def pairs(games):
@@ -65,6 +72,13 @@ def test_a_commit_goes_to_the_one_rule_service_that_must_act_and_no_subscription
             (handled,) = set(step.game.latest_events) & SERVICES[name].consumes.keys()
             used.add((name, handled))
     assert used == {(name, event) for name, each in SERVICES.items() for event in each.consumes}
+
+
+def test_the_bots_hear_whenever_a_commit_makes_it_a_bots_move(games):
+    for before, step in pairs(games):
+        was, now = before.game.state, step.game.state
+        if now.bot_to_move and not (was.bot_to_move and was.decision == now.decision):
+            assert "bots" in ROUTER.receivers(step.game), step.events
 
 
 def test_every_event_is_declared_by_the_service_that_writes_it(games):

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stoneage.history.commit import Private, canonical
+from stoneage.history.formats import FORMAT
 from stoneage.history.game import BrokenLogError, Game, read
 from stoneage.history.times import format_time, parse_time
 from stoneage.rules.events import Clock
@@ -36,7 +37,7 @@ def test_each_commit_is_hashed_without_its_hash_and_names_the_one_before():
     for seq, line in enumerate(random_game(1, 3, clock=Clock(seconds=9)).lines, 1):
         digest = line.pop("hash")
         assert digest == hashlib.sha256(rfc8785.dumps(line)).hexdigest()
-        assert (line["format"], line["seq"], line["prev"]) == (1, seq, prev)
+        assert (line["format"], line["seq"], line["prev"]) == (FORMAT, seq, prev)
         prev = digest
 
 

@@ -3,7 +3,17 @@
 import pytest
 
 from stoneage.history import writing
-from stoneage.rules.causes import Abort, Answer, Pause, Reissue, Resign, Resume, Return
+from stoneage.rules.causes import (
+    Abort,
+    Answer,
+    Extend,
+    Pause,
+    PlayOn,
+    Reissue,
+    Resign,
+    Resume,
+    Return,
+)
 from stoneage.rules.engine import PHASES
 from stoneage.rules.events import Clock
 from stoneage.rules.moves import parse_move
@@ -104,6 +114,8 @@ PROVOKED_BY = {
     Refusal.CLOCK_PAUSED: lambda: twice(Table(clock=CLOCK), Pause()),
     Refusal.CLOCK_RUNNING: lambda: Table(clock=CLOCK).act(Resume()),
     Refusal.ALREADY_REISSUED: lambda: twice(Table(), Reissue(seat=0, count=1)),
+    Refusal.OLDER_RULES: lambda: Table(clock=CLOCK, rules=1).act(Extend(ms=1)),
+    Refusal.NOT_WAITING: lambda: Table(clock=CLOCK).act(PlayOn()),
     Refusal.SERVICE_AT_WORK: lambda: writing.act(Table().steps[0].game, Resign(seat=0), START_MS),
 }
 

@@ -98,8 +98,8 @@ def test_the_game_is_scored_at_once_when_one_seat_is_left_and_nobody_wins_by_lea
         assert (result.scores[seat].forfeited, result.scores[seat].rank) == (True, 2)
 
 
-def test_forfeited_seats_rank_below_all_others_and_by_their_points_among_themselves():
-    table = random_game(2, players=4, until=lambda state: state.round == 6)
+def test_under_version_1_forfeited_seats_rank_last_and_by_their_points_among_themselves():
+    table = random_game(2, players=4, until=lambda state: state.round == 6, rules=1)
     leaders = sorted(range(4), key=lambda seat: -table.state.tribes[seat].score)[:2]
     for seat in leaders:
         table.act(Resign(seat=seat))
@@ -130,7 +130,7 @@ def test_a_move_of_ones_own_wipes_out_earlier_misses():
 
 
 @pytest.mark.parametrize("returns", [False, True])
-def test_a_seat_is_forfeited_only_if_its_stand_in_still_holds_it_at_the_end(returns):
+def test_a_seat_is_forfeited_if_its_stand_in_still_holds_it_at_the_end(returns):
     table = Table(clock=CLOCK)
     assert table.act(Return(seat=0)) is Refusal.NOT_AWAY
     miss(table, 0, 3)
@@ -138,13 +138,6 @@ def test_a_seat_is_forfeited_only_if_its_stand_in_still_holds_it_at_the_end(retu
         table.act(Return(seat=0))
     result = table.play(random.Random(1)).state.result
     assert result.scores[0].forfeited is not returns
-
-
-def test_nobody_wins_a_game_that_everyone_has_left():
-    table = Table(clock=CLOCK)
-    miss(table, 0, 3)
-    table.act(Resign(seat=1))
-    assert table.state.result.winners == ()
 
 
 def test_a_player_may_abort_until_their_own_first_placement():

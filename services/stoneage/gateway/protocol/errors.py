@@ -56,6 +56,7 @@ _STATUS_OF_REFUSAL = {
             Refusal.INVITATION_SPENT,
             Refusal.TOO_LATE_TO_ABORT,
             Refusal.NO_CLOCK,
+            Refusal.OLDER_RULES,
             Refusal.ALREADY_REISSUED,
         ),
         409,

@@ -30,5 +30,5 @@ def _writes(game: StoredGame) -> Iterator[Command]:
     yield ("ZADD", keys.due, 0, game.id)
     if "clock" in game.record.fields:
         yield ("SADD", keys.clocks, game.id)
-        # A last sweep this long ago tells the table of an outage, so it restarts running clocks.
+        # A last sweep this long ago tells the table of an outage, so running clocks get full time.
         yield ("HSET", keys.sweep_times, "at", 0)

@@ -1,20 +1,40 @@
 -- Finds the games that are due, and asks the table to check them. Called by `events/schedule.py`.
 
--- Records the time of this sweep. A long gap since the last one was an outage, which makes every
--- game with a clock due. With no such game nothing is recorded, so an idle server does not write.
+-- `resumed`, the end of the latest outage, is what a table of release 0.1.0 goes by.
+local function record_outage(call, from, now)
+  redis.call('HSET', call.sweep_times, 'resumed', now)
+  redis.call('ZADD', call.downtimes, now, from)
+  redis.call('ZREMRANGEBYRANK', call.downtimes, 0, -call.max_downtimes - 1)
+end
+
+-- The clock was set back. An outage that reaches into the future was really its jump ahead.
+local function record_step_back(call, now)
+  local first = redis.call('ZRANGEBYSCORE', call.downtimes, '(' .. now, '+inf', 'LIMIT', 0, 1)[1]
+  redis.call('ZREMRANGEBYSCORE', call.downtimes, '(' .. now, '+inf')
+  record_outage(call, first and tonumber(first) < call.now_ms and first or now, now)
+end
+
+-- Records the time of this sweep, and any outage or jump of the clock since the last one.
+-- A partition with no games records nothing.
 local function record_sweep(call)
-  if redis.call('EXISTS', call.clocks) == 0 then
-    redis.call('DEL', call.sweep_times)
+  if redis.call('EXISTS', call.due) == 0 then
+    redis.call('DEL', call.sweep_times, call.downtimes)
     return
   end
-  local last_ms = tonumber(redis.call('HGET', call.sweep_times, 'at') or 0)
+  local last = redis.call('HGET', call.sweep_times, 'at') or '0'
+  local gap_ms = call.now_ms - tonumber(last)
   -- As text, because some versions of Redis store a round Lua number with an exponent.
   local now = tostring(call.now_ms)
-  if call.now_ms - last_ms > call.outage_ms then
-    redis.call('HSET', call.sweep_times, 'resumed', now)
+  if gap_ms > call.outage_ms then
+    record_outage(call, last, now)
     redis.call('ZUNIONSTORE', call.due, 2, call.due, call.clocks, 'WEIGHTS', 1, 0, 'AGGREGATE', 'MIN')
+  elseif gap_ms < -call.max_skew_ms then
+    record_step_back(call, now)
+    redis.call('ZUNIONSTORE', call.due, 1, call.due, 'WEIGHTS', 0)
+  elseif gap_ms < 0 then
+    return  -- A copy on another machine is a little ahead.
   end
-  if call.now_ms >= last_ms then redis.call('HSET', call.sweep_times, 'at', now) end
+  redis.call('HSET', call.sweep_times, 'at', now)
 end
 
 register('sweep', function(call)

@@ -137,6 +137,7 @@ export const game = {
     cards: "Die Karten sind ausgegangen.",
     round_limit: "Die letzte Runde ist gespielt.",
     resignation: "Alle anderen haben aufgegeben.",
+    abandonment: "Alle anderen haben das Spiel verlassen.",
     player: "Jemand am Tisch hat das Spiel abgesagt.",
     operator: "Der Betreiber des Servers hat das Spiel beendet.",
     platform: "Die Plattform hat das Spiel beendet.",

@@ -70,5 +70,8 @@ export const log = {
   ClockPaused: () => table.paused,
   ClockResumed: () => "Die Uhr läuft wieder.",
   ClockRestarted: () => "Der Server war weg; die Uhr beginnt von vorn.",
+  ClockExtended: () => "Der Server war weg; diese Zeit wird gutgeschrieben.",
+  WaitEnded: () => "Niemand ist zurückgekommen; Bots spielen weiter.",
+  SeatAbandoned: (_, who) => `${who} war zu lange fort; das zählt als Aufgabe.`,
   TokenReissued: (_, who) => `${who} hat einen neuen Schlüssel zum Platz.`,
 };

@@ -41,6 +41,8 @@ export const refusals = {
   clock_paused: "Die Uhr ist angehalten.",
   clock_running: "Die Uhr läuft.",
   already_reissued: "Dieser Schlüssel wurde schon ersetzt.",
+  older_rules: "Dieses Spiel hat ältere Regeln, die das nicht erlauben.",
+  not_waiting: "Darauf wartet das Spiel nicht.",
   service_at_work: "Der Tisch ist beschäftigt. Versuche es noch einmal.",
   bad_token: "Dieser Link oder Platz gilt für dieses Spiel nicht oder nicht mehr.",
   no_hints: "Tipps gibt es nur im Spiel allein gegen Bots.",

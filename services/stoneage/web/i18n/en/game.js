@@ -134,6 +134,7 @@ export const game = {
     cards: "The cards have run out.",
     round_limit: "The last round has been played.",
     resignation: "All other players have resigned.",
+    abandonment: "All other players have left.",
     player: "A player called the game off.",
     operator: "The server's operator ended the game.",
     platform: "The platform ended the game.",

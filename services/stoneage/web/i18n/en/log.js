@@ -66,5 +66,8 @@ export const log = {
   ClockPaused: () => table.paused,
   ClockResumed: () => "The clock runs again.",
   ClockRestarted: () => "The server was away, so the clock starts afresh.",
+  ClockExtended: () => "The server was away, so that time is given back.",
+  WaitEnded: () => "Nobody has come back, so bots play on.",
+  SeatAbandoned: (_, who) => `${who} has stayed away too long, which counts as resigning.`,
   TokenReissued: (_, who) => `${who} has a new key to the seat.`,
 };

@@ -40,6 +40,8 @@ export const refusals = {
   clock_paused: "The clock is paused.",
   clock_running: "The clock is running.",
   already_reissued: "That key has been replaced already.",
+  older_rules: "This game was created under older rules, which do not allow that.",
+  not_waiting: "The game is not waiting for that.",
   service_at_work: "The table is busy. Try again.",
   bad_token: "This link or seat is not valid for this game, or not any more.",
   no_hints: "Hints are given only in a game against bots alone.",
