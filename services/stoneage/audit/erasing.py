@@ -26,7 +26,7 @@ TRIES = 3
 
 
 class Wanted(NamedTuple):
-    """Which names to erase; None is any."""
+    """Which names to erase. A field that is None matches everything."""
 
     name: str | None = None
     game: str | None = None
@@ -52,7 +52,10 @@ class Erased:
 
 
 async def write_to_archive(context: Context, game: StoredGame) -> None:
-    """The only way that a game is written to the archive."""
+    """Writes a game without its erased names, and again if one was erased during the write.
+
+    Every write to the archive must go through here.
+    """
     written = None
     while (copy := await _without_erased(context, game)) != written:
         await asyncio.to_thread(context.archive.write, copy)
@@ -89,7 +92,7 @@ async def _live_games(context: Context, wanted: Wanted) -> AsyncIterator[list[st
 
 
 async def _erase_archived(context: Context, game: str, wanted: Wanted, erased: Erased) -> None:
-    # Reading a copy back fails if another writer came between.
+    # A write checks itself by reading the file back, which fails if another writer came between.
     for _ in range(TRIES):
         try:
             stored = await context.logs.archived(game)

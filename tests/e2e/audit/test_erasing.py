@@ -99,8 +99,8 @@ async def test_a_copy_made_before_an_erasure_does_not_bring_the_name_back(start_
 
     async def archive(context):
         archiver = Archiver(context)
-        archiver.want(game.id)
-        await archiver.move_some()
+        archiver.enqueue(game.id)
+        await archiver.archive_batch()
 
     slow.archive.write = held_up
     late = asyncio.create_task(archive(slow))

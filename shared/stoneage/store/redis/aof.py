@@ -25,9 +25,8 @@ async def rewrite_files(redis: Redis, partitions: Iterable[int]) -> None:
                 if (await _info_when_idle(redis, partition)).get("aof_enabled") != "1":
                     continue
                 await redis.call(partition, "BGREWRITEAOF")
-                if (await _info_when_idle(redis, partition)).get(
-                    "aof_last_bgrewrite_status"
-                ) != "ok":
+                info = await _info_when_idle(redis, partition)
+                if info.get("aof_last_bgrewrite_status") != "ok":
                     raise RewriteError("the rewrite failed; Redis's log says why")
     except ResponseError as error:
         raise RewriteError(str(error)) from None
