@@ -5,9 +5,10 @@ import json
 from playwright.sync_api import expect
 
 from tests.support.platforms import Platform
+from tests.support.waiting import until
 
 
-def test_a_request_can_be_tried_with_an_api_key(server, new_screen):
+def test_the_example_request_can_be_sent_with_an_api_key(server, new_screen):
     platform = Platform.of(server)
     docs = new_screen(f"{server.url}/docs")
     docs(".btn.authorize").click()
@@ -21,12 +22,12 @@ def test_a_request_can_be_tried_with_an_api_key(server, new_screen):
     route = docs("#operations-games-create_game")
     route.locator(".opblock-summary-control").click()
     route.get_by_role("button", name="Try it out").click()
-    route.locator("textarea").fill(json.dumps({"seats": [{}, {}], "ref": "tried"}))
     route.get_by_role("button", name="Execute").click()
     answer = route.locator(".live-responses-table .response")
     expect(answer.locator(".response-col_status")).to_have_text("201")
     created = json.loads(answer.locator(".highlight-code code").inner_text())
-    assert platform.get(f"/v1/games/{created['id']}").json()["ref"] == "tried"
+    assert platform.get(f"/v1/games/{created['id']}").json()["players"][0]["name"] == "Ada"
+    until(lambda: created["id"] in platform.get("/v1/games").text, "the key to own the game")
 
 
 def test_only_that_page_goes_without_trusted_types(server):

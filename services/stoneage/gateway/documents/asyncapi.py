@@ -10,7 +10,7 @@ from pydantic.json_schema import models_json_schema
 from stoneage.catalog import INBOXES
 from stoneage.gameplay.rule_service import RuleService
 from stoneage.gateway.documents.problem_schema import problem_schema
-from stoneage.gateway.protocol.bodies import Hello, Moving
+from stoneage.gateway.protocol.bodies import Hello, MoveRequest
 from stoneage.schemas.messages import SOCKET_MESSAGES, FeedEntry, InboxEntry, Ping
 from stoneage.schemas.platforms import WEBHOOK_EVENTS, SignatureHeaders
 from stoneage.store.queues.addresses import FEED_ADDRESS, inbox_address
@@ -37,7 +37,7 @@ def asyncapi(version: str, path_prefix: str, rule_services: Sequence[RuleService
         "A game's WebSocket. Send `Hello` first; after a reconnect, resend any unanswered move.",
         {"id": {"description": "The game's id."}},
     )
-    spec.operation("gateway_receives", "receive", "socket", (Hello, Moving, Ping))
+    spec.operation("gateway_receives", "receive", "socket", (Hello, MoveRequest, Ping))
     spec.operation("gateway_sends", "send", "socket", SOCKET_MESSAGES)
 
     spec.channel("webhook", None, "A POST to each URL that the game's API key has registered.")

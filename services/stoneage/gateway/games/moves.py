@@ -7,7 +7,7 @@ import orjson
 from stoneage.gateway.access.tokens import TokenClaims
 from stoneage.gateway.games.batcher import Batcher
 from stoneage.gateway.games.durability import Durability
-from stoneage.gateway.protocol.bodies import Moving
+from stoneage.gateway.protocol.bodies import MoveRequest
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.history.commit import canonical
 from stoneage.history.ids import partition_of
@@ -36,10 +36,12 @@ class MoveSubmitter:
         self._log = logger("gateway")
         self._accepted = metrics.MOVES.labels("gateway")
 
-    async def submit(self, game: str, claims: TokenClaims, moving: Moving) -> CommitRef | None:
+    async def submit(
+        self, game: str, claims: TokenClaims, request: MoveRequest
+    ) -> CommitRef | None:
         """The move's commit, once it is durable; None if the outcome is not known yet."""
         started = time.perf_counter()
-        answer = Answer(by="player", seat=claims.seat, decision=moving.decision, move=moving.move)
+        answer = Answer(by="player", seat=claims.seat, decision=request.decision, move=request.move)
         partition = partition_of(game)
         await self._request_client.channel(partition).subscribed()
         reply_to, answered = self._request_client.expect()

@@ -131,7 +131,7 @@ class NewGame(Body):
         return rules
 
 
-class Joining(Body):
+class JoinRequest(Body):
     name: Name
     nonce: StrictStr = Field(
         default="",
@@ -140,14 +140,14 @@ class Joining(Body):
     )
 
 
-class Moving(Body):
+class MoveRequest(Body):
     """A move, and the decision that it answers."""
 
     decision: Seq
     move: TaggedMove
 
 
-class Reissuing(Body):
+class ReissueRequest(Body):
     seat: int = Field(strict=True, ge=0, lt=MAX_PLAYERS)
 
 

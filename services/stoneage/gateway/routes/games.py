@@ -2,9 +2,10 @@
 
 import hmac
 import secrets
+from typing import Annotated
 
 import orjson
-from fastapi import Request, Response
+from fastapi import Body, Request, Response
 
 from stoneage.gateway.access import tokens
 from stoneage.gateway.access.idempotency import IdempotentRequest
@@ -38,11 +39,20 @@ from stoneage.schemas import answers
 from stoneage.store.events.durability import CommitRef
 from stoneage.store.queues import requests
 
-MAX_LOBBY_GAMES = 50
 # Among strangers there is always a clock, or whoever is losing could just walk away.
 PUBLIC_CLOCK = Clock(seconds=24 * 3600)
 
 _CREATION_ERRORS = (ErrorCode.TOO_MANY_GAMES, ErrorCode.SERVER_FULL, ErrorCode.UPGRADE_IN_PROGRESS)
+
+# What the page at /docs offers to send.
+_EXAMPLE = Body(
+    openapi_examples={
+        "against_a_bot": {
+            "summary": "Against a bot",
+            "value": {"seats": [{"name": "Ada"}, {"bot": "greedy"}]},
+        }
+    }
+)
 
 router = new_router("games")
 
@@ -57,7 +67,7 @@ router = new_router("games")
     openapi_extra=BEARER_OPTIONAL,
 )
 async def create_game(
-    body: NewGame,
+    body: Annotated[NewGame, _EXAMPLE],
     request: Request,
     response: Response,
     key: OptionalKey,

@@ -9,7 +9,7 @@ from stoneage.gateway.access import tokens
 from stoneage.gateway.access.tokens import TokenClaims
 from stoneage.gateway.games import snapshots
 from stoneage.gateway.games.creation import game_created
-from stoneage.gateway.protocol.bodies import Reissuing
+from stoneage.gateway.protocol.bodies import ReissueRequest
 from stoneage.gateway.protocol.errors import ErrorCode
 from stoneage.gateway.protocol.parameters import (
     Cursor,
@@ -80,7 +80,7 @@ async def resume(call: AsOwner) -> answers.Receipt:
         Refusal.ALREADY_REISSUED,
     ),
 )
-async def reissue(call: AsOwner, body: Reissuing) -> platforms.Reissued:
+async def reissue(call: AsOwner, body: ReissueRequest) -> platforms.Reissued:
     """Replaces a seat's token, or an open seat's invitation. The old one stops working."""
     deps, game, seat = call.deps, call.game, body.seat
     count = call.record.reissues(seat) + 1

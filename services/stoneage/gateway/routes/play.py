@@ -7,7 +7,7 @@ from fastapi import Response
 from stoneage.gateway.games import snapshots
 from stoneage.gateway.games.names import with_names
 from stoneage.gateway.games.snapshots import Snapshot
-from stoneage.gateway.protocol.bodies import Moving
+from stoneage.gateway.protocol.bodies import MoveRequest
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.gateway.protocol.parameters import (
     After,
@@ -97,7 +97,7 @@ async def moves(call: AsAnyone, after: After = None) -> Response:
     response_model=answers.Receipt,
     responses=_QUEUED | errors(*GAME_ERRORS, *BODY_ERRORS, *_MOVE_ERRORS),
 )
-async def move(call: AsPlayer, body: Moving) -> Response:
+async def move(call: AsPlayer, body: MoveRequest) -> Response:
     """Makes a move. Sent again, it gets the same answer and acts once."""
     commit = await call.deps.moves.submit(call.game, call.player, body)
     if commit is None:

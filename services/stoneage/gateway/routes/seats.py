@@ -2,7 +2,7 @@
 
 from stoneage.gateway.access import tokens
 from stoneage.gateway.access.tokens import TokenClaims
-from stoneage.gateway.protocol.bodies import Joining
+from stoneage.gateway.protocol.bodies import JoinRequest
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.gateway.routes.context import (
     BEARER_OPTIONAL,
@@ -34,7 +34,7 @@ router = new_router("seats")
     responses=errors(*GAME_ERRORS, *BODY_ERRORS, Refusal.INVITATION_SPENT, Refusal.GAME_OVER),
     openapi_extra=BEARER_OPTIONAL,
 )
-async def join(call: AsGuest, body: Joining) -> answers.Joined:
+async def join(call: AsGuest, body: JoinRequest) -> answers.Joined:
     """Takes the seat of an invitation or, with no token, any open seat of a public game."""
     deps, game, invitation = call.deps, call.game, call.claims
     if invitation is not None and invitation.kind != "invite":
@@ -89,7 +89,7 @@ async def abort(call: AsAnyone) -> answers.Receipt:
     return await act(call, causes.Abort(by="player", seat=call.player.seat))
 
 
-async def _guard_weak_nonce(call: GameRequest, body: Joining) -> None:
+async def _guard_weak_nonce(call: GameRequest, body: JoinRequest) -> None:
     """Lets a join with a short nonce be repeated only from an address that made it in time.
 
     A repeated join gets the seat's token again. The game's creator has the invitation too, sees the

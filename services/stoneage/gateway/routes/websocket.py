@@ -17,7 +17,7 @@ from stoneage.gateway.dependencies import Dependencies
 from stoneage.gateway.games.moves import TRIES_WINDOW_SECONDS
 from stoneage.gateway.live.connection import Connection, ConnectionClosed
 from stoneage.gateway.live.subscriber import Subscriber
-from stoneage.gateway.protocol.bodies import MAX_SEQ, Hello, Moving
+from stoneage.gateway.protocol.bodies import MAX_SEQ, Hello, MoveRequest
 from stoneage.gateway.protocol.errors import ErrorCode, Problem, malformed
 from stoneage.gateway.protocol.parsing import parse
 from stoneage.store.redis.errors import RedisUnavailableError
@@ -100,7 +100,9 @@ class GameSocket:
             if claims is None or claims.kind != "seat":
                 detail = "Only a socket that sent a seat's token may move."
                 raise Problem(ErrorCode.BAD_TOKEN, detail)
-            commit = await self._deps.moves.submit(self._game, claims, Moving.model_validate(data))
+            commit = await self._deps.moves.submit(
+                self._game, claims, MoveRequest.model_validate(data)
+            )
         except (Problem, ValidationError) as error:
             problem = error if isinstance(error, Problem) else malformed(error.errors())
             return {"type": "refused", "decision": decision, "problem": problem.document()}
