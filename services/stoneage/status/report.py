@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from stoneage.catalog import SERVICES
+from stoneage.catalog import CATALOG, SERVICES, ServiceEntry
 from stoneage.history.formats import FORMAT
 from stoneage.history.times import format_time
 from stoneage.runtime.context import Context, now_ms
@@ -19,8 +19,8 @@ async def status_report(context: Context, stuck_after_ms: int) -> dict[str, Any]
     copies = sorted(context.membership.present(now))
     present = [copy.service for copy in copies]
     services = [
-        {"name": name, "copies": present.count(name), "lag": await _lag(context, name)}
-        for name in SERVICES
+        {"name": each.name, "copies": present.count(each.name), "lag": await _lag(context, each)}
+        for each in CATALOG
     ]
     stuck, unexamined = await stuck_games(context, stuck_after_ms)
     dead = [_shown(each) async for each in dead_letters.listed(context.redis, context.partitions)]
@@ -58,12 +58,12 @@ def _shown(letter: dead_letters.DeadLetter) -> dict[str, Any]:
     }
 
 
-async def _lag(context: Context, service: str) -> int:
+async def _lag(context: Context, service: ServiceEntry) -> int:
     waiting = 0
     for partition in context.partitions:
-        waiting += await lag(context.redis, ConsumerGroup.on_inbox(partition, service))
-        if service == "projection":
-            waiting += await lag(context.redis, ConsumerGroup.on_feed(partition, service))
+        waiting += await lag(context.redis, ConsumerGroup.on_inbox(partition, service.name))
+        if service.feed:
+            waiting += await lag(context.redis, ConsumerGroup.on_feed(partition, service.name))
     return waiting
 
 

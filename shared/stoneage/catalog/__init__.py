@@ -7,6 +7,8 @@ class ServiceEntry(NamedTuple):
     name: str
     # Whether it has a Redis stream of its own to consume.
     inbox: bool = True
+    # Whether it also consumes the feed of all commits.
+    feed: bool = False
     # Whether it decides a phase of the game.
     rules: bool = False
     # Whether `/readyz` fails while no copy of it runs.
@@ -28,7 +30,7 @@ CATALOG = (
     ServiceEntry("bots"),
     ServiceEntry("audit", archive="write", signs=True),
     ServiceEntry("webhooks", api_key_games_only=True, archive="read"),
-    ServiceEntry("projection", needed_to_play=True),
+    ServiceEntry("projection", feed=True, needed_to_play=True),
     ServiceEntry("gateway", inbox=False, archive="read"),
 )
 
