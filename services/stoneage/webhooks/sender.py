@@ -1,4 +1,4 @@
-"""ScoreLine to a receiver. No redirect is followed, and no proxy is used."""
+"""Posting to a receiver. No redirect is followed, and no proxy is used."""
 
 import asyncio
 import socket
