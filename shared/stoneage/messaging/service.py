@@ -1,6 +1,7 @@
 """A service: handlers for its streams, run by a FastStream broker, and periodic tasks."""
 
 import asyncio
+import inspect
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TypeVar, overload
@@ -30,6 +31,14 @@ T = TypeVar("T", bound=PeriodicTask)
 GroupOf = Callable[[int, str], ConsumerGroup]
 
 
+def _typed(handler: H) -> H:
+    """FastStream builds a handler's arguments from its annotations, and fails late without them."""
+    parameters = inspect.signature(handler).parameters.values()
+    if any(each.annotation is each.empty for each in parameters):
+        raise TypeError("annotate the handler as (partition: int, entries: Sequence[StreamEntry])")
+    return handler
+
+
 class Service:
     """Register handlers and tasks before `start`. Each method also works as a decorator."""
 
@@ -52,12 +61,12 @@ class Service:
 
     def on_inbox(self, handler: H) -> H:
         """Handles the batches of this service's inbox, in every partition."""
-        self._handlers[ConsumerGroup.on_inbox] = handler
+        self._handlers[ConsumerGroup.on_inbox] = _typed(handler)
         return handler
 
     def on_feed(self, handler: H) -> H:
         """Handles the batches of the feed of all commits, in every partition."""
-        self._handlers[ConsumerGroup.on_feed] = handler
+        self._handlers[ConsumerGroup.on_feed] = _typed(handler)
         return handler
 
     @overload
