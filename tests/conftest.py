@@ -7,7 +7,7 @@ import pytest
 
 from stoneage.cli.main import main
 
-pytest.register_assert_rewrite("tests.support")
+pytest.register_assert_rewrite("tests.support", "tests.faults.rig")
 
 from tests.support import release as last_release  # noqa: E402
 from tests.support.paths import ROOT  # noqa: E402

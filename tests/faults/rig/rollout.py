@@ -97,7 +97,8 @@ class Rollout:
 
     async def finish(self, release, folder):
         """Plays every game out, and checks that both versions find nothing lost or altered."""
-        assert await self._play.findings() == []
+        findings = await self._play.findings()
+        assert findings == [], "\n".join(map(str, findings[:20]))
         platform = self.platform()
         listed = platform.get("/v1/games", params={"limit": 100}).raise_for_status().json()
         games = {game["id"] for game in listed["games"]}
