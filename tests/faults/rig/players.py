@@ -32,11 +32,12 @@ class AcceptedMove(NamedTuple):
 
 def fingerprint(view):
     """A hash of all that a view takes from the log."""
-    # A copy of the last release leaves out the fields that were added since.
-    view = {"house_rules": {}, **view}
+    # A copy of the last release leaves out the fields that were added since. A new field
+    # of the view needs a value here: the one that it has in the release's games.
+    view = {"house_rules": {}, "rules": 1, "all_away": False, **view}
     if view["decision"] and view["decision"]["kind"] == "feed":
         view["decision"] = {"may_starve": True, **view["decision"]}
-    players = [{**player, "name": None} for player in view["players"]]
+    players = [{"bot_moves": 0, **player, "name": None} for player in view["players"]]
     clock = view["clock"] and {**view["clock"], "now": None}
     plain = orjson.dumps({**view, "players": players, "clock": clock}, option=orjson.OPT_SORT_KEYS)
     return hashlib.blake2b(plain, digest_size=8).digest()
