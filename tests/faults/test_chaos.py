@@ -1,5 +1,6 @@
 """A short chaos run, and proof that its check can fail."""
 
+import gzip
 import json
 
 import pytest
@@ -11,6 +12,8 @@ from tests.faults.chaos.schedule import schedule
 from tests.faults.rig.checks import check_game
 from tests.faults.rig.players import AcceptedMove, PlayedGame, fingerprint
 from tests.support.games import random_game
+from tests.support.recording import RELEASES
+from tests.support.release import VERSION
 
 
 @pytest.mark.timeout(600)
@@ -112,3 +115,13 @@ def test_a_wrong_name_and_a_face_down_card_shown_to_a_spectator_are_caught():
     players.names = ["Ada", None, None]
     players.saw_view(view_of(game), None)
     assert kinds() == {"projection", "protocol"}
+
+
+def test_a_view_from_the_release_has_the_fingerprint_of_this_versions():
+    """If this fails, a new field of the view needs its default in `fingerprint`."""
+    recording = RELEASES / VERSION
+    known = json.loads((recording / "known.json").read_text(encoding="utf-8"))["games"]["finished"]
+    export = gzip.decompress((recording / "exports/finished.jsonl.gz").read_bytes()).decode()
+    found = check_game(PlayedGame(known["created"], None), export, known["views"]["spectator"], [])
+    # Nobody played this game through the rig, which is all that the check may find.
+    assert {finding.kind for finding in found} == {"unfinished"}
