@@ -17,4 +17,5 @@ async def send_heartbeat(context: Context, services: Sequence[str]) -> None:
         await registry.announce(context.redis, healthy, context.copy_id, now_ms())
     finally:
         # A Redis that is too full to write to can still be read.
-        context.membership = await registry.membership(context.redis)
+        listed = await registry.membership(context.redis)
+        context.membership = listed.following(context.membership, now_ms())

@@ -120,11 +120,14 @@ def test_a_data_folder_opens_is_rebuilt_and_plays_on(
         export = gzip.decompress((recording / f"exports/{name}.jsonl.gz").read_bytes())
         assert games[name].get("/export").content == export, name
 
+    before_rebuild = games["running"].view(0)
     with reopened.redis() as redis:
         assert redis.delete(*redis.keys("stoneage:*:view:*"), *redis.keys("stoneage:*:lobby"))
     rebuilt = reopened.command("rebuild")
     assert rebuilt.returncode == 0, rebuilt.stderr
     assert_views_are_as_recorded(games, known)
+    # The view that the release stored lacked the newer fields, and was served with them even so.
+    assert games["running"].view(0) == before_rebuild
 
     assert_the_key_and_its_webhook_work(reopened, games, known, receiver)
     assert_every_game_ends_and_verifies(reopened, games, known, stoneage, saved)

@@ -107,3 +107,11 @@ def test_the_writable_format_is_that_of_the_oldest_running_copy():
     assert Membership(copies=(new,)).writable_format(50_000, max_format=1) == 1
     assert Membership(copies=(new, old)).writable_format(50_000 + HOLDS_FORMAT_MS - 1) == 1
     assert Membership(copies=(old,)).writable_format(50_000 + HOLDS_FORMAT_MS) >= 2
+
+
+def test_an_old_copy_that_is_stopping_still_holds_the_format_back_for_a_while():
+    known = Membership(copies=(Copy("feeding", "old", 50_000),))
+    for now_ms in (51_000, 52_000):
+        known = Membership().following(known, now_ms)
+        assert (known.writable_format(now_ms), known.present(now_ms)) == (1, [])
+    assert Membership().following(known, 50_000 + HOLDS_FORMAT_MS) == Membership()

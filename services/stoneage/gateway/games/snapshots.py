@@ -7,6 +7,7 @@ from typing import NamedTuple
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.history.commit import Entry
 from stoneage.history.game import Game, read
+from stoneage.history.ids import partition_of
 from stoneage.history.record import Record
 from stoneage.runtime.context import Context
 from stoneage.store.queues import inbox
@@ -41,7 +42,12 @@ async def current(context: Context, game: str) -> Snapshot:
                 raise Problem(ErrorCode.NO_SUCH_GAME)
             return await asyncio.to_thread(_replayed, game, archived.record, archived.entries)
         if stored is not None:
-            return Snapshot(record, stored.seq, stored.hash, RenderedViews(stored.views))
+            views = RenderedViews(stored.views)
+            if not views.outdated:
+                return Snapshot(record, stored.seq, stored.hash, views)
+            folded = (await context.games.load(partition_of(game), {game: stored.hash}))[game]
+            if folded.seq:
+                return _of(record, folded)
         if pause == _REBUILD_AT_PAUSE_SECONDS:
             await inbox.send(context.redis, "projection", game)
         await asyncio.sleep(pause)
@@ -56,5 +62,8 @@ async def past(context: Context, game: str, record: Record, seq: int) -> Snapsho
 
 
 def _replayed(game_id: str, record: Record, entries: Sequence[Entry]) -> Snapshot:
-    game = read(Game(game_id), entries)
+    return _of(record, read(Game(game_id), entries))
+
+
+def _of(record: Record, game: Game) -> Snapshot:
     return Snapshot(record, game.seq, game.hash or "", RenderedViews(render(game)))

@@ -37,6 +37,18 @@ class Copy(NamedTuple):
 class Membership(NamedTuple):
     partitions: int = 1
     copies: tuple[Copy, ...] = ()
+    # A copy leaves the list when it begins to stop, and may then work for some seconds more.
+    stopping: tuple[Copy, ...] = ()
+
+    def following(self, earlier: "Membership", now_ms: int) -> "Membership":
+        """This list, with a note of the copies that have left it lately."""
+        listed = {(copy.service, copy.id) for copy in self.copies}
+        stopping = [
+            copy
+            for copy in earlier.copies + earlier.stopping
+            if (copy.service, copy.id) not in listed and now_ms - copy.seen_ms < HOLDS_FORMAT_MS
+        ]
+        return self._replace(stopping=tuple(stopping))
 
     def present(self, now_ms: int) -> list[Copy]:
         return [copy for copy in self.copies if now_ms - copy.seen_ms < PRESENT_MS]
@@ -47,7 +59,8 @@ class Membership(NamedTuple):
 
     def writable_format(self, now_ms: int, max_format: int | None = None) -> int:
         """The newest format that every running copy reads, and that the operator allows."""
-        running = [copy for copy in self.copies if now_ms - copy.seen_ms < HOLDS_FORMAT_MS]
+        known = self.copies + self.stopping
+        running = [copy for copy in known if now_ms - copy.seen_ms < HOLDS_FORMAT_MS]
         return min(FORMAT, max_format or FORMAT, *[copy.format for copy in running])
 
 

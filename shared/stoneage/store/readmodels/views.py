@@ -37,6 +37,11 @@ class RenderedViews:
             text = self._texts.get(int(seat), public)
             self._texts[int(seat)] = text[: int(start)] + own + text[int(end) :]
 
+    @property
+    def outdated(self) -> bool:
+        """Whether release 0.1.0 wrote them, so that they lack fields that only the log can give."""
+        return "house_rules" not in orjson.loads(self._texts[None])
+
     def viewer_for(self, seat: int | None) -> int | None:
         """The seat if it sees more than a spectator does, and otherwise None."""
         return seat if seat in self._texts else None
@@ -46,7 +51,7 @@ class RenderedViews:
         view: Json = orjson.loads(self._texts[self.viewer_for(seat)])
         if "house_rules" not in view:
             # Release 0.1.0 wrote this view, and it plays by the rulebook alone.
-            view["house_rules"] = {}
+            view |= {"house_rules": {}, "rules": 1, "all_away": False}
             if view["decision"] and view["decision"]["kind"] == "feed":
                 view["decision"]["may_starve"] = True
         return view
