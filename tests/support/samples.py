@@ -9,6 +9,7 @@ from stoneage.proof.signing import Signer
 from stoneage.rules.causes import (
     CorrectTime,
     Extend,
+    Leave,
     Pause,
     PlayOn,
     Reissue,
@@ -36,6 +37,8 @@ def eventful():
     """Four seats, and every cause but an abort."""
     rng, clock = random.Random(4), Clock(seconds=5, bank_seconds=20)
     table = Table([PERSON, OPEN, BOT, OPEN], "04" * 32, "eventful", clock=clock)
+    table.join(3, "gone")
+    assert table.act(Leave(seat=3, count=1)) is None
     table.join(3, "third")
     table.join(1, "first")
     while not table.state.seats[0].stand_in:

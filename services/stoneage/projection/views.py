@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from stoneage.history.game import Game
+from stoneage.rules.table import is_deserted
 from stoneage.store.readmodels.updates import Listing, Source, ViewUpdate, write_views
 from stoneage.store.readmodels.views import Announcement, render
 from stoneage.store.redis.client import Redis
@@ -40,4 +41,5 @@ async def store(
 
 
 def _in_lobby(game: Game) -> bool:
-    return game.state.status == "waiting" and game.created is not None and game.created.public
+    public = game.created is not None and game.created.public
+    return public and game.state.status == "waiting" and not is_deserted(game.state)

@@ -24,6 +24,7 @@ from stoneage.table import seating, timekeeping
 EMITS = (
     events.GameCreated,
     events.SeatTaken,
+    events.SeatLeft,
     events.GameStarted,
     events.PlayerResigned,
     events.PlayerReturned,

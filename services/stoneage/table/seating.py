@@ -9,6 +9,7 @@ from stoneage.history.game import Game
 from stoneage.rules import causes
 from stoneage.rules.chance import nonce_hash
 from stoneage.rules.refusals import Refusal
+from stoneage.rules.state import Seat
 from stoneage.store.events.append import Outcome
 from stoneage.store.queues import requests
 
@@ -39,6 +40,8 @@ def create(game: Game, request: requests.Create, now_ms: int, max_format: int) -
         record = {**request.record, "players": str(len(request.seats))}
         if request.clock is not None:
             record["clock"] = "1"
+        if step.game.format > 1:
+            record["format"] = str(step.game.format)
         game, outcome = step.game, committed(step)._replace(changes=record)
     commitment = game.created and game.created.commitment
     return outcome._replace(reply={**receipt(game), "commitment": commitment})
@@ -58,7 +61,7 @@ def join(game: Game, request: requests.Join, now_ms: int) -> Outcome:
         for seat in mine:
             again = seats[seat].nonce_hash == nonce_hash(request.nonce)
             if again and seats[seat].reissues == request.reissues:
-                reply = {"seat": seat, "reissues": request.reissues, "again": True}
+                reply = {"seat": seat, "reissues": _token_reissues(seats[seat]), "again": True}
                 return Outcome(reply={**receipt(game), **reply})
     free = next((seat for seat in mine if seats[seat].open), None)
     if free is None:
@@ -67,7 +70,7 @@ def join(game: Game, request: requests.Join, now_ms: int) -> Outcome:
     if isinstance(step, Refusal):
         return refused(step)
     return committed(step)._replace(
-        reply={**receipt(step.game), "seat": free, "reissues": seats[free].reissues},
+        reply={**receipt(step.game), "seat": free, "reissues": _token_reissues(seats[free])},
         changes={f"name:{free}": request.name},
     )
 
@@ -79,12 +82,25 @@ def act(game: Game, action: causes.Cause, now_ms: int) -> Outcome:
     if isinstance(step, Refusal):
         return Outcome(reply=receipt(game)) if _already_so(game, action, step) else refused(step)
     outcome = committed(step)
-    if isinstance(action, causes.Reissue):
-        return outcome._replace(changes={f"reissues:{action.seat}": str(action.count)})
-    return outcome
+    if not isinstance(action, causes.Reissue | causes.Leave):
+        return outcome
+    seat = action.seat
+    changes = {f"reissues:{seat}": str(_token_reissues(step.game.state.seats[seat]))}
+    if isinstance(action, causes.Leave):
+        changes[f"departures:{seat}"] = str(action.count)
+        changes |= {f"name:{seat}": "", f"asked:{seat}": ""}
+    return outcome._replace(changes=changes)
+
+
+def _token_reissues(seat: Seat) -> int:
+    """The count that a valid token of this seat carries. Leaving ends a token as reissuing does."""
+    return seat.reissues + seat.departures
 
 
 def _already_so(game: Game, action: causes.Action, refusal: Refusal) -> bool:
+    if isinstance(action, causes.Leave):
+        seat = game.state.seats[action.seat]
+        return seat.open and seat.departures == action.count
     if refusal is Refusal.GAME_OVER and isinstance(action, causes.Abort):
         return game.state.status == "aborted"
     if refusal is Refusal.GAME_OVER and isinstance(action, causes.Resign):

@@ -5,7 +5,7 @@ from typing import Any
 
 from stoneage.client.transport import ApiError, Transport
 from stoneage.rules.moves import Move
-from stoneage.schemas.answers import LegalMoves, Receipt
+from stoneage.schemas.answers import Left, LegalMoves, Receipt
 from stoneage.schemas.view import View
 
 # Refusals that mean that the clock moved for this seat, or the game ended, before the move came.
@@ -34,6 +34,10 @@ class Seat:
         data = dict(move) if isinstance(move, Mapping) else move.model_dump(mode="json")
         body = {"decision": decision, "move": data}
         return self._transport.post(Receipt, f"{self._path}/moves", self.token, body)
+
+    def leave(self) -> Left:
+        """Gives the seat up while the game waits for players. The token is then void."""
+        return self._transport.post(Left, f"{self._path}/leave", self.token)
 
     def resign(self) -> Receipt:
         return self._transport.post(Receipt, f"{self._path}/resign", self.token)

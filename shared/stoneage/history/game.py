@@ -10,7 +10,7 @@ from stoneage.history.commit import Commit, Entry, Private
 from stoneage.history.formats import check_readable
 from stoneage.history.timer import Timer, deadline_ms, ticked
 from stoneage.history.times import parse_time
-from stoneage.rules.causes import Join
+from stoneage.rules.causes import Join, Leave
 from stoneage.rules.chance import Chance, SeededChance
 from stoneage.rules.events import CardDrawn, Event, GameCreated
 from stoneage.rules.evolve import fold
@@ -101,6 +101,8 @@ def apply(game: Game, commit: Commit, private: Private | None = None) -> Game:
         secrets = Secrets(private.seed, [""] * state.players)
     if private is not None and secrets is not None and isinstance(commit.cause, Join):
         secrets = secrets.with_nonce(commit.cause.seat, private.nonce or "")
+    if secrets is not None and isinstance(commit.cause, Leave):
+        secrets = secrets.with_nonce(commit.cause.seat, "")
     return game.after_commit(commit.hash, parse_time(commit.at), state, events, secrets)
 
 

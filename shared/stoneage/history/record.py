@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 
 class Record(NamedTuple):
-    """The fields of a game's Redis hash. Seats' fields are `name:N`, `ref:N` and `reissues:N`."""
+    """The fields of a game's Redis hash. A seat's fields end in its number, as `name:0` does."""
 
     fields: Mapping[str, str]
 
@@ -59,5 +59,35 @@ class Record(NamedTuple):
         """The audit service's signature, as JSON."""
         return self.fields.get("signature")
 
+    @property
+    def waiting(self) -> bool:
+        return self.fields["holder"] == "table"
+
+    @property
+    def format(self) -> int:
+        return int(self.fields.get("format", 1))
+
+    @property
+    def unlisted(self) -> bool:
+        """Whether newer tables from the same address have taken its place in the lobby."""
+        return "unlisted" in self.fields
+
+    @property
+    def rematch_of(self) -> str | None:
+        return self.fields.get("rematch_of")
+
+    @property
+    def asked_for_by(self) -> list[int]:
+        """Of a rematch: the seats whose players have asked for it, and have not left since."""
+        return [seat for seat in range(self.players) if f"asked:{seat}" in self.fields]
+
     def reissues(self, seat: int) -> int:
+        """How often the seat's token was replaced: by the platform, or because its player left."""
         return int(self.fields.get(f"reissues:{seat}", 0))
+
+    def departures(self, seat: int) -> int:
+        return int(self.fields.get(f"departures:{seat}", 0))
+
+    def invitation_reissues(self, seat: int) -> int:
+        """How often the seat's invitation was replaced. It outlasts a player's leaving."""
+        return self.reissues(seat) - self.departures(seat)

@@ -10,7 +10,7 @@ from stoneage.history.formats import format_needed, format_of_rules, serialise
 from stoneage.history.game import Game, Secrets
 from stoneage.history.times import format_time
 from stoneage.rules import phase, table
-from stoneage.rules.causes import Action, Answer, Cause, CorrectTime, Join
+from stoneage.rules.causes import Action, Answer, Cause, CorrectTime, Join, Leave
 from stoneage.rules.chance import commitment, nonce_hash
 from stoneage.rules.events import CardDrawn, Clock, Event, GameCreated, SeatPlan, SeedRevealed
 from stoneage.rules.evolve import fold
@@ -85,6 +85,8 @@ def act(game: Game, action: Action, at_ms: int) -> Step | Refusal:
     events = table.decide(game.state, action)
     if isinstance(events, Refusal):
         return events
+    if isinstance(action, Leave):
+        game = game._replace(secrets=_secrets(game).with_nonce(action.seat, ""))
     return _commit(game, "table", _TABLE, action, events, at_ms, {})
 
 

@@ -97,7 +97,10 @@ def _of_the_table(event: ev.Event, names: Sequence[str]) -> str | None:
 def _of_a_player(event: ev.Event, who: str) -> str | None:
     match event:
         case ev.SeatTaken():
-            return f"{who} joins."
+            # Not by name: an export has only the name of the seat's last player.
+            return f"A player takes seat {event.seat}."
+        case ev.SeatLeft():
+            return f"The player at seat {event.seat} leaves, and the seat is open again."
         case ev.PlayerResigned():
             return f"{who} resigns."
         case ev.ClockExpired():

@@ -45,10 +45,15 @@ def _revealed(commits: Sequence[Item]) -> tuple[Any, Any]:
 
 
 def _nonce_hashes(commits: Sequence[Item]) -> dict[int, Any]:
+    """By seat, the hash that its last player joined with, unless they left again."""
     hashes: dict[int, Any] = {}
     for commit in commits:
         cause = commit.fields.get("cause")
-        if isinstance(cause, dict) and "nonce_hash" in cause and isinstance(cause.get("seat"), int):
+        if not isinstance(cause, dict) or not isinstance(cause.get("seat"), int):
+            continue
+        if cause.get("action") == "leave":
+            hashes.pop(cause["seat"], None)
+        elif "nonce_hash" in cause:
             hashes.setdefault(cause["seat"], cause["nonce_hash"])
     return hashes
 

@@ -19,7 +19,7 @@ from stoneage.history.times import format_time, parse_time
 from stoneage.history.writing import FormatError, Step
 from stoneage.proof.faults import Fault, FaultError
 from stoneage.proof.recorded_chance import RecordedChance, revealed_secrets
-from stoneage.rules.causes import Answer, Cause, CorrectTime, Join, TaggedCause
+from stoneage.rules.causes import Answer, Cause, CorrectTime, Join, Leave, TaggedCause
 from stoneage.rules.engine import PHASES
 from stoneage.rules.events import GameCreated
 from stoneage.rules.house_rules import RULEBOOK
@@ -106,6 +106,9 @@ class Replayer:
             outcome = writing.answer(game, cause, at_ms, PHASES)
         else:
             outcome = writing.act(game, cause, at_ms)
+        if isinstance(cause, Leave) and isinstance(outcome, Step):
+            # The revealed nonces are those of the players who stayed, so a departure drops none.
+            outcome = outcome._replace(game=outcome.game._replace(secrets=game.secrets))
         if outcome is Refusal.TIME_NOT_UP and game.deadline_ms is not None:
             earliest = f"{format_time(game.deadline_ms)} or later"
             raise FaultError("time", "the clock moved before time was up", earliest, found["at"])

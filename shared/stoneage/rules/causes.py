@@ -26,6 +26,16 @@ class Join(Value):
     nonce_hash: str
 
 
+class Leave(Value):
+    """A player gets up before the game starts. It is the `count`-th time that the seat is left."""
+
+    since_format = 2
+    by: Literal["player"] = "player"
+    action: Literal["leave"] = "leave"
+    seat: int
+    count: int
+
+
 class Resign(Value):
     """A player gives up."""
 
@@ -122,6 +132,7 @@ def _kind(cause: Any) -> Any:
 
 Action = (
     Join
+    | Leave
     | Resign
     | Return
     | Abort
@@ -138,6 +149,7 @@ Cause = Answer | Action
 TaggedCause = Annotated[
     Annotated[Answer, Tag("answer")]
     | Annotated[Join, Tag("join")]
+    | Annotated[Leave, Tag("leave")]
     | Annotated[Resign, Tag("resign")]
     | Annotated[Return, Tag("return")]
     | Annotated[Abort, Tag("abort")]

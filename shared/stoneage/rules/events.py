@@ -19,6 +19,7 @@ from stoneage.rules.table_events import GameStarted as GameStarted
 from stoneage.rules.table_events import PlayerResigned as PlayerResigned
 from stoneage.rules.table_events import PlayerReturned as PlayerReturned
 from stoneage.rules.table_events import SeatAbandoned as SeatAbandoned
+from stoneage.rules.table_events import SeatLeft as SeatLeft
 from stoneage.rules.table_events import SeatPlan as SeatPlan
 from stoneage.rules.table_events import SeatTaken as SeatTaken
 from stoneage.rules.table_events import SeedRevealed as SeedRevealed
@@ -320,6 +321,7 @@ class GameEnded(Value):
 Event = (
     GameCreated
     | SeatTaken
+    | SeatLeft
     | GameStarted
     | PlayerResigned
     | ClockExpired

@@ -84,6 +84,13 @@ def _seat_taken(state: State, event: ev.SeatTaken) -> State:
 
 
 @_effect
+def _seat_left(state: State, event: ev.SeatLeft) -> State:
+    departures = state.seats[event.seat].departures + 1
+    seats = _seats(state, event.seat, open=True, nonce_hash=None, departures=departures)
+    return state._replace(seats=seats)
+
+
+@_effect
 def _started(state: State, event: ev.GameStarted) -> State:
     handicaps = enumerate(state.house_rules.starting_points or ())
     return state._replace(

@@ -33,6 +33,7 @@ class Refusal(Enum):
 
     GAME_OVER = "The game is over."
     NOT_STARTED = "The game has not started."
+    ALREADY_STARTED = "A player leaves only before the start; later they may abort or resign."
     NO_SUCH_SEAT = "That is not a person's seat in this game."
     INVITATION_SPENT = "That seat has been taken."
     RESIGNED = "A player who has resigned makes no more moves."
@@ -61,6 +62,7 @@ class Refusal(Enum):
 _NOT_OF_A_MOVE = (
     Refusal.GAME_OVER,
     Refusal.NOT_STARTED,
+    Refusal.ALREADY_STARTED,
     Refusal.NO_SUCH_SEAT,
     Refusal.INVITATION_SPENT,
     Refusal.NOT_AWAY,

@@ -46,6 +46,8 @@ class Seat(NamedTuple):
     open: bool = False
     nonce_hash: str | None = None
     reissues: int = 0
+    # How often a player has left this seat before the start.
+    departures: int = 0
     resigned: bool = False
     # Counts as resigned too.
     abandoned: bool = False

@@ -75,6 +75,12 @@ def may_abort(state: State, seat: int) -> bool:
     return state.round == 1 and state.stage == "placement" and untouched
 
 
+def is_deserted(state: State) -> bool:
+    """Whether people have sat at this table, and all of them have left before the start."""
+    people = [seat for seat in state.seats if seat.bot is None]
+    return all(seat.open for seat in people) and any(seat.departures for seat in people)
+
+
 def when_waiting_ends(state: State) -> causes.Action:
     """What the server does once it has waited too long for people, with no clock running."""
     if state.all_away and not state.paused:
@@ -108,6 +114,13 @@ def _change(state: State, action: causes.Action) -> list[Event] | Refusal:
             if not state.seats[seat].open:
                 return Refusal.INVITATION_SPENT
             return [ev.SeatTaken(seat=seat, nonce_hash=action.nonce_hash)]
+        case causes.Leave(seat=seat):
+            # The count keeps a late repeat of the request from unseating the next player.
+            if state.seats[seat].open or action.count != state.seats[seat].departures + 1:
+                return Refusal.NO_SUCH_SEAT
+            return (
+                [ev.SeatLeft(seat=seat)] if state.status == "waiting" else Refusal.ALREADY_STARTED
+            )
         case causes.Reissue(seat=seat):
             if action.count != state.seats[seat].reissues + 1:
                 return Refusal.ALREADY_REISSUED

@@ -47,6 +47,14 @@ class SeatTaken(Value):
     nonce_hash: str
 
 
+class SeatLeft(Value):
+    """A player left before the start. The seat is open again, and their nonce does not count."""
+
+    since_format = 2
+    type: Literal["SeatLeft"] = "SeatLeft"
+    seat: int
+
+
 class GameStarted(Value):
     """The pieces were dealt. `stacks` holds the top tile of each."""
 

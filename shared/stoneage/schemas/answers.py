@@ -60,6 +60,19 @@ class Receipt(Schema):
     hash: str
 
 
+class Left(Receipt):
+    """The seat is open again."""
+
+    invitation: str | None = Field(default=None, repr=False)
+    """To the seat that was left. Only at a private table that no API key created."""
+
+
+class AcceptedName(Schema):
+    """The name as it would be shown."""
+
+    name: str
+
+
 class Queued(Schema):
     decision: int
     status: Literal["queued"]
@@ -112,6 +125,8 @@ class Lobby(Schema):
     """Public games with an open seat, the newest first."""
 
     games: list[LobbyGame]
+    next: str | None = None
+    """The `cursor` of the following page; null on the last."""
 
 
 class GoodLuck(Schema):

@@ -92,6 +92,14 @@ class Result(Schema):
     """Each seat's score after each round."""
 
 
+class RematchOffer(Schema):
+    id: str
+    """The game that follows this one."""
+    status: Status
+    seats: list[int]
+    """The seats whose players have asked for it."""
+
+
 class View(Schema):
     """A game, as one seat or a spectator sees it."""
 
@@ -105,6 +113,10 @@ class View(Schema):
     seed_chosen: bool
     """The creator chose the seed, so the game is not provably fair."""
     public: bool
+    unlisted: bool = False
+    """Newer tables from its creator's address have taken its place in the lobby. Else left out."""
+    rematch: RematchOffer | None = None
+    """Left out until a player asks for one, once it is called off, and in a past view."""
     clock: RunningClock | None
     status: Status
     house_rules: ChosenRules

@@ -152,8 +152,10 @@ def test_a_rematch_seats_everyone_who_asks_at_one_new_table(server):
     view = again.settled()
     assert [player["bot"] for player in view["players"]] == [None, None, "random"]
     assert view["clock"]["seconds"] == 600
-    again.post("/abort", 0)
+    again.post("/resign", 0), again.post("/resign", 1)
+    again.ended()
     assert problem(game.post("/rematch", 0)) == (409, "no_rematch")
+    assert game.view()["rematch"] == {"id": again.id, "status": "finished", "seats": [0, 1]}
 
 
 def test_a_public_game_always_has_a_clock(server):

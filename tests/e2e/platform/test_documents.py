@@ -97,6 +97,9 @@ def test_a_real_answer_of_every_route_fits_its_schema(host, platform, openapi, n
     friendly = platform.players.create()
     friendly.post("/abort", 0)
     friendly.post("/rematch", 0)
+    friendly.view()
+    platform.players.create([{"name": "Ada"}, {}]).post("/leave", 0)
+    platform.players.post("/v1/names", json={"name": "Ada"})
     until(lambda: "game.ended" in str(platform.failures(hook)), "a failure")
     platform.post(f"/v1/webhooks/{hook['id']}/resend")
     for method, path in typed:

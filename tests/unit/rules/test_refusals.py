@@ -7,6 +7,7 @@ from stoneage.rules.causes import (
     Abort,
     Answer,
     Extend,
+    Leave,
     Pause,
     PlayOn,
     Reissue,
@@ -103,6 +104,7 @@ PROVOKED_BY = {
     # The table
     Refusal.GAME_OVER: lambda: twice(Table(), Abort(by="operator")),
     Refusal.NOT_STARTED: lambda: Table([PERSON, OPEN]).act(Resign(seat=0)),
+    Refusal.ALREADY_STARTED: lambda: Table().act(Leave(seat=0, count=1)),
     Refusal.NO_SUCH_SEAT: lambda: Table().act(Resign(seat=2)),
     Refusal.INVITATION_SPENT: lambda: Table([PERSON, OPEN]).join(0),
     Refusal.RESIGNED: lambda: twice(Table([PERSON] * 3), Resign(seat=0)),

@@ -6,7 +6,7 @@ import pytest
 
 from stoneage.history import writing
 from stoneage.rules import events as ev
-from stoneage.rules.causes import Abort, Answer, Reissue, Resign, Return
+from stoneage.rules.causes import Abort, Answer, Leave, Reissue, Resign, Return
 from stoneage.rules.chance import nonce_hash
 from stoneage.rules.engine import PHASES
 from stoneage.rules.events import Clock
@@ -28,6 +28,17 @@ def miss(table, seat, times):
     for _ in range(times):
         until_asked(table, seat)
         assert table.time_out() is None
+
+
+def test_a_seat_that_is_left_is_open_and_a_late_repeat_unseats_nobody():
+    table = Table([PERSON, OPEN, OPEN])
+    table.join(1, "gone")
+    assert table.act(Leave(seat=1, count=1)) is None
+    assert (table.state.seats[1].open, table.game.secrets.nonces) == (True, ("", "", ""))
+    assert table.act(Leave(seat=1, count=2)) is Refusal.NO_SUCH_SEAT
+    table.join(1, "next")
+    assert table.act(Leave(seat=1, count=1)) is Refusal.NO_SUCH_SEAT
+    assert Table([PERSON, OPEN], rules=1).act(Leave(seat=0, count=1)) is Refusal.OLDER_RULES
 
 
 def test_a_game_starts_once_no_seat_is_open():

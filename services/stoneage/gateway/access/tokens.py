@@ -1,4 +1,8 @@
-"""Seats' tokens and invitations. They are derived from the server's secret and never stored."""
+"""Seats' tokens and invitations. They are derived from the server's secret and never stored.
+
+They travel in links. Chat programs leave a last `-` or `_` out of a link, and Markdown swallows
+underscores, so a token is accepted without those characters.
+"""
 
 import base64
 import hmac
@@ -8,37 +12,64 @@ from typing import Literal, NamedTuple
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.history.record import Record
 
-_TOKEN = re.compile(r"(seat|invite)([0-3])_(0|[1-9][0-9]{0,5})_[A-Za-z0-9_-]{32}")
+Kind = Literal["seat", "invite"]
+
+_KINDS: tuple[Kind, ...] = ("seat", "invite")
+_TOKEN = re.compile(r"(seat|invite)([0-3])[A-Za-z0-9_-]{1,48}")
 
 
 class TokenClaims(NamedTuple):
-    """What a token says. `reissues` is how often the seat's token had been replaced before."""
+    """What a token says. `reissues` is how often such a token had been replaced before."""
 
-    kind: Literal["seat", "invite"]
+    kind: Kind
     seat: int
     reissues: int = 0
 
+    @classmethod
+    def current(cls, kind: Kind, seat: int, record: Record) -> "TokenClaims":
+        count = record.reissues(seat) if kind == "seat" else record.invitation_reissues(seat)
+        return cls(kind, seat, count)
+
     def is_current(self, record: Record) -> bool:
-        """False once the seat has been given a newer token."""
-        return record.reissues(self.seat) == self.reissues
+        """False once the token has been replaced, or its player has left."""
+        return self == self.current(self.kind, self.seat, record)
 
 
-def issue(secret: bytes, game: str, claims: TokenClaims) -> str:
+def issue(secret: bytes, game: str, claims: TokenClaims, format_: int = 1) -> str:
+    """Release 0.1.0 accepts only a whole token, so it is trimmed only in a later format."""
     prefix = f"{claims.kind}{claims.seat}_{claims.reissues}"
     signature = hmac.digest(secret, f"token {game} {prefix}".encode(), "sha256")[:24]
-    return f"{prefix}_{base64.urlsafe_b64encode(signature).decode()}"
+    token = f"{prefix}_{base64.urlsafe_b64encode(signature).decode()}"
+    return token.rstrip("-_") if format_ > 1 else token
 
 
-def verify(secret: bytes, game: str, record: Record, token: str) -> TokenClaims:
+def end_well(secret: bytes, game: str, seats: int) -> bool:
+    """Whether the first tokens of a game with this id all end in a letter or digit, untrimmed."""
+    first = [TokenClaims(kind, seat) for kind in _KINDS for seat in range(seats)]
+    return all(issue(secret, game, claims)[-1].isalnum() for claims in first)
+
+
+def verify(
+    secret: bytes, game: str, record: Record, token: str, *, or_previous: bool = False
+) -> TokenClaims:
+    """`or_previous` also accepts the token that the current one replaced."""
     if found := _TOKEN.fullmatch(token):
-        claims = TokenClaims(
-            "seat" if found[1] == "seat" else "invite", int(found[2]), int(found[3])
+        claims = TokenClaims.current(
+            "seat" if found[1] == "seat" else "invite", int(found[2]), record
         )
-        if hmac.compare_digest(token, issue(secret, game, claims)) and claims.is_current(record):
-            return claims
+        accepted = [claims]
+        if or_previous and claims.reissues:
+            accepted.append(claims._replace(reissues=claims.reissues - 1))
+        for each in accepted:
+            if hmac.compare_digest(_essence(token), _essence(issue(secret, game, each))):
+                return each
     raise Problem(ErrorCode.BAD_TOKEN)
 
 
 def seat_of(claims: TokenClaims | None) -> int | None:
     """The seat whose secrets a token may see. An invitation sees none: the creator has it too."""
     return claims.seat if claims is not None and claims.kind == "seat" else None
+
+
+def _essence(token: str) -> str:
+    return token.replace("_", "").rstrip("-")

@@ -1,9 +1,12 @@
 """Whether a new game can be stored yet, and how an existing one was created."""
 
+from collections.abc import Sequence
+
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.history.commit import Commit, Entry
 from stoneage.history.formats import format_needed
-from stoneage.rules.events import GameCreated
+from stoneage.history.game import parse_commit
+from stoneage.rules.events import GameCreated, GameStarted
 from stoneage.rules.house_rules import HouseRules
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store.deployment import registry
@@ -18,6 +21,17 @@ def game_created(first: Entry) -> GameCreated:
     created = Commit.model_validate_json(first.commit).events[0]
     assert isinstance(created, GameCreated)
     return created
+
+
+def has_started(entries: Sequence[Entry]) -> bool:
+    """Whether a game's table ever filled."""
+    events = (event for entry in entries for event in parse_commit(entry.commit).events)
+    return any(isinstance(event, GameStarted) for event in events)
+
+
+async def creation_of(context: Context, game: str) -> GameCreated:
+    (first,) = await context.logs.entries(game, 0, 1)
+    return game_created(first)
 
 
 async def check_format(context: Context, house_rules: HouseRules | None) -> None:

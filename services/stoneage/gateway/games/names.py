@@ -10,6 +10,8 @@ def with_names(view: Json, record: Record, *, refs: bool = False, now: bool = Tr
     """Changes `view` and returns it. `refs` shows the platform's ids; `now` sets the clock."""
     for player, name in zip(view["players"], record.names, strict=True):
         player["name"] = name
+    if record.unlisted:
+        view["unlisted"] = True
     if refs:
         view["ref"] = record.ref
         for player, ref in zip(view["players"], record.refs, strict=True):

@@ -10,7 +10,7 @@ import orjson
 
 from stoneage.archive.files import ArchiveError
 from stoneage.gateway.access.tokens import TokenClaims, seat_of
-from stoneage.gateway.games import snapshots
+from stoneage.gateway.games import rematches, snapshots
 from stoneage.gateway.games.names import with_names
 from stoneage.gateway.live.connection import Connection
 from stoneage.gateway.live.rooms import Broadcast, Room, update_message
@@ -46,9 +46,10 @@ class Subscriber:
         # all that is known of it is the client's `after`.
         self._seq = after
         self._hash: str | None = None
-        # The hash of the last view that was sent or queued, and the names in it.
+        # The hash of the last view that was sent or queued, and what it had from outside the log.
         self._view_hash: str | None = None
-        self._names: list[str | None] = []
+        self._additions: tuple[object, ...] = ()
+        self._rematch_offered = False
         self._needs_resync = True
         self._resyncing = False
         self._queue: list[str] = []
@@ -59,7 +60,8 @@ class Subscriber:
 
     def offer(self, broadcast: Broadcast) -> None:
         announced = broadcast.announcement
-        if self._needs_resync or self._resyncing or self._hash is None:
+        # A broadcast's view never has a rematch.
+        if self._needs_resync or self._resyncing or self._hash is None or self._rematch_offered:
             self.resync()
         elif announced.follows == self._hash:
             self._seq = announced.seq
@@ -110,15 +112,20 @@ class Subscriber:
         if self._claims is not None and not self._claims.is_current(snapshot.record):
             raise Problem(ErrorCode.BAD_TOKEN)
         record = self._room.newest_record(snapshot.record)
-        if (snapshot.hash, snapshot.record.names) == (self._view_hash, self._names):
+        rematch = await rematches.offer(self._context, self._game, snapshot.record)
+        additions = (snapshot.record.names, snapshot.record.unlisted, rematch)
+        if (snapshot.hash, additions) == (self._view_hash, self._additions):
             return
         commits = [orjson.Fragment(each) for each in await self._commits_up_to(snapshot.seq)]
         view = with_names(snapshot.view(self._seat), record)
+        if rematch is not None:
+            view["rematch"] = rematch
         first = {"seat": self._seat} if self._view_hash is None else {}
         for start in range(0, len(commits) or 1, MAX_COMMITS_A_MESSAGE):
             some = commits[start : start + MAX_COMMITS_A_MESSAGE]
             await self._connection.send(update_message(**first, view=view, commits=some))
-        self._view_hash, self._names = snapshot.hash, snapshot.record.names
+        self._view_hash, self._additions = snapshot.hash, additions
+        self._rematch_offered = rematch is not None
         if snapshot.seq >= self._seq:
             self._seq, self._hash = snapshot.seq, snapshot.hash
 

@@ -1,7 +1,6 @@
 """What clients send."""
 
 import re
-import unicodedata
 from typing import Annotated, Any, Literal, get_args
 from urllib.parse import urlsplit
 
@@ -16,6 +15,7 @@ from pydantic import (
     field_validator,
 )
 
+from stoneage.gateway.protocol.player_names import Name
 from stoneage.rules.chance import NONCE_PATTERN, SEED_PATTERN
 from stoneage.rules.events import Clock
 from stoneage.rules.house_rules import HouseRules, kind_of
@@ -23,7 +23,6 @@ from stoneage.rules.moves import TaggedMove
 from stoneage.rules.seats import MAX_PLAYERS, MIN_PLAYERS
 from stoneage.store.platforms.webhooks import EVENT_TYPES, EventType
 
-MAX_NAME_LENGTH = 40
 MAX_REF_LENGTH = 128
 MAX_URL_LENGTH = 2_000
 MAX_SEQ = 2**31
@@ -31,28 +30,8 @@ MAX_SEQ = 2**31
 BotLevel = Literal["random", "greedy", "strong"]
 BOT_LEVELS: tuple[str, ...] = get_args(BotLevel)
 
-# These reorder the text that follows them. Joiners and marks, which scripts need, are allowed.
-_DIRECTION_OVERRIDES = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
-
-# The pattern in the OpenAPI document, as close to `_plain_text` as a pattern can be. Requests are
-# checked by the function, which gives a clearer error.
-_CONTROL = r"\u0000-\u001f\u007f-\u009f\u2028-\u202e\u2066-\u2069"
-_BLANK = (
-    r" \u00a0\u00ad\u0600-\u0605\u061c\u06dd\u070f\u0890\u0891\u08e2\u1680\u180e\u2000-\u200f"
-    r"\u202f\u205f-\u2064\u206a-\u206f\u3000\ufeff\ufff9-\ufffb"
-)
-_NAME_PATTERN = f"^[{_BLANK}]*[^{_CONTROL}{_BLANK}][^{_CONTROL}]*$"
 _HOST = r"([A-Za-z0-9_-]{1,63}(\.[A-Za-z0-9_-]{1,63})*\.?|\[[0-9A-Fa-f:.]+\])"
 _URL_PATTERN = rf"^https?://{_HOST}(:[1-9][0-9]{{0,4}})?([/?][!-~]*)?$"
-
-
-def _plain_text(name: str) -> str:
-    kinds = {unicodedata.category(character) for character in name}
-    if kinds & {"Cc", "Cs", "Zl", "Zp"} or _DIRECTION_OVERRIDES.intersection(name):
-        raise ValueError("a name has no control characters")
-    if kinds <= {"Zs", "Cf"}:
-        raise ValueError("a name has something to read in it")
-    return name.strip()
 
 
 def _valid_url(url: str) -> str:
@@ -62,11 +41,6 @@ def _valid_url(url: str) -> str:
     return url
 
 
-Name = Annotated[
-    StrictStr,
-    Field(min_length=1, max_length=MAX_NAME_LENGTH, json_schema_extra={"pattern": _NAME_PATTERN}),
-    AfterValidator(_plain_text),
-]
 Ref = Annotated[StrictStr, Field(min_length=1, max_length=MAX_REF_LENGTH)]
 Url = Annotated[
     StrictStr,
@@ -149,6 +123,10 @@ class MoveRequest(Body):
 
 class ReissueRequest(Body):
     seat: int = Field(strict=True, ge=0, lt=MAX_PLAYERS)
+
+
+class NameRequest(Body):
+    name: Name
 
 
 class NewWebhook(Body):

@@ -27,7 +27,10 @@ class ErrorCode(Enum):
     NO_SUCH_WEBHOOK = 404, "This key has no such webhook."
     METHOD_NOT_ALLOWED = 405, "This address does not take that method."
     ALREADY_ANSWERED = 409, "That decision has been answered with another move."
-    NO_REMATCH = 409, "A rematch follows a game that is over, and that no platform created."
+    NO_REMATCH = (
+        409,
+        "A rematch follows a game that began and is over, and that no platform created.",
+    )
     HISTORY_CHANGED = 409, "Commits that were pushed early were lost: read the game afresh."
     IDEMPOTENCY_KEY_REUSED = 409, "That Idempotency-Key was sent before with another body."
     TOO_MANY_WEBHOOKS = 409, "This key has as many webhooks as it may."
@@ -53,6 +56,7 @@ _STATUS_OF_REFUSAL = {
             Refusal.DECISION_NOT_OPEN,
             Refusal.GAME_OVER,
             Refusal.NOT_STARTED,
+            Refusal.ALREADY_STARTED,
             Refusal.INVITATION_SPENT,
             Refusal.TOO_LATE_TO_ABORT,
             Refusal.NO_CLOCK,

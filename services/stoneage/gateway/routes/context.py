@@ -105,7 +105,9 @@ async def _as_platform(request: Request, credentials: _Key) -> PlatformRequest:
     return PlatformRequest(deps, key)
 
 
-async def _identify(request: Request, game: str, credentials: Credentials) -> GameRequest:
+async def _identify(
+    request: Request, game: str, credentials: Credentials, *, or_previous: bool = False
+) -> GameRequest:
     """Raises if the bearer is neither a token of this game nor the API key that created it."""
     deps, bearer = dependencies_of(request), _bearer(request, credentials)
     address, claims, key = address_of(request.scope), None, None
@@ -115,7 +117,8 @@ async def _identify(request: Request, game: str, credentials: Credentials) -> Ga
     if key is not None and key != record.owner:
         raise Problem(ErrorCode.NOT_YOUR_GAME)
     if key is None and bearer is not None:
-        claims = tokens.verify(await deps.context.secret(), game, record, bearer)
+        secret = await deps.context.secret()
+        claims = tokens.verify(secret, game, record, bearer, or_previous=or_previous)
     return GameRequest(deps, address, game, record, claims, key)
 
 
@@ -134,6 +137,10 @@ async def _as_player(request: Request, game: _GameId, token: _Token) -> GameRequ
     return call
 
 
+async def _as_leaver(request: Request, game: _GameId, token: _Token) -> GameRequest:
+    return await _identify(request, game, token, or_previous=True)
+
+
 async def _as_owner(request: Request, game: _GameId, key: _Key) -> GameRequest:
     call = await _identify(request, game, key)
     if call.key is None:
@@ -149,5 +156,7 @@ AsAnyone = Annotated[GameRequest, Depends(_as_anyone)]
 AsGuest = Annotated[GameRequest, Depends(_as_guest)]
 # With a seat's token.
 AsPlayer = Annotated[GameRequest, Depends(_as_player)]
+# With a seat's token, or with the one before it: leaving ends a token, and may be repeated.
+AsLeaver = Annotated[GameRequest, Depends(_as_leaver)]
 # With the API key that created the game.
 AsOwner = Annotated[GameRequest, Depends(_as_owner)]

@@ -1,6 +1,5 @@
 """Creating a game, and a rematch."""
 
-import hmac
 import secrets
 from typing import Annotated
 
@@ -12,7 +11,8 @@ from stoneage.gateway.access.idempotency import IdempotentRequest
 from stoneage.gateway.access.limits import address_of
 from stoneage.gateway.access.tokens import TokenClaims
 from stoneage.gateway.dependencies import Dependencies
-from stoneage.gateway.games.creation import check_format, game_created
+from stoneage.gateway.games import listing, rematches
+from stoneage.gateway.games.creation import check_format, game_created, has_started
 from stoneage.gateway.protocol.bodies import NewGame
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.gateway.protocol.parameters import (
@@ -78,7 +78,8 @@ async def create_game(
     if key is None and (body.ref or any(seat.ref for seat in body.seats)):
         raise Problem(ErrorCode.BAD_KEY, "A `ref` needs an API key in `Authorization: Bearer`.")
     partition = secrets.choice(deps.context.partitions)
-    game, commitment = game_id(partition, secrets.token_bytes(GAME_ID_BYTES)), None
+    secret = await deps.context.secret()
+    game, commitment = _new_id(secret, partition, len(body.seats)), None
     attempt = earlier = None
     if idempotency_key is not None:
         attempt = await IdempotentRequest.of(deps.context, key or address, idempotency_key, body)
@@ -100,7 +101,8 @@ async def create_game(
             expires_ms=expiry_ms(),
         )
         commitment = (await _create(deps, game, creation))["commitment"]
-    secret = await deps.context.secret()
+    if body.public and key is None:
+        await listing.make_room_for(deps.context, address, game)
     seats = []
     for seat, plan in enumerate(plans):
         claims = TokenClaims("invite" if plan.open else "seat", seat)
@@ -115,32 +117,45 @@ async def create_game(
     responses=errors(*GAME_ERRORS, *_CREATION_ERRORS, ErrorCode.NO_REMATCH),
 )
 async def rematch(call: AsPlayer) -> answers.Rematch:
-    """Gives every player who asks the same new game, and the invitation to their own seat."""
-    deps, secret = call.deps, await call.deps.context.secret()
+    """Gives every player who asks the same new game, and the invitation to their own seat.
+
+    Once that game has been aborted, the next to ask gets a new one.
+    """
+    deps, context, seat = call.deps, call.deps.context, call.player.seat
     if not call.record.over or call.record.owner is not None:
         raise Problem(ErrorCode.NO_REMATCH)
-    # The id is derived, so every gateway arrives at the same rematch with nothing stored.
-    derived = hmac.digest(secret, f"rematch {call.game}".encode(), "sha256")
-    game = game_id(partition_of(call.game), derived)
     await call.count_as_costly()
-    existing = await deps.context.logs.record(game)
-    if existing is not None and existing.over:
+    following = await rematches.current(context, call.game)
+    if following.status == "finished":
         raise Problem(ErrorCode.NO_REMATCH, "The rematch of this game is over already.")
-    if existing is None:
-        (first,) = await deps.context.logs.entries(call.game, 0, 1)
-        created = game_created(first)
+    if following.record is None:
+        entries = await context.logs.entries(call.game)
+        if not has_started(entries):
+            raise Problem(ErrorCode.NO_REMATCH, "This table never filled.")
+        created = game_created(entries[0])
         seats = tuple(SeatPlan(bot=plan.bot, open=plan.bot is None) for plan in created.seats)
-        await _admit(deps, call.address, None, game, created.house_rules)
+        await _admit(deps, call.address, None, following.id, created.house_rules)
         creation = requests.Create(
             seats=seats,
+            record={"rematch_of": call.game},
             clock=created.clock,
             house_rules=created.house_rules,
             expires_ms=expiry_ms(),
         )
-        await _create(deps, game, creation)
-    seat = call.player.seat
-    token = tokens.issue(secret, game, TokenClaims("invite", seat))
-    return answers.Rematch(id=game, seat=seat, token=token)
+        await _create(deps, following.id, creation)
+    await rematches.announce(context, call.game, following, seat)
+    record = following.record or await deps.record(following.id)
+    claims = TokenClaims("invite", seat)
+    token = tokens.issue(await context.secret(), following.id, claims, record.format)
+    return answers.Rematch(id=following.id, seat=seat, token=token)
+
+
+def _new_id(secret: bytes, partition: int, seats: int) -> str:
+    """An id whose tokens are safe in a link as they are. About four in five are."""
+    while True:
+        game = game_id(partition, secrets.token_bytes(GAME_ID_BYTES))
+        if tokens.end_well(secret, game, seats):
+            return game
 
 
 def _record(body: NewGame, key: str | None) -> dict[str, str]:

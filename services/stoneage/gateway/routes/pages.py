@@ -16,6 +16,6 @@ def add_pages(app: FastAPI, path_prefix: str) -> None:
         text = (WEB / "index.html").read_text(encoding="utf-8")
         return HTMLResponse(text.replace("{{base}}", f"{path_prefix}/"))
 
-    for path in ("/", "/games/{id}", "/rules"):
+    for path in ("/", "/games/{id}", "/games/{id}/", "/rules"):
         app.add_route(path, page, include_in_schema=False)
     app.mount("/static", GZipMiddleware(StaticFiles(directory=WEB), compresslevel=6))

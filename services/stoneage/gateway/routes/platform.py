@@ -48,7 +48,7 @@ async def list_games(
 ) -> platforms.GamePage:
     """The key's games, the newest first, archived ones too. A new game is listed in a moment."""
     context, key = platform.deps.context, platform.key
-    found: list[queries.OwnedGame] = []
+    found: list[queries.ListedGame] = []
     for partition in context.partitions:
         # One more than a page shows whether another page follows.
         found += await queries.owned_games(context.redis, partition, key, cursor, limit + 1)
@@ -83,20 +83,21 @@ async def resume(call: AsOwner) -> answers.Receipt:
 async def reissue(call: AsOwner, body: ReissueRequest) -> platforms.Reissued:
     """Replaces a seat's token, or an open seat's invitation. The old one stops working."""
     deps, game, seat = call.deps, call.game, body.seat
-    count = call.record.reissues(seat) + 1
+    count = call.record.invitation_reissues(seat) + 1
     receipt = await act(call, causes.Reissue(seat=seat, count=count))
     # The seat is looked up as of that commit, since somebody may have joined before or after it.
     record = await deps.record(game)
     then = await snapshots.past(deps.context, game, record, receipt.seq)
     is_open = then.view(None)["players"][seat]["open"]
-    claims = TokenClaims("invite" if is_open else "seat", seat, count)
-    token = tokens.issue(await deps.context.secret(), game, claims)
+    reissues = count if is_open else count + record.departures(seat)
+    claims = TokenClaims("invite" if is_open else "seat", seat, reissues)
+    token = tokens.issue(await deps.context.secret(), game, claims, record.format)
     return platforms.Reissued(
         seq=receipt.seq, hash=receipt.hash, seat=seat, token=token, open=is_open
     )
 
 
-async def _summary(context: Context, owned: queries.OwnedGame) -> platforms.ListedGame | None:
+async def _summary(context: Context, owned: queries.ListedGame) -> platforms.ListedGame | None:
     """None for a game that the archive has lost."""
     created_ms, game = owned
     if record := await context.logs.live_record(game):
@@ -108,7 +109,7 @@ async def _summary(context: Context, owned: queries.OwnedGame) -> platforms.List
         return None
     ended = ending(orjson.loads(last[-1].commit), record) if last else None
     house_rules = game_created(first[0]).house_rules if first else None
-    running = "waiting" if record.fields["holder"] == "table" else "playing"
+    running = "waiting" if record.waiting else "playing"
     summary = {
         "id": game,
         "ref": record.ref,

@@ -4,7 +4,7 @@ import time
 
 from fastapi import Response
 
-from stoneage.gateway.games import snapshots
+from stoneage.gateway.games import rematches, snapshots
 from stoneage.gateway.games.names import with_names
 from stoneage.gateway.games.snapshots import Snapshot
 from stoneage.gateway.protocol.bodies import MoveRequest
@@ -69,10 +69,11 @@ async def view(call: AsAnyone, after: After = None, at: At = None) -> Response:
     else:
         await call.count_as_costly()
         snapshot = await snapshots.past(call.deps.context, call.game, call.record, at)
-    shown = snapshot.view(call.seat)
-    return json_response(
-        with_names(shown, snapshot.record, refs=call.key is not None, now=at is None)
-    )
+    record = snapshot.record
+    shown = with_names(snapshot.view(call.seat), record, refs=call.key is not None, now=at is None)
+    if at is None and (rematch := await rematches.offer(call.deps.context, call.game, record)):
+        shown["rematch"] = rematch
+    return json_response(shown)
 
 
 @router.get(

@@ -1,13 +1,18 @@
 """Taking a seat, leaving it, and coming back."""
 
+from collections.abc import Sequence
+
 from stoneage.gateway.access import tokens
 from stoneage.gateway.access.tokens import TokenClaims
-from stoneage.gateway.protocol.bodies import JoinRequest
+from stoneage.gateway.games import rematches
+from stoneage.gateway.games.creation import creation_of
+from stoneage.gateway.protocol.bodies import JoinRequest, NameRequest
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.gateway.routes.context import (
     BEARER_OPTIONAL,
     AsAnyone,
     AsGuest,
+    AsLeaver,
     AsPlayer,
     GameRequest,
     new_router,
@@ -35,35 +40,54 @@ router = new_router("seats")
     openapi_extra=BEARER_OPTIONAL,
 )
 async def join(call: AsGuest, body: JoinRequest) -> answers.Joined:
-    """Takes the seat of an invitation or, with no token, any open seat of a public game."""
-    deps, game, invitation = call.deps, call.game, call.claims
+    """Takes the seat of an invitation or, with no token, any open seat of a public game.
+
+    In a public game, an invitation whose seat is taken gives another open seat.
+    """
+    deps, invitation = call.deps, call.claims
     if invitation is not None and invitation.kind != "invite":
         raise Problem(Refusal.INVITATION_SPENT)
     # A platform may seat all its users from one address, so the limit is that of an API key. It is
     # counted apart from the key's own, which anyone with an invitation could otherwise use up.
     owner = invitation and call.record.owner
     await deps.limits.costly_request(call.address, owner and f"{owner}:{call.address}")
-    await _guard_weak_nonce(call, body)
-    joining = requests.Join(
-        seat=invitation.seat if invitation else None,
-        reissues=invitation.reissues if invitation else 0,
-        name=body.name,
-        nonce=body.nonce,
-        expires_ms=expiry_ms(),
-    )
+    for seat in await _seats_to_try(call, body.name):
+        try:
+            return await _take(call, seat, body)
+        except Problem as problem:
+            if problem.code is not Refusal.INVITATION_SPENT:
+                raise
+    raise Problem(Refusal.INVITATION_SPENT)
+
+
+@router.post(
+    "/v1/games/{id}/leave",
+    response_model_exclude_none=True,
+    responses=errors(*GAME_ERRORS, Refusal.ALREADY_STARTED, Refusal.GAME_OVER, Refusal.OLDER_RULES),
+)
+async def leave(call: AsLeaver) -> answers.Left:
+    """Opens the seat again while the game waits for players. The seat's token stops working."""
+    context, record, seat = call.deps.context, call.record, call.player.seat
+    repeated = not call.player.is_current(record)
+    count = record.departures(seat) + (0 if repeated else 1)
     try:
-        reply = await deps.confirmed(game, deps.request_client.ask("table", game, joining))
+        receipt = await act(call, causes.Leave(seat=seat, count=count))
     except Problem as problem:
-        if problem.code is Refusal.NO_SUCH_SEAT:
-            raise Problem(ErrorCode.BAD_TOKEN, "This game is joined with an invitation.") from None
+        if problem.code is Refusal.NO_SUCH_SEAT or (repeated and isinstance(problem.code, Refusal)):
+            raise Problem(ErrorCode.BAD_TOKEN) from None
         raise
-    seat = reply["seat"]
-    if reply.get("again") and (await deps.record(game)).names[seat] != body.name:
-        raise Problem(Refusal.INVITATION_SPENT)
-    token = tokens.issue(
-        await deps.context.secret(), game, TokenClaims("seat", seat, reply["reissues"])
-    )
-    return answers.Joined(seat=seat, token=token)
+    invitation = None
+    # A seat that was created with a name never had an invitation, so nobody could fill it.
+    if record.owner is None and not (await creation_of(context, call.game)).public:
+        claims = TokenClaims.current("invite", seat, record)
+        invitation = tokens.issue(await context.secret(), call.game, claims, record.format)
+    return answers.Left(seq=receipt.seq, hash=receipt.hash, invitation=invitation)
+
+
+@router.post("/v1/names", responses=errors(*BODY_ERRORS))
+async def check_name(body: NameRequest) -> answers.AcceptedName:
+    """Says whether a join would accept this name, and stores nothing."""
+    return answers.AcceptedName(name=body.name)
 
 
 @router.post("/v1/games/{id}/resign", responses=errors(*_SEAT_ERRORS))
@@ -89,19 +113,77 @@ async def abort(call: AsAnyone) -> answers.Receipt:
     return await act(call, causes.Abort(by="player", seat=call.player.seat))
 
 
-async def _guard_weak_nonce(call: GameRequest, body: JoinRequest) -> None:
+async def _seats_to_try(call: GameRequest, name: str) -> Sequence[int | None]:
+    """In order. None leaves the choice to the table."""
+    if call.claims is None:
+        return [None]
+    record, invited = call.record, call.claims.seat
+    # Once a game is over its nonces are public, and would let anyone repeat another seat's join.
+    if record.over or not (created := await creation_of(call.deps.context, call.game)).public:
+        return [invited]
+    # A seat with a `ref` is meant for one of a platform's users.
+    plans = enumerate(created.seats)
+    others = [s for s, plan in plans if s != invited and not plan.bot and not record.refs[s]]
+    # A seat that this invitation has led to before comes first, since the request may be a repeat.
+    redis, client = call.deps.context.redis, _holder_of(invited)
+    earlier = [
+        seat
+        for seat in others
+        if record.names[seat] == name
+        and await join_attempts.was_made(redis, call.game, seat, client)
+    ]
+    return [*earlier, invited, *(seat for seat in others if record.names[seat] is None)]
+
+
+def _holder_of(invited: int) -> str:
+    """Stands for whoever has the invitation to a seat, among those who asked for another."""
+    return f"invitation:{invited}"
+
+
+async def _take(call: GameRequest, seat: int | None, body: JoinRequest) -> answers.Joined:
+    deps, game = call.deps, call.game
+    if seat is not None:
+        await _guard_weak_nonce(call, seat, body.nonce)
+        if call.claims and seat != call.claims.seat:
+            await join_attempts.remember(
+                deps.context.redis, game, seat, _holder_of(call.claims.seat)
+            )
+    joining = requests.Join(
+        seat=seat,
+        reissues=0 if seat is None else call.record.invitation_reissues(seat),
+        name=body.name,
+        nonce=body.nonce,
+        expires_ms=expiry_ms(),
+    )
+    try:
+        reply = await deps.confirmed(game, deps.request_client.ask("table", game, joining))
+    except Problem as problem:
+        if problem.code is Refusal.NO_SUCH_SEAT:
+            raise Problem(ErrorCode.BAD_TOKEN, "This game is joined with an invitation.") from None
+        raise
+    claims = TokenClaims("seat", reply["seat"], reply["reissues"])
+    if reply.get("again") and (await deps.record(game)).names[claims.seat] != body.name:
+        raise Problem(Refusal.INVITATION_SPENT)
+    await rematches.report_change(deps.context, call.record)
+    token = tokens.issue(await deps.context.secret(), game, claims, call.record.format)
+    return answers.Joined(seat=claims.seat, token=token)
+
+
+async def _guard_weak_nonce(call: GameRequest, seat: int, nonce: str) -> None:
     """Lets a join with a short nonce be repeated only from an address that made it in time.
 
     A repeated join gets the seat's token again. The game's creator has the invitation too, sees the
     name, and could guess a short nonce. So the address must have asked while the seat was open.
     """
-    if call.claims is None or len(body.nonce) >= requests.MIN_PROVING_NONCE:
+    if len(nonce) >= requests.MIN_PROVING_NONCE:
         return
-    redis, seat = call.deps.context.redis, call.claims.seat
+    redis, departures = call.deps.context.redis, call.record.departures(seat)
+    # What a player asked before they left must not open the seat of whoever came after them.
+    client = f"{call.address}:{departures}" if departures else call.address
     if call.record.names[seat] is None:
         if not call.record.over:
-            await join_attempts.remember(redis, call.game, seat, call.address)
-    elif not await join_attempts.was_made(redis, call.game, seat, call.address):
+            await join_attempts.remember(redis, call.game, seat, client)
+    elif not await join_attempts.was_made(redis, call.game, seat, client):
         raise Problem(Refusal.INVITATION_SPENT)
 
 
@@ -109,4 +191,5 @@ async def act(call: GameRequest, action: causes.Action) -> answers.Receipt:
     """Asks the table to record an action, and waits until its commit is durable."""
     await call.count_as_costly()
     reply = await call.deps.confirmed(call.game, call.deps.request_client.act(call.game, action))
+    await rematches.report_change(call.deps.context, call.record)
     return answers.Receipt.model_validate(reply)

@@ -64,11 +64,12 @@ function chance(facts, { seed, nonces, seq }, saved, components) {
   const drawnFirst = Number(number("first") % BigInt(nonces.length));
   // A house rule, recorded when the game was created, may replace the draw.
   const firstPlayer = facts[0].house_rules?.first_player ?? drawnFirst;
-  const joins = all("SeatTaken");
+  // A seat's nonce is that of its last player, and empty if they left again.
+  const joins = facts.filter(({ type }) => type === "SeatTaken" || type === "SeatLeft");
   return {
     commitment: [[seq, promised.every((each) => each === commitment)]],
     nonces: nonces.map((nonce, seat) => {
-      const joined = joins.find((fact) => fact.seat === seat);
+      const joined = joins.findLast((fact) => fact.seat === seat);
       return [joined?.seq ?? seq, digest(nonce) === (joined?.nonce_hash ?? digest(""))];
     }),
     own_nonce: Object.entries(saved.nonces).map(([seat, own]) => [seq, nonces[+seat] === own]),

@@ -27,11 +27,12 @@ end
 
 register('project', function(call)
   for _, update in ipairs(call.updates) do
-    local head_hash, owner = unpack(redis.call('HMGET', update.record, 'hash', 'owner'))
+    local head_hash, owner, unlisted =
+      unpack(redis.call('HMGET', update.record, 'hash', 'owner', 'unlisted'))
     local listing = update.listing
     if store_view(call, update, head_hash) then
       redis.call('SPUBLISH', update.channel, update.heading .. update.views)
-      if listing and listing.in_lobby then
+      if listing and listing.in_lobby and not unlisted then
         redis.call('ZADD', call.lobby, listing.created_ms, update.game)
       elseif listing then
         redis.call('ZREM', call.lobby, update.game)

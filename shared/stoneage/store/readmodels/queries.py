@@ -1,5 +1,6 @@
 """Reading what the projection stores: a game's view, the lobby, and an API key's games."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from stoneage.history.ids import partition_of
@@ -14,14 +15,8 @@ class StoredView(NamedTuple):
     views: bytes
 
 
-class LobbyEntry(NamedTuple):
-    created_ms: int
-    record: Record
-    views: bytes
-
-
-class OwnedGame(NamedTuple):
-    """A game in an API key's list. These sort from the oldest to the newest."""
+class ListedGame(NamedTuple):
+    """A game in the lobby or in an API key's list. These sort from the oldest to the newest."""
 
     created_ms: int
     game: str
@@ -33,42 +28,58 @@ class OwnedGame(NamedTuple):
 
 async def record_and_view(redis: Redis, game: str) -> tuple[Record | None, StoredView | None]:
     """The record is None for a game that is not in Redis, and the view until it is projected."""
-    partition = partition_of(game)
-    keys = keys_of(partition)
+    return (await records_and_views(redis, [game]))[game]
+
+
+async def records_and_views(
+    redis: Redis, games: Sequence[str]
+) -> dict[str, tuple[Record | None, StoredView | None]]:
+    """`record_and_view` of each game, with one round trip to each partition."""
+    found = {}
+    for partition in set(map(partition_of, games)):
+        keys, here = keys_of(partition), [game for game in games if partition_of(game) == partition]
+        reads: list[Command] = []
+        for game in here:
+            reads += [
+                ("HGETALL", keys.game(game)),
+                ("HMGET", keys.view(game), "seq", "hash", "views"),
+            ]
+        replies = await redis.pipeline(partition, reads)
+        for game, fields, (seq, digest, views) in zip(
+            here, replies[::2], replies[1::2], strict=True
+        ):
+            view = None if views is None else StoredView(int(seq), digest.decode(), views)
+            found[game] = Record.from_reply(fields), view
+    return found
+
+
+async def lobby(redis: Redis, partition: int, before: str | None, limit: int) -> list[ListedGame]:
+    """The newest games in a partition's lobby that are older than the cursor `before`."""
+    key = keys_of(partition).lobby
+    ms = int(before.partition(":")[0]) if before else "+inf"
+    newest_first = ("BYSCORE", "REV", "WITHSCORES")
     reads: list[Command] = [
-        ("HGETALL", keys.game(game)),
-        ("HMGET", keys.view(game), "seq", "hash", "views"),
+        # Games of the cursor's own millisecond may lie on either side of it.
+        ("ZRANGE", key, ms, ms, *newest_first),
+        ("ZRANGE", key, f"({ms}", "-inf", *newest_first, "LIMIT", 0, limit),
     ]
-    fields, (seq, digest, views) = await redis.pipeline(partition, reads)
-    view = None if views is None else StoredView(int(seq), digest.decode(), views)
-    return Record.from_reply(fields), view
-
-
-async def lobby(redis: Redis, partition: int, limit: int) -> list[LobbyEntry]:
-    """The newest games in a partition's lobby."""
-    keys = keys_of(partition)
-    newest = ("ZRANGE", keys.lobby, 0, limit - 1, "REV", "WITHSCORES")
-    created = pairs(await redis.call(partition, *newest))
-    reads: list[Command] = []
-    for game in map(bytes.decode, created):
-        reads += [("HGETALL", keys.game(game)), ("HGET", keys.view(game), "views")]
-    replies = await redis.pipeline(partition, reads) if reads else []
-    return [
-        LobbyEntry(int(float(ms)), record, views)
-        for ms, fields, views in zip(created.values(), replies[::2], replies[1::2], strict=True)
-        if views and (record := Record.from_reply(fields))
+    found = [
+        ListedGame(int(float(created_ms)), game.decode())
+        for reply in await redis.pipeline(partition, reads)
+        for game, created_ms in pairs(reply).items()
     ]
+    return [each for each in found if before is None or each.cursor < before][:limit]
 
 
 async def owned_games(
     redis: Redis, partition: int, owner: str, before: str | None, limit: int
-) -> list[OwnedGame]:
+) -> list[ListedGame]:
     """An API key's newest games in a partition that are older than the cursor `before`."""
     # Members start with `OWNER:`, and `;` is the character after `:`, so it bounds them all.
     newest = f"({owner}:{before}" if before else f"({owner};"
     query = ("ZREVRANGEBYLEX", keys_of(partition).owned, newest, f"[{owner}:", "LIMIT", 0, limit)
     members = [member.decode().rsplit(":", 2) for member in await redis.call(partition, *query)]
-    return [OwnedGame(int(created_ms), game) for _, created_ms, game in members]
+    return [ListedGame(int(created_ms), game) for _, created_ms, game in members]
 
 
 def updates_channel(game: str) -> str:

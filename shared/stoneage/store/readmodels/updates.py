@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from stoneage.history.ids import partition_of
+from stoneage.store.events.records import update_record
 from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Redis
 from stoneage.store.redis.functions import FunctionCall
@@ -75,6 +76,13 @@ async def list_for_owner(redis: Redis, owner: str, game: str, created_ms: int) -
     owned = _owned_list(call, partition)
     command = call.command(owned=owned, owner=owner, game=game, created_ms=created_ms)
     await redis.call(partition, *command)
+
+
+async def unlist(redis: Redis, game: str) -> None:
+    """Takes a waiting game out of the lobby. The mark in its record keeps it out."""
+    partition = partition_of(game)
+    await update_record(redis, game, {"unlisted": "1"})
+    await redis.call(partition, "ZREM", keys_of(partition).lobby, game)
 
 
 async def prune_lobby(redis: Redis, partition: int) -> None:

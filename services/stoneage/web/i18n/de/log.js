@@ -72,6 +72,7 @@ export const log = {
   ClockRestarted: () => "Der Server war weg; die Uhr beginnt von vorn.",
   ClockExtended: () => "Der Server war weg; diese Zeit wird gutgeschrieben.",
   WaitEnded: () => "Niemand ist zurückgekommen; Bots spielen weiter.",
+  SeatLeft: ({ seat }) => `Platz ${seat + 1} ist wieder frei: Wer dort saß, ist gegangen.`,
   SeatAbandoned: (_, who) => `${who} war zu lange fort; das zählt als Aufgabe.`,
   TokenReissued: (_, who) => `${who} hat einen neuen Schlüssel zum Platz.`,
 };

@@ -40,6 +40,7 @@ export const refusals = {
   no_clock: "Dieses Spiel hat keine Uhr.",
   clock_paused: "Die Uhr ist angehalten.",
   clock_running: "Die Uhr läuft.",
+  already_started: "Das Spiel hat begonnen. Im Menü kannst du abbrechen oder aufgeben.",
   already_reissued: "Dieser Schlüssel wurde schon ersetzt.",
   older_rules: "Dieses Spiel hat ältere Regeln, die das nicht erlauben.",
   not_waiting: "Darauf wartet das Spiel nicht.",

@@ -68,6 +68,7 @@ export const log = {
   ClockRestarted: () => "The server was away, so the clock starts afresh.",
   ClockExtended: () => "The server was away, so that time is given back.",
   WaitEnded: () => "Nobody has come back, so bots play on.",
+  SeatLeft: ({ seat }) => `Seat ${seat + 1} is open again: its player has left.`,
   SeatAbandoned: (_, who) => `${who} has stayed away too long, which counts as resigning.`,
   TokenReissued: (_, who) => `${who} has a new key to the seat.`,
 };

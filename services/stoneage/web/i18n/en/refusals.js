@@ -39,6 +39,7 @@ export const refusals = {
   no_clock: "This game has no clock.",
   clock_paused: "The clock is paused.",
   clock_running: "The clock is running.",
+  already_started: "The game has started. You can abort it or resign from the menu.",
   already_reissued: "That key has been replaced already.",
   older_rules: "This game was created under older rules, which do not allow that.",
   not_waiting: "The game is not waiting for that.",
