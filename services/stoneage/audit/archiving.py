@@ -8,6 +8,7 @@ from prometheus_client import Counter
 from stoneage.archive.files import ArchiveError
 from stoneage.audit.erasing import write_to_archive
 from stoneage.audit.signing import is_audited
+from stoneage.history.ids import GameId
 from stoneage.observability.logs import describe, logger
 from stoneage.runtime.context import Context
 
@@ -23,10 +24,10 @@ class Archiver:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._waiting: dict[str, None] = {}
+        self._waiting: dict[GameId, None] = {}
         self._has_work = asyncio.Event()
 
-    def enqueue(self, game: str) -> None:
+    def enqueue(self, game: GameId) -> None:
         if len(self._waiting) < MAX_WAITING:
             self._waiting[game] = None
         self._has_work.set()
@@ -44,7 +45,7 @@ class Archiver:
             if outcome is not None:
                 raise outcome
 
-    async def _archive(self, game: str) -> None:
+    async def _archive(self, game: GameId) -> None:
         context = self._context
         # A game whose record changes while it is being copied is copied again.
         while (stored := await context.logs.live(game)) and is_audited(stored.record):

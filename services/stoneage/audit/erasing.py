@@ -15,8 +15,10 @@ from typing import NamedTuple
 import orjson
 
 from stoneage.archive.files import ArchiveError
+from stoneage.history.ids import GameId
 from stoneage.history.record import Record
 from stoneage.history.stored_game import StoredGame
+from stoneage.rules.seats import SeatNumber, numbered
 from stoneage.runtime.context import Context
 from stoneage.store.events import erasure
 from stoneage.store.events.records import publish_record_change, update_record
@@ -29,26 +31,26 @@ class Wanted(NamedTuple):
     """Which names to erase. A field that is None matches everything."""
 
     name: str | None = None
-    game: str | None = None
-    seat: int | None = None
+    game: GameId | None = None
+    seat: SeatNumber | None = None
 
     def is_named(self, name: str) -> bool:
         return self.name is None or _normalized(name) == _normalized(self.name)
 
-    def seats_in(self, record: Record) -> list[int]:
+    def seats_in(self, record: Record) -> list[SeatNumber]:
         return [
             seat
-            for seat, name in enumerate(record.names)
+            for seat, name in numbered(record.names)
             if name is not None and self.seat in (None, seat) and self.is_named(name)
         ]
 
 
 @dataclass
 class Erased:
-    seats: set[tuple[str, int]] = field(default_factory=set)
+    seats: set[tuple[GameId, SeatNumber]] = field(default_factory=set)
     dead_letters: int = 0
     # Games whose copy in the archive could not be read or rewritten, and why.
-    failures: dict[str, ArchiveError] = field(default_factory=dict)
+    failures: dict[GameId, ArchiveError] = field(default_factory=dict)
 
 
 async def write_to_archive(context: Context, game: StoredGame) -> None:
@@ -82,7 +84,7 @@ async def erase(context: Context, wanted: Wanted) -> Erased:
     return erased
 
 
-async def _live_games(context: Context, wanted: Wanted) -> AsyncIterator[list[str]]:
+async def _live_games(context: Context, wanted: Wanted) -> AsyncIterator[list[GameId]]:
     if wanted.game:
         yield [wanted.game]
         return
@@ -91,7 +93,7 @@ async def _live_games(context: Context, wanted: Wanted) -> AsyncIterator[list[st
             yield games
 
 
-async def _erase_archived(context: Context, game: str, wanted: Wanted, erased: Erased) -> None:
+async def _erase_archived(context: Context, game: GameId, wanted: Wanted, erased: Erased) -> None:
     # A write checks itself by reading the file back, which fails if another writer came between.
     for _ in range(TRIES):
         try:
@@ -107,7 +109,9 @@ async def _erase_archived(context: Context, game: str, wanted: Wanted, erased: E
             return
 
 
-async def _mark(context: Context, game: str, seats: Sequence[int], erased: Erased) -> Sequence[int]:
+async def _mark(
+    context: Context, game: GameId, seats: Sequence[SeatNumber], erased: Erased
+) -> Sequence[SeatNumber]:
     if seats:
         await erasure.mark_erased(context.redis, game, seats)
         erased.seats.update((game, seat) for seat in seats)

@@ -7,6 +7,7 @@ import orjson
 from prometheus_client import Counter
 
 from stoneage.files.objects import Item
+from stoneage.history.ids import GameId, Seq
 from stoneage.history.record import Record
 from stoneage.history.stored_game import StoredGame
 from stoneage.observability.logs import logger
@@ -37,7 +38,7 @@ async def current_signer(context: Context) -> Signer:
     return signer
 
 
-async def audit(context: Context, game_id: str) -> None:
+async def audit(context: Context, game_id: GameId) -> None:
     """Does nothing for a game that is still running, is audited already, or has left Redis."""
     record = await context.logs.live_record(game_id)
     if record is None or not record.over or is_audited(record):
@@ -63,7 +64,7 @@ async def _first_fault(stored: StoredGame) -> Fault | None:
         try:
             commits.append(Item(seq, {**orjson.loads(entry.commit)}, entry.commit))
         except (orjson.JSONDecodeError, TypeError):
-            return Fault("shape", "it is not a JSON object", seq=seq)
+            return Fault("shape", "it is not a JSON object", seq=Seq(seq))
     replayer = Replayer(commits)
     for step in replayer:
         if step.game.seq % COMMITS_BETWEEN_YIELDS == 0:

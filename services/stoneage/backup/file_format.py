@@ -14,6 +14,7 @@ from stoneage.backup.errors import BackupError
 from stoneage.backup.lines import End, Header, Line, SavedGame, SavedKey
 from stoneage.files.wording import quoted
 from stoneage.history.formats import FORMAT
+from stoneage.history.ids import GameId
 
 MAX_LINE_BYTES = 256 * 2**20
 COMPRESSION_LEVEL = 3
@@ -59,8 +60,8 @@ class Contents(NamedTuple):
     header: Header
     partitions: int
     # The ids of the games that were in Redis, and of those that were in the archive.
-    live: set[str]
-    archived: set[str]
+    live: set[GameId]
+    archived: set[GameId]
 
 
 def read_header(file: IO[bytes]) -> Header:
@@ -82,7 +83,7 @@ def read_lines(file: IO[bytes]) -> Iterator[Line]:
 def check(file: IO[bytes]) -> Contents:
     """Reads the whole backup, and raises BackupError if any of it could not be restored."""
     header, partitions = read_header(file), 1
-    games: dict[str, set[str]] = {"live": set(), "archived": set()}
+    games: dict[str, set[GameId]] = {"live": set(), "archived": set()}
     for line in read_lines(file):
         if isinstance(line, SavedGame):
             games[line.kind].add(line.id)

@@ -11,7 +11,7 @@ import orjson
 from pydantic import AfterValidator, BaseModel, Field
 
 from stoneage.history.commit import Entry
-from stoneage.history.ids import MAX_PARTITIONS, is_game_id
+from stoneage.history.ids import MAX_PARTITIONS, GameId, is_game_id
 from stoneage.history.record import Record
 from stoneage.history.stored_game import StoredGame
 from stoneage.store.backup.keyspace import KeyDump, KeyType
@@ -26,7 +26,7 @@ def _as_bytes(text: str) -> bytes:
     return text.encode("latin-1")
 
 
-def _game_id(text: str) -> str:
+def _game_id(text: str) -> GameId:
     if not is_game_id(text):
         raise ValueError("not a game's id")
     return text
@@ -69,7 +69,7 @@ class SavedKey(BaseModel):
 
 class SavedGame(BaseModel):
     kind: Literal["live", "archived"]
-    id: Annotated[str, AfterValidator(_game_id)]
+    id: Annotated[GameId, AfterValidator(_game_id)]
     record: dict[str, str] = Field(repr=False)
     entries: list[tuple[str, str]] = Field(repr=False)
 

@@ -10,6 +10,7 @@ from stoneage.audit.erasing import write_to_archive
 from stoneage.backup.errors import BackupError, InterruptedByRedisError
 from stoneage.backup.file_format import Contents, read_lines
 from stoneage.backup.lines import Header, SavedGame, SavedKey
+from stoneage.history.ids import GameId
 from stoneage.projection.rebuild import rebuild
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store.backup import keyspace, server
@@ -73,14 +74,14 @@ async def _check_target(context: Context, header: Header) -> None:
             raise BackupError("this Redis holds a server's data: restore into an empty one")
 
 
-async def _kept_in_archive(context: Context, contents: Contents) -> set[str]:
+async def _kept_in_archive(context: Context, contents: Contents) -> set[GameId]:
     """The backup's games that the target's archive has already, and that are not to be written.
 
     A sound file is never replaced, since a name may have been erased from it after the backup.
     This raises for a file of a newer release, so it runs before anything is written.
     """
 
-    async def is_kept(game: str) -> bool:
+    async def is_kept(game: GameId) -> bool:
         try:
             return await context.logs.archived(game) is not None
         except DamagedError:
@@ -88,7 +89,7 @@ async def _kept_in_archive(context: Context, contents: Contents) -> set[str]:
             # running, the file still shows that the game has ended since.
             return game not in contents.archived
 
-    kept: set[str] = set()
+    kept: set[GameId] = set()
     games = iter(contents.live | contents.archived)
     while batch := list(islice(games, BATCH_SIZE)):
         kept.update(compress(batch, await asyncio.gather(*map(is_kept, batch))))

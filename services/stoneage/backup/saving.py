@@ -10,6 +10,7 @@ from stoneage.archive.files import ArchiveError, NewerArchiveError
 from stoneage.backup.errors import InterruptedByRedisError
 from stoneage.backup.file_format import BackupWriter
 from stoneage.backup.lines import End, Header, SavedGame, SavedKey
+from stoneage.history.ids import GameId
 from stoneage.history.times import format_time
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store.backup import keyspace
@@ -27,7 +28,7 @@ class Saved:
     live: int = 0
     archived: int = 0
     # Games that have a record in Redis, but whose log was found neither there nor in the archive.
-    missing: set[str] = field(default_factory=set)
+    missing: set[GameId] = field(default_factory=set)
     # An error message for each file of the archive that could not be read.
     unreadable: list[str] = field(default_factory=list)
 

@@ -8,6 +8,8 @@ import time
 from collections import defaultdict
 from typing import Generic, TypeVar
 
+from stoneage.history.ids import GameId
+
 T = TypeVar("T")
 
 MAX_IN_FLIGHT = 64
@@ -20,10 +22,10 @@ class AdmissionQueue(Generic[T]):
     """Holds one waiting turn for each game, and admits them first come, first served."""
 
     def __init__(self) -> None:
-        self._slot_expiry: dict[str, float] = {}
-        self._waiting: defaultdict[int, dict[str, T]] = defaultdict(dict)
+        self._slot_expiry: dict[GameId, float] = {}
+        self._waiting: defaultdict[int, dict[GameId, T]] = defaultdict(dict)
 
-    def enqueue(self, partition: int, game: str, turn: T) -> T | None:
+    def enqueue(self, partition: int, game: GameId, turn: T) -> T | None:
         """Queues a turn. If the game already had one waiting, replaces it and returns it."""
         self._slot_expiry.pop(game, None)
         replaced = self._waiting[partition].get(game)

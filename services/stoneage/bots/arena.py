@@ -8,12 +8,14 @@ from typing import NamedTuple
 from stoneage.bots import levels
 from stoneage.bots.loading import describe_error, load_bot
 from stoneage.history.game import Game
+from stoneage.history.ids import GameId
 from stoneage.rules import engine
 from stoneage.rules.chance import Chance, SeededChance, commitment
 from stoneage.rules.events import GameCreated, SeatPlan
 from stoneage.rules.evolve import evolve
 from stoneage.rules.house_rules import HouseRules
 from stoneage.rules.refusals import Refusal
+from stoneage.rules.seats import SeatNumber, numbered
 from stoneage.rules.state import State
 from stoneage.rules.versions import RULES_VERSION
 from stoneage.views.view import view_of
@@ -22,7 +24,7 @@ from stoneage.views.view import view_of
 class BotResult(NamedTuple):
     """How one bot did in one game."""
 
-    seat: int
+    seat: SeatNumber
     won: bool
     score: int
     moves: int
@@ -50,8 +52,8 @@ def new_game(
         house_rules=house_rules,
     )
     chance = SeededChance(seed, [""] * len(bots))
-    state = engine.settle(evolve(State(), created), chance)[0]
-    return Game("simulated", state=state, created=created), chance
+    state = engine.advance(evolve(State(), created), chance)[0]
+    return Game(GameId("simulated"), state=state, created=created), chance
 
 
 def play(bots: Sequence[str], seed: str, house_rules: HouseRules | None = None) -> GameResult:
@@ -89,6 +91,6 @@ def play(bots: Sequence[str], seed: str, house_rules: HouseRules | None = None) 
             faults=len(faults[seat]),
             first_fault=faults[seat][0] if faults[seat] else None,
         )
-        for seat, tribe in enumerate(state.tribes)
+        for seat, tribe in numbered(state.tribes)
     ]
     return GameResult(state.round, bot_results)

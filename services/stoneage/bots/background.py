@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Coroutine
 
+from stoneage.history.ids import GameId
 from stoneage.observability.logs import error_fields, logger
 from stoneage.store.queues.inbox import StreamEntry
 from stoneage.store.redis.errors import RedisUnavailableError
@@ -12,7 +13,7 @@ class BackgroundTasks:
     """An entry stays pending until its task acknowledges it, so a crash loses nothing."""
 
     def __init__(self) -> None:
-        self._tasks: dict[tuple[str, bytes], asyncio.Task[None]] = {}
+        self._tasks: dict[tuple[GameId, bytes], asyncio.Task[None]] = {}
 
     def is_handling(self, entry: StreamEntry) -> bool:
         return (entry.game, entry.id) in self._tasks

@@ -21,6 +21,7 @@ from stoneage.rules.moves import (
     TakeResources,
     UseTools,
 )
+from stoneage.rules.seats import SeatNumber
 from stoneage.rules.spots import CARD_SPOTS, GATHERED_AT, SPOTS, VILLAGE, Spot
 from stoneage.rules.state import Roll, State, Tribe
 from stoneage.rules.tools import can_improve
@@ -33,7 +34,7 @@ LAST_ROUND_OF_GROWTH = 8
 LARGEST_TRIBE = 7
 
 
-def choose(state: State, seat: int) -> Move:
+def choose(state: State, seat: SeatNumber) -> Move:
     tribe = state.tribes[seat]
     if state.stage == "placement":
         return _place(state, seat)
@@ -46,7 +47,7 @@ def choose(state: State, seat: int) -> Move:
     return _resolve(state, seat)
 
 
-def _feed(state: State, seat: int) -> Move:
+def _feed(state: State, seat: SeatNumber) -> Move:
     """It pays whenever it can, unless a house rule makes starving cheaper than paying."""
     pay = min(mixes(state.tribes[seat].goods, state.hunger), key=worth, default=None)
     if pay is None:
@@ -58,7 +59,7 @@ def _feed(state: State, seat: int) -> Move:
     return Feed(pay=pay)
 
 
-def _place(state: State, seat: int) -> Move:
+def _place(state: State, seat: SeatNumber) -> Move:
     tribe, idle = state.tribes[seat], state.idle_people(seat)
     hunters = 0 if state.people_at("hunt", seat) else _hunters_needed(state, seat)
     spare = _uncommitted_goods(state, seat)
@@ -83,7 +84,7 @@ def _place(state: State, seat: int) -> Move:
     return Place(spot=spot, people=people)
 
 
-def _hunters_needed(state: State, seat: int) -> int:
+def _hunters_needed(state: State, seat: SeatNumber) -> int:
     tribe = state.tribes[seat]
     mouths = tribe.people + bool(state.people_at("hut", seat)) - state.people_at("field", seat)
     short = max(0, mouths - tribe.agriculture - tribe.goods.food)
@@ -95,7 +96,7 @@ def _hunters_needed(state: State, seat: int) -> int:
     return ceil(short / (FOOD_A_HUNTER_WHEN_CAUTIOUS if harsher else FOOD_A_HUNTER))
 
 
-def _uncommitted_goods(state: State, seat: int) -> Goods:
+def _uncommitted_goods(state: State, seat: SeatNumber) -> Goods:
     """What is left once the cards and buildings that the seat stands on are paid for."""
     goods = state.tribes[seat].goods
     for spot in reversed(resolution.spots_of(state, seat)):
@@ -153,7 +154,7 @@ def _first(goods: Goods, order: tuple[Good, ...], count: int) -> dict[Good, int]
     return pay
 
 
-def _resolve(state: State, seat: int) -> Move:
+def _resolve(state: State, seat: SeatNumber) -> Move:
     """The village, then gathering, then buildings, then cards from the cheapest."""
     spot = min(
         resolution.spots_of(state, seat),

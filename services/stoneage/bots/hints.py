@@ -9,6 +9,7 @@ from stoneage.proof.words import counted
 from stoneage.rules import engine, feeding, purchases
 from stoneage.rules import moves as mv
 from stoneage.rules.cards import CARDS
+from stoneage.rules.seats import SeatNumber
 from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS, GATHERED_AT, Spot
 from stoneage.rules.state import State
 from stoneage.views.offers import Json
@@ -60,14 +61,14 @@ def hint(view: Json) -> Json:
     return {"move": move.model_dump(mode="json"), "reason": reason}
 
 
-def _text(state: State, seat: int, code: str) -> str:
+def _text(state: State, seat: SeatNumber, code: str) -> str:
     if code == "feed" and not feeding.may_starve(state, seat):
         return _NO_STARVING
     penalty = -state.house_rules.starvation_points(state.hunger)
     return REASONS[code].format(penalty=counted(penalty, "point"))
 
 
-def _reason(state: State, seat: int, move: mv.Move) -> str:
+def _reason(state: State, seat: SeatNumber, move: mv.Move) -> str:
     if len(engine.legal_moves(state)) == 1:
         return "only_move"
     match move:
@@ -92,7 +93,7 @@ def _reason(state: State, seat: int, move: mv.Move) -> str:
             return move.type
 
 
-def _for_placing(state: State, seat: int, spot: Spot) -> str:
+def _for_placing(state: State, seat: SeatNumber, spot: Spot) -> str:
     search, tribe = PlacementSearch(shipped(state.players), state), state.tribes[seat]
     last_round = search.position.ends(set(state.spots))
     if spot == "hunt":
@@ -113,7 +114,7 @@ def _for_placing(state: State, seat: int, spot: Spot) -> str:
     return _for_spot(state, seat, spot)
 
 
-def _for_spot(state: State, seat: int, spot: Spot) -> str:
+def _for_spot(state: State, seat: SeatNumber, spot: Spot) -> str:
     if spot in BUILDING_SPOTS:
         return "end_game" if _ends_game(state, spot) else "building"
     card, tribe = CARDS[state.display[CARD_SPOTS[spot]] or ""], state.tribes[seat]

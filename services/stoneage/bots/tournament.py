@@ -9,6 +9,7 @@ from statistics import NormalDist
 
 from stoneage.bots import arena, parallel
 from stoneage.rules.house_rules import HouseRules
+from stoneage.rules.seats import numbered
 from stoneage.views.offers import Json
 
 _Z_95 = NormalDist().inv_cdf(0.975)
@@ -133,7 +134,7 @@ class Tally:
     def report(self) -> Json:
         return {
             "bots": [bot.report() for bot in self._bots],
-            "seats": [{"seat": seat, **each.report()} for seat, each in enumerate(self._seats)],
+            "seats": [{"seat": seat, **each.report()} for seat, each in numbered(self._seats)],
             "games": self._rounds.count,
             **self._winning_score.report("mean_winning_score"),
             **self._rounds.report("mean_rounds"),

@@ -11,6 +11,7 @@ from stoneage.bots.background import BackgroundTasks
 from stoneage.bots.levels import choose
 from stoneage.bots.worker_pool import WorkerPool
 from stoneage.history.game import Game
+from stoneage.history.ids import GameId
 from stoneage.observability.logs import error_fields, logger
 from stoneage.rules import engine
 from stoneage.rules.causes import Answer
@@ -65,7 +66,7 @@ class TurnTaker:
         # cannot delay a person's opponent by much.
         self._bots_only_slots = asyncio.Semaphore(context.settings.bot_workers)
         # The game and decision of each turn that a worker has or will get.
-        self._in_background: set[tuple[str, int]] = set()
+        self._in_background: set[tuple[GameId, int]] = set()
         self._admission = AdmissionQueue[Turn]()
 
     async def play(

@@ -23,6 +23,7 @@ from stoneage.gateway.protocol.headers import security_headers
 from stoneage.gateway.routes import games, history, lobby, platform, play, seats, server, webhooks
 from stoneage.gateway.routes.pages import add_pages
 from stoneage.gateway.routes.websocket import GameSocket
+from stoneage.history.ids import GameId
 from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.store.redis.outage import Outage
 
@@ -47,7 +48,7 @@ def build(deps: Dependencies, rule_services: Sequence[RuleService] = ()) -> ASGI
         if scope["type"] == "websocket":
             found = _SOCKET_PATH.fullmatch(path)
             socket = WebSocket(scope, receive, send)
-            await GameSocket(deps, found[1] if found else "", socket).serve()
+            await GameSocket(deps, GameId(found[1] if found else ""), socket).serve()
             return
 
         async def send_with_headers(message: Message) -> None:

@@ -7,7 +7,7 @@ from stoneage.gateway.games.durability import Durability
 from stoneage.gateway.games.moves import MoveSubmitter
 from stoneage.gateway.live.rooms import Rooms
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
-from stoneage.history.ids import is_game_id
+from stoneage.history.ids import GameId, is_game_id
 from stoneage.history.record import Record
 from stoneage.messaging.request_reply import Reply, RequestClient
 from stoneage.rules.refusals import Refusal
@@ -26,13 +26,13 @@ class Dependencies:
         self.rooms = Rooms(self.listeners)
         self.limits = Limits(context)
 
-    async def record(self, game: str) -> Record:
+    async def record(self, game: GameId) -> Record:
         record = await self.context.logs.record(game) if is_game_id(game) else None
         if record is None:
             raise Problem(ErrorCode.NO_SUCH_GAME)
         return record
 
-    async def record_for(self, game: str, address: str, key: str | None = None) -> Record:
+    async def record_for(self, game: GameId, address: str, key: str | None = None) -> Record:
         """As `record`, but a read of the archive counts against the client's rate limit."""
         if is_game_id(game):
             if record := await self.context.logs.live_record(game):
@@ -42,7 +42,7 @@ class Dependencies:
                 return archived.record
         raise Problem(ErrorCode.NO_SUCH_GAME)
 
-    async def confirmed(self, game: str, asked: Awaitable[Reply | None]) -> Reply:
+    async def confirmed(self, game: GameId, asked: Awaitable[Reply | None]) -> Reply:
         """A service's reply, once any commit in it is durable. A refusal is raised as a Problem."""
         reply = await asked
         if reply is None:

@@ -21,10 +21,10 @@ def create(context: Context) -> Service:
     service.on_feed(FeedProjector(context).project)
 
     @service.on_inbox
-    async def refresh(partition: int, messages: Sequence[StreamEntry]) -> None:
-        games = await context.games.load(partition, {message.game: None for message in messages})
+    async def refresh(partition: int, entries: Sequence[StreamEntry]) -> None:
+        games = await context.games.load(partition, {entry.game: None for entry in entries})
         updates = [Update(game) for game in games.values() if game.seq]
-        handled = [each.id for each in messages]
+        handled = [each.id for each in entries]
         await store(context.redis, partition, updates, handled, "inbox")
 
     @service.every(TRIM_EVERY_SECONDS)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from stoneage.history.game import Game
+from stoneage.history.ids import NO_COMMITS, GameId, Seq
 from stoneage.observability.logs import logger
 from stoneage.projection.views import Update, store
 from stoneage.runtime.context import Context
@@ -25,12 +26,12 @@ class FeedProjector:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._log = logger("projection")
-        self._held: defaultdict[int, dict[str, PendingView]] = defaultdict(dict)
+        self._held: defaultdict[int, dict[GameId, PendingView]] = defaultdict(dict)
         self._flushers: dict[int, asyncio.Task[None]] = {}
 
     async def project(self, partition: int, entries: Sequence[StreamEntry]) -> None:
         games, held = self._context.games, self._held[partition]
-        by_game: dict[str, list[StreamEntry]] = {}
+        by_game: dict[GameId, list[StreamEntry]] = {}
         for entry in entries:
             earlier = held.pop(entry.game, None)
             by_game.setdefault(entry.game, earlier[1] if earlier else []).append(entry)
@@ -74,9 +75,9 @@ class FeedProjector:
                     self._log.info("projected", game=game.id, seq=_seq(entry))
 
 
-def _seq(entry: StreamEntry) -> int:
+def _seq(entry: StreamEntry) -> Seq:
     seq = entry.fields.get(b"seq", b"")
-    return int(seq) if seq.isdigit() else 0
+    return Seq(int(seq)) if seq.isdigit() else NO_COMMITS
 
 
 def _update(game: Game, entries: Sequence[StreamEntry]) -> Update:

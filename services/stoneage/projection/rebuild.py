@@ -9,6 +9,7 @@ from stoneage.archive.files import ArchiveError, NewerArchiveError
 from stoneage.history.commit import Commit, Entry, Private
 from stoneage.history.formats import NewerReleaseError
 from stoneage.history.game import BrokenLogError, Game, apply, parse_commit
+from stoneage.history.ids import GameId
 from stoneage.history.times import parse_time
 from stoneage.projection.views import Update, store
 from stoneage.runtime.context import Context
@@ -29,7 +30,7 @@ class Rebuilt:
 async def rebuild(context: Context, progress: Callable[[Rebuilt], None]) -> Rebuilt:
     tally = Rebuilt()
     for partition in context.partitions:
-        seen: set[str] = set()
+        seen: set[GameId] = set()
         async for found in context.logs.live_games(partition):
             games = [game for game in found if game not in seen]
             seen.update(games)
@@ -46,7 +47,7 @@ async def rebuild(context: Context, progress: Callable[[Rebuilt], None]) -> Rebu
 
 
 async def _rebuild_live(
-    context: Context, partition: int, games: Sequence[str], tally: Rebuilt
+    context: Context, partition: int, games: Sequence[GameId], tally: Rebuilt
 ) -> None:
     logs = await context.logs.live_entries(partition, games)
     updates = []
@@ -64,7 +65,7 @@ async def _rebuild_live(
     tally.games += len(updates)
 
 
-def _fold(game_id: str, entries: Sequence[Entry], tally: Rebuilt) -> Game:
+def _fold(game_id: GameId, entries: Sequence[Entry], tally: Rebuilt) -> Game:
     game = Game(game_id)
     for public, private in entries:
         commit = parse_commit(public)
@@ -73,7 +74,7 @@ def _fold(game_id: str, entries: Sequence[Entry], tally: Rebuilt) -> Game:
     return game
 
 
-async def _relist_archived(context: Context, game: str, tally: Rebuilt) -> None:
+async def _relist_archived(context: Context, game: GameId, tally: Rebuilt) -> None:
     """An archived game's view is folded when asked for, so only its place in a list is kept."""
     try:
         stored = await context.logs.archived(game)

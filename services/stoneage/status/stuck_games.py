@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from stoneage.gameplay.scheduling import due_ms, waits_on
 from stoneage.history.game import BrokenLogError, Game
+from stoneage.history.ids import GameId
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store.events import schedule
 from stoneage.store.events.activity import games_due_by
@@ -15,7 +16,7 @@ MAX_EXAMINED = 2_000
 
 
 class StuckGame(NamedTuple):
-    game: str
+    game: GameId
     # None if its log cannot be read.
     waits_on: str | None
     seconds: int
@@ -27,7 +28,7 @@ class _IdleGame(NamedTuple):
     decision_open: bool
     since_ms: int
     partition: int
-    game: str
+    game: GameId
 
 
 async def stuck_games(context: Context, threshold_ms: int) -> tuple[list[StuckGame], int]:

@@ -10,7 +10,7 @@ from stoneage.gameplay.publisher import Publisher
 from stoneage.gameplay.writer import Writer
 from stoneage.history.downtime import Downtime
 from stoneage.history.game import Game, read
-from stoneage.history.ids import partition_of
+from stoneage.history.ids import GameId, partition_of
 from stoneage.messaging.service import Service
 from stoneage.rules import events
 from stoneage.rules.refusals import Refusal
@@ -47,15 +47,15 @@ def create(context: Context) -> Service:
     downtimes: dict[int, list[Downtime]] = {}
 
     async def before(
-        partition: int, entries: Sequence[StreamEntry], games: dict[str, Game]
+        partition: int, entries: Sequence[StreamEntry], games: dict[GameId, Game]
     ) -> None:
         await _load_archived(context, entries, games)
         # Nobody waits for the reply to a check.
         if not all(entry.reply_to for entry in entries):
             _, downtimes[partition] = await schedule.downtimes(context.redis, partition)
 
-    def handle(game: Game, message: StreamEntry, now_ms: int) -> Outcome:
-        request = requests.REQUEST.validate_json(message.request)
+    def handle(game: Game, entry: StreamEntry, now_ms: int) -> Outcome:
+        request = requests.REQUEST.validate_json(entry.request)
         if now_ms > getattr(request, "expires_ms", now_ms):
             return Outcome()
         if isinstance(request, requests.Create):
@@ -86,14 +86,14 @@ def create(context: Context) -> Service:
 
 
 async def _load_archived(
-    context: Context, messages: Sequence[StreamEntry], games: dict[str, Game]
+    context: Context, entries: Sequence[StreamEntry], games: dict[GameId, Game]
 ) -> None:
     """So that a repeated request gets the same answer after its game has left Redis."""
-    for message in messages:
-        if games[message.game].seq == 0 and message.request:
-            request = requests.REQUEST.validate_json(message.request)
+    for entry in entries:
+        if games[entry.game].seq == 0 and entry.request:
+            request = requests.REQUEST.validate_json(entry.request)
             with suppress(ArchiveError):
                 if isinstance(request, requests.Join | requests.Act) and (
-                    stored := await context.logs.archived(message.game)
+                    stored := await context.logs.archived(entry.game)
                 ):
-                    games[message.game] = read(Game(message.game), stored.entries)
+                    games[entry.game] = read(Game(entry.game), stored.entries)

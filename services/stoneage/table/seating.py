@@ -52,7 +52,7 @@ def join(game: Game, request: requests.Join, now_ms: int) -> Outcome:
     if not invited and not (game.created and game.created.public):
         return refused(Refusal.NO_SUCH_SEAT)
     if request.seat is None:
-        mine = list(range(len(seats)))
+        mine = list(game.state.seat_numbers)
     else:
         mine = [request.seat] if seats[request.seat].reissues == request.reissues else []
     # The same nonce marks a repeated join. Once the game is over its nonces are public, so then

@@ -28,14 +28,14 @@ def create(context: Context) -> Service:
     dispatcher = Dispatcher(context)
 
     @service.on_inbox
-    async def queue_deliveries(partition: int, messages: Sequence[StreamEntry]) -> None:
+    async def queue_deliveries(partition: int, entries: Sequence[StreamEntry]) -> None:
         builder, handled = DeliveryBuilder(context), []
         owed: defaultdict[Outbox, list[Delivery]] = defaultdict(list)
-        for message in messages:
+        for entry in entries:
             try:
-                for hook, delivery in await builder.deliveries_for(message):
+                for hook, delivery in await builder.deliveries_for(entry):
                     owed[hook.outbox(context.redis, partition)].append(delivery)
-                handled.append(message)
+                handled.append(entry)
             except ArchiveError as error:
                 service.log.warning("the archive is away; retrying", error=str(error))
         for outbox, deliveries in owed.items():

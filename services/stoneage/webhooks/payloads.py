@@ -6,7 +6,9 @@ from typing import Any
 import orjson
 
 from stoneage.history.endings import ending
+from stoneage.history.ids import GameId, Seq
 from stoneage.history.record import Record
+from stoneage.rules.seats import SeatNumber, numbered
 from stoneage.runtime.context import Context
 from stoneage.store.platforms import webhooks
 from stoneage.store.platforms.outbox import Delivery
@@ -24,18 +26,18 @@ class DeliveryBuilder:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._records: dict[str, Record | None] = {}
+        self._records: dict[GameId, Record | None] = {}
         self._hooks: dict[str, list[Webhook]] = {}
 
-    async def deliveries_for(self, message: StreamEntry) -> list[tuple[Webhook, Delivery]]:
-        if message.game not in self._records:
-            self._records[message.game] = await self._context.logs.record(message.game)
-        record = self._records[message.game]
-        if record is None or record.owner is None or not message.commit:
+    async def deliveries_for(self, entry: StreamEntry) -> list[tuple[Webhook, Delivery]]:
+        if entry.game not in self._records:
+            self._records[entry.game] = await self._context.logs.record(entry.game)
+        record = self._records[entry.game]
+        if record is None or record.owner is None or not entry.commit:
             return []
         if record.owner not in self._hooks:
             self._hooks[record.owner] = await webhooks.of(self._context.redis, record.owner)
-        commit, deliveries = orjson.loads(message.commit), []
+        commit, deliveries = orjson.loads(entry.commit), []
         for kind, facts in _webhook_events(commit, record):
             hooks = [hook for hook in self._hooks[record.owner] if kind in hook.events]
             if hooks and not (
@@ -44,11 +46,11 @@ class DeliveryBuilder:
                 deliveries += [(hook, _delivery(kind, facts, commit, record)) for hook in hooks]
         return deliveries
 
-    async def _moved_last(self, seat: int, commit: Json) -> bool:
+    async def _moved_last(self, seat: SeatNumber, commit: Json) -> bool:
         """Whether this seat also made the previous move, so that its player needs no reminder."""
-        cause, before = commit["cause"], commit["seq"] - 1
+        cause, before = commit["cause"], Seq(commit["seq"] - 1)
         if cause is None:
-            since = max(0, before - LOOK_BACK_COMMITS)
+            since = Seq(max(0, before - LOOK_BACK_COMMITS))
             entries = await self._context.logs.entries(commit["game"], since, before)
             causes = (orjson.loads(entry.commit)["cause"] for entry in reversed(entries))
             cause = next(filter(None, causes), {})
@@ -72,7 +74,7 @@ def _delivery(kind: EventType, facts: Json, commit: Json, record: Record) -> Del
         "ref": record.ref,
         "seq": commit["seq"],
         "hash": commit["hash"],
-        "seats": [{"seat": seat, "ref": ref} for seat, ref in enumerate(record.refs)],
+        "seats": [{"seat": seat, "ref": ref} for seat, ref in numbered(record.refs)],
         **facts,
     }
     # The same commit always has the same id, however often it is handled.

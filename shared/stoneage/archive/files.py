@@ -19,7 +19,7 @@ import orjson
 from stoneage.history.abridging import abridged, unabridged
 from stoneage.history.commit import Entry
 from stoneage.history.formats import ARCHIVE_FORMAT, FORMAT
-from stoneage.history.ids import is_game_id
+from stoneage.history.ids import GameId, is_game_id
 from stoneage.history.record import Record
 from stoneage.history.stored_game import StoredGame, export
 
@@ -52,7 +52,7 @@ def pack(game: StoredGame) -> bytes:
     return gzip.compress(text, compresslevel=6, mtime=0)
 
 
-def unpack(game: str, packed: bytes) -> StoredGame:
+def unpack(game: GameId, packed: bytes) -> StoredGame:
     lines = gzip.decompress(packed).splitlines()
     _check_formats(game, lines)
     stored = orjson.loads(lines[-1])["stored"]
@@ -64,7 +64,7 @@ def unpack(game: str, packed: bytes) -> StoredGame:
     return StoredGame(game, record, entries)
 
 
-def _check_formats(game: str, lines: list[bytes]) -> None:
+def _check_formats(game: GameId, lines: list[bytes]) -> None:
     """Looks only at the format numbers, since a later release may have changed all else."""
     for line in (*lines[-1:], *lines[:1]):
         with suppress(orjson.JSONDecodeError):
@@ -84,7 +84,7 @@ class Archive:
         # Where it is, without any user and password.
         self.name = re.sub(r"(?<=://)[^/]*@", "", location)
 
-    def read(self, game: str) -> StoredGame | None:
+    def read(self, game: GameId) -> StoredGame | None:
         try:
             packed = self._files.cat_file(self._path(game))
         except (FileNotFoundError, NotADirectoryError):
@@ -110,7 +110,7 @@ class Archive:
         if self.read(game.id) != game._replace(entries=list(game.entries)):
             raise ArchiveError(f"the archive's copy of {game.id} differs from the game")
 
-    def games(self) -> Iterator[str]:
+    def games(self) -> Iterator[GameId]:
         try:
             # fsspec's `walk` would silently skip a folder that it cannot list.
             for folder in self._listed(self._root):
@@ -120,7 +120,7 @@ class Archive:
         except Exception as error:
             raise ArchiveError(f"cannot list the archive: {error!r}") from error
 
-    def discard_drafts(self, game: str) -> None:
+    def discard_drafts(self, game: GameId) -> None:
         """Removes a game's temporary files, which a writer that was killed may have left."""
         try:
             if "local" in self._files.protocol:
@@ -135,7 +135,7 @@ class Archive:
         except (FileNotFoundError, NotADirectoryError):
             return []
 
-    def _path(self, game: str) -> str:
+    def _path(self, game: GameId) -> str:
         return f"{self._root}/{game[-2:]}/{game}{SUFFIX}"
 
     @cached_property

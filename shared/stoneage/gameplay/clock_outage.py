@@ -7,6 +7,7 @@ from stoneage.gameplay.publisher import Publisher
 from stoneage.history import writing
 from stoneage.history.downtime import Downtime, downtime_since
 from stoneage.history.game import Game
+from stoneage.history.ids import GameId
 from stoneage.history.timer import overtime_ms
 from stoneage.rules.causes import Extend, Restart
 from stoneage.rules.refusals import Refusal
@@ -37,7 +38,7 @@ async def compensate_late_moves(
     publisher: Publisher,
     partition: int,
     entries: Sequence[StreamEntry],
-    games: dict[str, Game],
+    games: dict[GameId, Game],
 ) -> None:
     """Extends a game's clock ahead of a move that an outage has made late.
 

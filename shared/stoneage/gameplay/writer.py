@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from stoneage.gameplay.publisher import Publisher
 from stoneage.history.game import Game
+from stoneage.history.ids import GameId
 from stoneage.history.writing import Step
 from stoneage.observability import metrics
 from stoneage.observability.logs import logger
@@ -21,7 +22,7 @@ MAX_CONFLICTS = 20
 # Takes a game, an entry about it, and the time.
 EntryHandler = Callable[[Game, StreamEntry, int], Outcome]
 # Runs ahead of the handlers, with the partition, and may replace the games that they will see.
-BeforeBatch = Callable[[int, Sequence[StreamEntry], dict[str, Game]], Awaitable[None]]
+BeforeBatch = Callable[[int, Sequence[StreamEntry], dict[GameId, Game]], Awaitable[None]]
 
 
 class Writer:
@@ -46,13 +47,13 @@ class Writer:
             applied = await self._publisher.publish(partition, writes)
             results = list(zip(writes, applied, strict=True))
             self._observe([write for write, done in results if done])
-            lost = [write.message for write, done in results if not done]
+            lost = [write.entry for write, done in results if not done]
             conflicts += bool(lost)
             # With no hash, an entry's game is loaded at its newest commit.
             waiting = [entry._replace(hash=None) for entry in lost + waiting]
 
     def _decide(
-        self, entries: Sequence[StreamEntry], games: dict[str, Game]
+        self, entries: Sequence[StreamEntry], games: dict[GameId, Game]
     ) -> tuple[list[Write], list[StreamEntry]]:
         """Changes each game once at most, and gives back its later entries for the next turn."""
         writes, later, changed, now = [], [], set(), now_ms()

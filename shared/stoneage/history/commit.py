@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from stoneage.history.formats import serialise
+from stoneage.history.ids import GameId, Seq
 from stoneage.rules.causes import TaggedCause
 from stoneage.rules.events import TaggedEvent, Value
 from stoneage.rules.holder import Holder
@@ -16,8 +17,8 @@ class Commit(Value):
     """What one service appended to a game's log at once."""
 
     format: int
-    game: str
-    seq: int
+    game: GameId
+    seq: Seq
     at: str
     service: Holder
     cause: TaggedCause | None

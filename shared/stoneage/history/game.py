@@ -8,12 +8,14 @@ from pydantic import ValidationError
 
 from stoneage.history.commit import Commit, Entry, Private
 from stoneage.history.formats import check_readable
-from stoneage.history.timer import Timer, deadline_ms, ticked
+from stoneage.history.ids import NO_COMMITS, GameId, Seq
+from stoneage.history.timer import Timer, deadline_ms, timer_after
 from stoneage.history.times import parse_time
 from stoneage.rules.causes import Join, Leave
 from stoneage.rules.chance import Chance, SeededChance
 from stoneage.rules.events import CardDrawn, Event, GameCreated
 from stoneage.rules.evolve import fold
+from stoneage.rules.seats import SeatNumber
 from stoneage.rules.state import State
 
 
@@ -27,13 +29,13 @@ class Secrets:
         self.nonces = tuple(nonces)
         self.chance: Chance = SeededChance(seed, nonces)
 
-    def with_nonce(self, seat: int, nonce: str) -> "Secrets":
+    def with_nonce(self, seat: SeatNumber, nonce: str) -> "Secrets":
         return Secrets(self.seed, (*self.nonces[:seat], nonce, *self.nonces[seat + 1 :]))
 
 
 class Game(NamedTuple):
-    id: str
-    seq: int = 0
+    id: GameId
+    seq: Seq = NO_COMMITS
     hash: str | None = None
     at_ms: int = 0
     state: State = State()
@@ -48,6 +50,10 @@ class Game(NamedTuple):
     latest_events: tuple[type[Event], ...] = ()
 
     @property
+    def next_seq(self) -> Seq:
+        return Seq(self.seq + 1)
+
+    @property
     def deadline_ms(self) -> int | None:
         return deadline_ms(self.state, self.timer)
 
@@ -60,13 +66,13 @@ class Game(NamedTuple):
         secrets: Secrets | None,
     ) -> "Game":
         """This game after one more commit, whose events led to `state`."""
-        timer = ticked(self.timer, self.state, state, events, self.at_ms, at_ms)
+        timer = timer_after(self.timer, self.state, state, events, self.at_ms, at_ms)
         created, created_ms = self.created, self.created_ms
         if self.seq == 0 and isinstance(events[0], GameCreated):
             created, created_ms = events[0], at_ms
         return Game(
             self.id,
-            self.seq + 1,
+            self.next_seq,
             digest,
             at_ms,
             state,
@@ -85,7 +91,7 @@ class BrokenLogError(Exception):
 
 def apply(game: Game, commit: Commit, private: Private | None = None) -> Game:
     """The game after a commit, which is trusted. Only the verifier checks it against the rules."""
-    if commit.seq != game.seq + 1 or commit.prev != game.hash:
+    if commit.seq != game.next_seq or commit.prev != game.hash:
         raise BrokenLogError(f"commit {commit.seq} of {game.id} does not follow {game.seq}")
     events, secrets = commit.events, game.secrets
     if game.seq == 0:

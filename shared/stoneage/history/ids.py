@@ -1,7 +1,16 @@
-"""A game's id: its partition, a hyphen, and 120 random bits."""
+"""What identifies a game, and a commit in its log."""
 
 import base64
 import re
+from typing import NewType, TypeGuard
+
+# A game's partition, a hyphen, and 120 random bits.
+GameId = NewType("GameId", str)
+# A commit's place in its game's log, counted from 1. A game's seq is that of its latest commit.
+Seq = NewType("Seq", int)
+
+NO_COMMITS = Seq(0)
+FIRST_COMMIT = Seq(1)
 
 MAX_PARTITIONS = 256
 
@@ -10,13 +19,13 @@ GAME_ID_BYTES = 15
 _GAME_ID = re.compile(GAME_ID_PATTERN)
 
 
-def game_id(partition: int, randomness: bytes) -> str:
-    return f"{partition}-{base64.b32encode(randomness[:GAME_ID_BYTES]).decode().lower()}"
+def game_id(partition: int, randomness: bytes) -> GameId:
+    return GameId(f"{partition}-{base64.b32encode(randomness[:GAME_ID_BYTES]).decode().lower()}")
 
 
-def is_game_id(text: str) -> bool:
-    return _GAME_ID.fullmatch(text) is not None and partition_of(text) < MAX_PARTITIONS
+def is_game_id(text: str) -> TypeGuard[GameId]:
+    return _GAME_ID.fullmatch(text) is not None and partition_of(GameId(text)) < MAX_PARTITIONS
 
 
-def partition_of(game: str) -> int:
+def partition_of(game: GameId) -> int:
     return int(game[:-25])

@@ -3,6 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
+from stoneage.history.ids import GameId, Seq
+from stoneage.rules.seats import SeatNumber, seat_numbers
+
 
 class Record(NamedTuple):
     """The fields of a game's Redis hash. A seat's fields end in its number, as `name:0` does."""
@@ -17,8 +20,8 @@ class Record(NamedTuple):
         return cls(fields) if "seq" in fields else None
 
     @property
-    def seq(self) -> int:
-        return int(self.fields["seq"])
+    def seq(self) -> Seq:
+        return Seq(int(self.fields["seq"]))
 
     @property
     def hash(self) -> str:
@@ -73,21 +76,22 @@ class Record(NamedTuple):
         return "unlisted" in self.fields
 
     @property
-    def rematch_of(self) -> str | None:
-        return self.fields.get("rematch_of")
+    def rematch_of(self) -> GameId | None:
+        game = self.fields.get("rematch_of")
+        return None if game is None else GameId(game)
 
     @property
-    def asked_for_by(self) -> list[int]:
+    def asked_for_by(self) -> list[SeatNumber]:
         """Of a rematch: the seats whose players have asked for it, and have not left since."""
-        return [seat for seat in range(self.players) if f"asked:{seat}" in self.fields]
+        return [seat for seat in seat_numbers(self.players) if f"asked:{seat}" in self.fields]
 
-    def reissues(self, seat: int) -> int:
+    def reissues(self, seat: SeatNumber) -> int:
         """How often the seat's token was replaced: by the platform, or because its player left."""
         return int(self.fields.get(f"reissues:{seat}", 0))
 
-    def departures(self, seat: int) -> int:
+    def departures(self, seat: SeatNumber) -> int:
         return int(self.fields.get(f"departures:{seat}", 0))
 
-    def invitation_reissues(self, seat: int) -> int:
+    def invitation_reissues(self, seat: SeatNumber) -> int:
         """How often the seat's invitation was replaced. It outlasts a player's leaving."""
         return self.reissues(seat) - self.departures(seat)

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import orjson
 
 from stoneage.history.commit import Entry
+from stoneage.history.ids import GameId
 from stoneage.history.record import Record
 
 
 class StoredGame(NamedTuple):
-    id: str
+    id: GameId
     record: Record
     entries: Sequence[Entry]
 

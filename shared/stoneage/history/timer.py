@@ -29,7 +29,7 @@ def overtime_ms(state: State, timer: Timer, at_ms: int) -> int:
     return max(0, at_ms - timer.started_ms - state.clock.seconds * 1000)
 
 
-def ticked(
+def timer_after(
     timer: Timer, before: State, after: State, events: Sequence[Event], last_ms: int, at_ms: int
 ) -> Timer:
     """The timer after a commit made at `at_ms`. The commit before it was made at `last_ms`."""

@@ -8,6 +8,7 @@ import orjson
 from stoneage.history.commit import Entry, seal
 from stoneage.history.formats import format_needed, format_of_rules, serialise
 from stoneage.history.game import Game, Secrets
+from stoneage.history.ids import GameId
 from stoneage.history.times import format_time
 from stoneage.rules import phase, table
 from stoneage.rules.causes import Action, Answer, Cause, CorrectTime, Join, Leave
@@ -18,6 +19,7 @@ from stoneage.rules.holder import Holder, holder
 from stoneage.rules.house_rules import HouseRules
 from stoneage.rules.phase import AutomaticRule, Phases
 from stoneage.rules.refusals import Refusal
+from stoneage.rules.seats import SeatNumber
 from stoneage.rules.versions import RULES_VERSION
 
 _TABLE: Phases = {"table": table.PHASE}
@@ -37,7 +39,7 @@ class FormatError(ValueError):
 
 
 def create(
-    game_id: str,
+    game_id: GameId,
     seats: Sequence[SeatPlan],
     seed: str,
     at_ms: int,
@@ -63,7 +65,7 @@ def create(
 
 
 def first(
-    game_id: str, created: GameCreated, secrets: Secrets, at_ms: int, format_: int = 1
+    game_id: GameId, created: GameCreated, secrets: Secrets, at_ms: int, format_: int = 1
 ) -> Step:
     """A game's first commit, in `format_` or else in the oldest format that can hold the game."""
     format_ = max(format_, format_needed(created), format_of_rules(created.rules))
@@ -71,7 +73,7 @@ def first(
     return _commit(game, "table", _TABLE, None, [created], at_ms, {"seed": secrets.seed})
 
 
-def join(game: Game, seat: int, nonce: str, at_ms: int) -> Step | Refusal:
+def join(game: Game, seat: SeatNumber, nonce: str, at_ms: int) -> Step | Refusal:
     cause = Join(seat=seat, nonce_hash=nonce_hash(nonce))
     events = table.decide(game.state, cause)
     if isinstance(events, Refusal):
@@ -159,7 +161,7 @@ def _commit(
         {
             "format": game.format,
             "game": game.id,
-            "seq": game.seq + 1,
+            "seq": game.next_seq,
             "at": format_time(at_ms),
             "service": service,
             "cause": _in_format(cause, game.format),

@@ -7,7 +7,7 @@ from typing import Any
 
 import orjson
 
-from stoneage.history.ids import partition_of
+from stoneage.history.ids import GameId, partition_of
 from stoneage.rules.causes import Action
 from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context, now_ms
@@ -35,7 +35,7 @@ class RequestClient:
         self._pending: dict[str, PendingReply] = {}
         self._channels: dict[int, Channel] = {}
 
-    async def ask(self, service: str, game: str, request: requests.Request) -> Reply | None:
+    async def ask(self, service: str, game: GameId, request: requests.Request) -> Reply | None:
         """Sends a request and returns its reply, or None if none came in time."""
         await self.channel(partition_of(game)).subscribed()
         reply_to, reply = self.expect()
@@ -43,7 +43,7 @@ class RequestClient:
         await inbox.send(self._context.redis, service, game, request.model_dump_json(), reply_to)
         return await reply
 
-    async def act(self, game: str, action: Action) -> Reply | None:
+    async def act(self, game: GameId, action: Action) -> Reply | None:
         """Sends the table an action, such as resigning.
 
         The table refuses it while a service is between two decisions, so it is then sent again.

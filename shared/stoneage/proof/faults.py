@@ -2,6 +2,8 @@
 
 from typing import Any, Literal, NamedTuple
 
+from stoneage.history.ids import Seq
+
 Check = Literal["shape", "chain", "time", "seed", "rules", "receipt", "signature"]
 
 
@@ -12,7 +14,7 @@ class Fault(NamedTuple):
     cause: str
     expected: Any = None
     found: Any = None
-    seq: int | None = None
+    seq: Seq | None = None
     line: int | None = None
 
 

@@ -7,6 +7,7 @@ from os.path import exists
 from stoneage.files.objects import objects
 from stoneage.files.text import STANDARD_INPUT, UnreadableError, read_text
 from stoneage.files.wording import quoted
+from stoneage.history.ids import Seq
 from stoneage.proof.signing import KEY_PATTERN
 from stoneage.proof.verdict import SeenCommit
 
@@ -23,7 +24,7 @@ def read_receipts(given: str) -> list[SeenCommit]:
         match = _RECEIPT.fullmatch(entry.lower())
         if match is None:
             raise UnreadableError(f"expected {_A_RECEIPT}, found {quoted(entry)}", line)
-        receipts.append(SeenCommit(int(match[1]), match[2]))
+        receipts.append(SeenCommit(Seq(int(match[1])), match[2]))
     return receipts
 
 

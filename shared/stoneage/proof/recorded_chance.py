@@ -12,6 +12,7 @@ from stoneage.rules import events as ev
 from stoneage.rules.buildings import BUILDINGS
 from stoneage.rules.cards import CARDS
 from stoneage.rules.chance import NONCE_PATTERN, SEED_PATTERN, commitment, nonce_hash
+from stoneage.rules.seats import SeatNumber, numbered
 
 
 def revealed_secrets(created: ev.GameCreated, commits: Sequence[Item]) -> Secrets:
@@ -25,7 +26,7 @@ def revealed_secrets(created: ev.GameCreated, commits: Sequence[Item]) -> Secret
     if not isinstance(nonces, list) or len(nonces) != len(created.seats):
         raise FaultError("seed", "the nonces are malformed", "one for each seat", nonces)
     promised = _nonce_hashes(commits)
-    for seat, nonce in enumerate(nonces):
+    for seat, nonce in numbered(nonces):
         if not isinstance(nonce, str) or not re.fullmatch(NONCE_PATTERN, nonce):
             raise FaultError("seed", f"seat {seat}'s nonce is malformed", NONCE_PATTERN, nonce)
         if seat not in promised and nonce:
@@ -44,9 +45,9 @@ def _revealed(commits: Sequence[Item]) -> tuple[Any, Any]:
     raise FaultError("seed", "the game ends here, so its last event must reveal the seed")
 
 
-def _nonce_hashes(commits: Sequence[Item]) -> dict[int, Any]:
+def _nonce_hashes(commits: Sequence[Item]) -> dict[SeatNumber, Any]:
     """By seat, the hash that its last player joined with, unless they left again."""
-    hashes: dict[int, Any] = {}
+    hashes: dict[SeatNumber, Any] = {}
     for commit in commits:
         cause = commit.fields.get("cause")
         if not isinstance(cause, dict) or not isinstance(cause.get("seat"), int):
@@ -86,8 +87,8 @@ class RecordedChance:
             elif isinstance(event, ev.CardDrawn):
                 self._face_down = True
 
-    def first_player(self, players: int) -> int:
-        return int(_next(self._first, range(players), "a seat to play first"))
+    def first_player(self, players: int) -> SeatNumber:
+        return SeatNumber(int(_next(self._first, range(players), "a seat to play first")))
 
     def die(self, index: int) -> int:
         return int(_next(self._dice, range(1, 7), "a die that shows 1 to 6"))

@@ -15,6 +15,7 @@ from stoneage.history import writing
 from stoneage.history.commit import Commit, canonical, hash_of
 from stoneage.history.formats import FORMAT
 from stoneage.history.game import Game, Secrets
+from stoneage.history.ids import GameId
 from stoneage.history.times import format_time, parse_time
 from stoneage.history.writing import FormatError, Step
 from stoneage.proof.faults import Fault, FaultError
@@ -41,7 +42,7 @@ class Replayer:
         self._commits = commits
         self._recorded: RecordedChance | None = None
         self._seed_fault: FaultError | None = None
-        self.game = Game("")
+        self.game = Game(GameId(""))
         self.fault: Fault | None = None
 
     def __iter__(self) -> Iterator[Step]:
@@ -49,13 +50,13 @@ class Replayer:
             try:
                 step = self._checked(found, text)
             except FaultError as error:
-                self.fault = error.fault._replace(seq=self.game.seq + 1, line=line)
+                self.fault = error.fault._replace(seq=self.game.next_seq, line=line)
                 return
             self.game = step.game
             yield step
 
     def _checked(self, found: Fields, text: bytes) -> Step:
-        _same("seq", self.game.seq + 1, found, "a commit is missing, repeated or out of order")
+        _same("seq", self.game.next_seq, found, "a commit is missing, repeated or out of order")
         _same("prev", self.game.hash, found, "it does not follow the commit before it")
         try:
             step = self._written(found, self._time(found))

@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from stoneage.history.ids import Seq
 from stoneage.history.writing import Step
 from stoneage.proof.words import amounts, counted, listed, people
 from stoneage.rules import events as ev
 from stoneage.rules.cards import CARDS
 from stoneage.rules.goods import RESOURCES
+from stoneage.rules.seats import SeatNumber
 from stoneage.rules.state import Tribe
 from stoneage.rules.tools import strength
 
@@ -16,14 +18,14 @@ from stoneage.rules.tools import strength
 class ScoreLine(NamedTuple):
     """Points that commit `seq` awarded, and the score that they led to."""
 
-    seq: int
+    seq: Seq
     round: int
     points: int
     score: int
     earned_by: str
 
 
-def score_breakdown(steps: Sequence[Step], seat: int) -> list[ScoreLine]:
+def score_breakdown(steps: Sequence[Step], seat: SeatNumber) -> list[ScoreLine]:
     score_lines: list[ScoreLine] = []
     # The commit that brought each card. `deed` describes what the next points in play are for.
     came_in: dict[str | None, int] = {}

@@ -6,6 +6,7 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from pydantic import Field
 
+from stoneage.history.ids import GameId
 from stoneage.rules.events import Value
 
 KEY_PATTERN = "^[0-9a-f]{64}$"
@@ -16,7 +17,7 @@ class Signature(Value):
 
     algorithm: Literal["ed25519"]
     key: Annotated[str, Field(pattern=KEY_PATTERN)]
-    game: str
+    game: GameId
     commits: Annotated[int, Field(strict=True)]
     hash: str
     value: Annotated[str, Field(pattern="^[0-9a-f]{128}$")]
@@ -37,12 +38,12 @@ class Signer:
         self._private = Ed25519PrivateKey.from_private_bytes(secret)
         self.key = self._private.public_key().public_bytes_raw().hex()
 
-    def sign(self, game: str, commits: int, digest: str) -> Signature:
+    def sign(self, game: GameId, commits: int, digest: str) -> Signature:
         value = self._private.sign(_message(game, commits, digest)).hex()
         return Signature(
             algorithm="ed25519", key=self.key, game=game, commits=commits, hash=digest, value=value
         )
 
 
-def _message(game: str, commits: int, digest: str) -> bytes:
+def _message(game: GameId, commits: int, digest: str) -> bytes:
     return f"stoneage/1\n{game}\n{commits}\n{digest}".encode()

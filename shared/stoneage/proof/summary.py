@@ -9,6 +9,7 @@ from stoneage.proof.tables import table
 from stoneage.proof.words import amounts, counted, listed
 from stoneage.rules import events as ev
 from stoneage.rules.goods import Good
+from stoneage.rules.seats import numbered
 
 _COLUMNS = ("in_play", "culture", "farmers", "toolmakers", "builders", "shamans", "resources")
 
@@ -23,7 +24,7 @@ def tell_rounds(commits: Iterable[Commit], names: Sequence[str]) -> Iterator[str
             scores[event.seat] += event.points
         elif isinstance(event, ev.RoundEnded):
             yield f"Round {event.round}"
-            for seat, name in enumerate(names):
+            for seat, name in numbered(names):
                 deeds = _deeds([each for each in events if getattr(each, "seat", None) == seat])
                 yield f"  {name} {deeds}: {counted(scores[seat], 'point')}."
             events = []

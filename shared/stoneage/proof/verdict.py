@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from stoneage.files.objects import Item
 from stoneage.files.wording import first_mistake
 from stoneage.history.game import Game
+from stoneage.history.ids import Seq
 from stoneage.proof.export import Export
 from stoneage.proof.faults import Fault
 from stoneage.proof.replayer import Replayer
@@ -19,7 +20,7 @@ from stoneage.rules.chance import nonce_hash
 class SeenCommit(NamedTuple):
     """A receipt: a commit's number and hash, as a player saw them during the game."""
 
-    seq: int
+    seq: Seq
     hash: str
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from stoneage.rules.cards import CARDS
 from stoneage.rules.events import SeatPlan
 from stoneage.rules.goods import GOODS, Amounts
+from stoneage.rules.seats import numbered
 from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS, Spot
 
 # Persian, the Indic scripts and emoji are misspelt without these two.
@@ -28,11 +29,11 @@ def seat_names(seats: Sequence[SeatPlan], names: Sequence[str | None] = ()) -> l
     given = [*names, *[None] * len(seats)]
     called = [
         safe(name or (f"{plan.bot} bot" if plan.bot else f"Seat {seat}"))
-        for seat, (plan, name) in enumerate(zip(seats, given, strict=False))
+        for seat, (plan, name) in numbered(zip(seats, given, strict=False))
     ]
     if len(set(called)) == len(called):
         return called
-    return [f"{name} (seat {seat})" for seat, name in enumerate(called)]
+    return [f"{name} (seat {seat})" for seat, name in numbered(called)]
 
 
 def listed(items: Iterable[object], nothing: str = "nothing") -> str:

@@ -6,13 +6,14 @@ from pydantic import Discriminator, Field, Tag
 
 from stoneage.rules.events import Value
 from stoneage.rules.moves import TaggedMove
+from stoneage.rules.seats import SeatNumber
 
 
 class Answer(Value):
     """A move that answers a decision. `clock` is a bot moving for a player whose time is up."""
 
     by: Literal["player", "bot", "clock"]
-    seat: int
+    seat: SeatNumber
     decision: int
     move: TaggedMove
 
@@ -22,7 +23,7 @@ class Join(Value):
 
     by: Literal["player"] = "player"
     action: Literal["join"] = "join"
-    seat: int
+    seat: SeatNumber
     nonce_hash: str
 
 
@@ -32,7 +33,7 @@ class Leave(Value):
     since_format = 2
     by: Literal["player"] = "player"
     action: Literal["leave"] = "leave"
-    seat: int
+    seat: SeatNumber
     count: int
 
 
@@ -41,7 +42,7 @@ class Resign(Value):
 
     by: Literal["player"] = "player"
     action: Literal["resign"] = "resign"
-    seat: int
+    seat: SeatNumber
 
 
 class Return(Value):
@@ -49,7 +50,7 @@ class Return(Value):
 
     by: Literal["player"] = "player"
     action: Literal["return"] = "return"
-    seat: int
+    seat: SeatNumber
 
 
 class Abort(Value):
@@ -57,7 +58,7 @@ class Abort(Value):
 
     by: Literal["player", "operator", "platform", "clock"]
     action: Literal["abort"] = "abort"
-    seat: int | None = None
+    seat: SeatNumber | None = None
 
 
 class Pause(Value):
@@ -112,7 +113,7 @@ class Abandon(Value):
     since_format = 2
     by: Literal["clock"] = "clock"
     action: Literal["abandon"] = "abandon"
-    seat: int
+    seat: SeatNumber
 
 
 class Reissue(Value):
@@ -120,7 +121,7 @@ class Reissue(Value):
 
     by: Literal["platform"] = "platform"
     action: Literal["reissue"] = "reissue"
-    seat: int
+    seat: SeatNumber
     count: int
 
 

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from stoneage.rules.buildings import BUILDINGS, STACK_SIZE
 from stoneage.rules.cards import CARDS
+from stoneage.rules.seats import SeatNumber
 
 SEED_PATTERN = r"^[0-9a-fA-F]{64}$"
 NONCE_PATTERN = r"^[A-Za-z0-9_-]{0,64}$"
@@ -16,7 +17,7 @@ NONCE_PATTERN = r"^[A-Za-z0-9_-]{0,64}$"
 class Chance(Protocol):
     """The source of all dice and shuffles. The same question always has the same answer."""
 
-    def first_player(self, players: int) -> int: ...
+    def first_player(self, players: int) -> SeatNumber: ...
 
     def die(self, index: int) -> int:
         """The face of the game's die number `index`, from 0."""
@@ -40,8 +41,8 @@ class SeededChance:
     def __init__(self, seed: str, nonces: Sequence[str]) -> None:
         self._key = hmac.digest(bytes.fromhex(seed), "\n".join(nonces).encode(), "sha256")
 
-    def first_player(self, players: int) -> int:
-        return self._number("first") % players
+    def first_player(self, players: int) -> SeatNumber:
+        return SeatNumber(self._number("first") % players)
 
     def die(self, index: int) -> int:
         return self._number(f"die:{index}") % 6 + 1

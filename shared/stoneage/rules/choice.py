@@ -5,6 +5,7 @@ from stoneage.rules.events import Event, ResourcesTaken
 from stoneage.rules.goods import Goods, mixes
 from stoneage.rules.moves import Move, TakeResources
 from stoneage.rules.refusals import Refusal
+from stoneage.rules.seats import SeatNumber
 from stoneage.rules.state import State, Tribe
 
 CHOICE_RESOURCES = 2
@@ -17,7 +18,7 @@ def resources_in_reach(tribe: Tribe) -> int:
 
 
 def take_resources(
-    state: State, seat: int, move: TakeResources, _chance: Chance
+    state: State, seat: SeatNumber, move: TakeResources, _chance: Chance
 ) -> list[Event] | Refusal:
     if state.roll is not None:
         return Refusal.WRONG_MOVE

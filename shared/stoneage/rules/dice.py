@@ -16,6 +16,7 @@ from stoneage.rules.events import (
 from stoneage.rules.goods import VALUE, Good
 from stoneage.rules.moves import Move, PickDie, UseTools
 from stoneage.rules.refusals import Refusal
+from stoneage.rules.seats import SeatNumber
 from stoneage.rules.state import Roll, State, Tribe
 from stoneage.rules.tools import ready, subsets
 
@@ -24,7 +25,9 @@ TOOL_FACE = 5
 AGRICULTURE_FACE = 6
 
 
-def roll(state: State, seat: int, count: int, good: Good | None, chance: Chance) -> list[Event]:
+def roll(
+    state: State, seat: SeatNumber, count: int, good: Good | None, chance: Chance
+) -> list[Event]:
     faces = tuple([chance.die(state.dice_rolled + index) for index in range(count)])
     return [DiceRolled(seat=seat, dice=faces, good=good)]
 
@@ -46,7 +49,9 @@ def after_roll(state: State, rolled: Roll) -> list[Event]:
     return [_gathered(seat, good, total)]
 
 
-def use_tools(state: State, seat: int, move: UseTools, _chance: Chance) -> list[Event] | Refusal:
+def use_tools(
+    state: State, seat: SeatNumber, move: UseTools, _chance: Chance
+) -> list[Event] | Refusal:
     rolled, tribe = state.roll, state.tribes[seat]
     if rolled is None or rolled.good is None:
         return Refusal.WRONG_MOVE
@@ -60,7 +65,9 @@ def use_tools(state: State, seat: int, move: UseTools, _chance: Chance) -> list[
     ]
 
 
-def pick_die(state: State, seat: int, move: PickDie, _chance: Chance) -> list[Event] | Refusal:
+def pick_die(
+    state: State, seat: SeatNumber, move: PickDie, _chance: Chance
+) -> list[Event] | Refusal:
     if state.roll is None or state.roll.good is not None:
         return Refusal.WRONG_MOVE
     return _pick(state, seat, move.face) if move.face in state.roll.dice else Refusal.NO_SUCH_DIE
@@ -80,11 +87,11 @@ def tool_choices(tribe: Tribe) -> list[tuple[tuple[int, ...], tuple[int, ...]]]:
 
 
 @cache
-def _gathered(seat: int, good: Good, total: int) -> Event:
+def _gathered(seat: SeatNumber, good: Good, total: int) -> Event:
     return GoodsGathered(seat=seat, good=good, amount=yield_of(good, total), total=total)
 
 
-def _pick(state: State, seat: int, face: int) -> list[Event]:
+def _pick(state: State, seat: SeatNumber, face: int) -> list[Event]:
     picked = DiePicked(seat=seat, face=face)
     if face == TOOL_FACE:
         return [picked, *gains.tool(state, seat, "die")]

@@ -8,6 +8,7 @@ from stoneage.rules.evolve import fold
 from stoneage.rules.moves import Move
 from stoneage.rules.phase import Phase, Phases
 from stoneage.rules.refusals import Refusal
+from stoneage.rules.seats import SeatNumber
 from stoneage.rules.state import State
 
 PHASES: Phases = {
@@ -43,19 +44,19 @@ def legal_moves(state: State) -> list[Move]:
     return feeding.legal_moves(state, state.decision.seat)
 
 
-def decide(state: State, seat: int, move: Move, chance: Chance) -> list[Event] | Refusal:
+def decide(state: State, seat: SeatNumber, move: Move, chance: Chance) -> list[Event] | Refusal:
     """The events of the move itself, without those that follow from it."""
     return phase.decide(state, seat, move, chance, PHASES)
 
 
-def settle(state: State, chance: Chance) -> tuple[State, list[Event]]:
+def advance(state: State, chance: Chance) -> tuple[State, list[Event]]:
     """Plays on by itself until a player must decide or the game ends."""
     return phase.advance(state, chance, PHASES)
 
 
-def play(state: State, seat: int, move: Move, chance: Chance) -> State | Refusal:
+def play(state: State, seat: SeatNumber, move: Move, chance: Chance) -> State | Refusal:
     """The state at the next decision, or at the end, after a move."""
     events = decide(state, seat, move, chance)
     if isinstance(events, Refusal):
         return events
-    return settle(fold(state, events), chance)[0]
+    return advance(fold(state, events), chance)[0]

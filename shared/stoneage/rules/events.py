@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from stoneage.rules.goods import Good
+from stoneage.rules.seats import SeatNumber
 from stoneage.rules.spots import Spot
 from stoneage.rules.table_events import MAX_CLOCK_SECONDS as MAX_CLOCK_SECONDS
 from stoneage.rules.table_events import Clock as Clock
@@ -42,7 +43,7 @@ Source = Literal["village", "card", "die"]
 class Score(Value):
     """One seat's final score, by category."""
 
-    seat: int
+    seat: SeatNumber
     rank: int
     forfeited: bool
     total: int
@@ -60,7 +61,7 @@ class DecisionOpened(Value):
 
     type: Literal["DecisionOpened"] = "DecisionOpened"
     decision: int
-    seat: int
+    seat: SeatNumber
     kind: DecisionKind
 
 
@@ -69,7 +70,7 @@ class RoundStarted(Value):
 
     type: Literal["RoundStarted"] = "RoundStarted"
     round: int
-    first_player: int
+    first_player: SeatNumber
 
 
 class DisplayFilled(Value):
@@ -83,7 +84,7 @@ class PeoplePlaced(Value):
     """A player put people on a spot."""
 
     type: Literal["PeoplePlaced"] = "PeoplePlaced"
-    seat: int
+    seat: SeatNumber
     spot: Spot
     people: int
 
@@ -98,7 +99,7 @@ class SpotResolved(Value):
     """A player took their people back from the village or a gathering spot."""
 
     type: Literal["SpotResolved"] = "SpotResolved"
-    seat: int
+    seat: SeatNumber
     spot: Spot
     people: int
 
@@ -107,7 +108,7 @@ class DiceRolled(Value):
     """Dice were rolled to gather `good`, or, where that is null, as item dice."""
 
     type: Literal["DiceRolled"] = "DiceRolled"
-    seat: int
+    seat: SeatNumber
     dice: tuple[int, ...]
     good: Good | None
 
@@ -116,7 +117,7 @@ class ToolsUsed(Value):
     """A player added these tools, perhaps none, to their roll."""
 
     type: Literal["ToolsUsed"] = "ToolsUsed"
-    seat: int
+    seat: SeatNumber
     tools: tuple[int, ...]
     one_use: tuple[int, ...]
 
@@ -125,7 +126,7 @@ class GoodsGathered(Value):
     """A roll that came to `total`, tools included, brought `amount`."""
 
     type: Literal["GoodsGathered"] = "GoodsGathered"
-    seat: int
+    seat: SeatNumber
     good: Good
     amount: int
     total: int
@@ -135,7 +136,7 @@ class GoodsGained(Value):
     """A card or an item die gave goods."""
 
     type: Literal["GoodsGained"] = "GoodsGained"
-    seat: int
+    seat: SeatNumber
     good: Good
     amount: int
     source: Source
@@ -145,7 +146,7 @@ class ToolGained(Value):
     """A tribe gained a tool, or raised one."""
 
     type: Literal["ToolGained"] = "ToolGained"
-    seat: int
+    seat: SeatNumber
     source: Source
 
 
@@ -153,7 +154,7 @@ class AgricultureGained(Value):
     """A tribe gained one agriculture."""
 
     type: Literal["AgricultureGained"] = "AgricultureGained"
-    seat: int
+    seat: SeatNumber
     source: Source
 
 
@@ -161,14 +162,14 @@ class PersonBorn(Value):
     """A tribe grew by one."""
 
     type: Literal["PersonBorn"] = "PersonBorn"
-    seat: int
+    seat: SeatNumber
 
 
 class CardBought(Value):
     """A player bought a card."""
 
     type: Literal["CardBought"] = "CardBought"
-    seat: int
+    seat: SeatNumber
     spot: Spot
     card: str
     pay: dict[Good, int]
@@ -178,7 +179,7 @@ class BuildingBought(Value):
     """A player bought a building."""
 
     type: Literal["BuildingBought"] = "BuildingBought"
-    seat: int
+    seat: SeatNumber
     spot: Spot
     building: str
     pay: dict[Good, int]
@@ -196,7 +197,7 @@ class PurchaseDeclined(Value):
     """A player took their person back, and left the card or building."""
 
     type: Literal["PurchaseDeclined"] = "PurchaseDeclined"
-    seat: int
+    seat: SeatNumber
     spot: Spot
 
 
@@ -204,7 +205,7 @@ class OneUseToolGained(Value):
     """A card gave a tool for a single roll."""
 
     type: Literal["OneUseToolGained"] = "OneUseToolGained"
-    seat: int
+    seat: SeatNumber
     value: int
 
 
@@ -212,14 +213,14 @@ class ChoiceGained(Value):
     """A card gave the choice of any two resources, to be cashed later."""
 
     type: Literal["ChoiceGained"] = "ChoiceGained"
-    seat: int
+    seat: SeatNumber
 
 
 class ResourcesTaken(Value):
     """A player cashed the choice card."""
 
     type: Literal["ResourcesTaken"] = "ResourcesTaken"
-    seat: int
+    seat: SeatNumber
     take: dict[Good, int]
 
 
@@ -227,7 +228,7 @@ class CardDrawn(Value):
     """A player took the deck's top card face down. In a commit, `card` is always null."""
 
     type: Literal["CardDrawn"] = "CardDrawn"
-    seat: int
+    seat: SeatNumber
     card: str | None
 
 
@@ -235,7 +236,7 @@ class DiePicked(Value):
     """A player took one of the item dice."""
 
     type: Literal["DiePicked"] = "DiePicked"
-    seat: int
+    seat: SeatNumber
     face: int
 
 
@@ -249,7 +250,7 @@ class FoodHarvested(Value):
     """A tribe's agriculture yielded food."""
 
     type: Literal["FoodHarvested"] = "FoodHarvested"
-    seat: int
+    seat: SeatNumber
     amount: int
 
 
@@ -257,7 +258,7 @@ class FoodRanShort(Value):
     """A tribe gave up all its `food`, and still owes `short`."""
 
     type: Literal["FoodRanShort"] = "FoodRanShort"
-    seat: int
+    seat: SeatNumber
     food: int
     short: int
 
@@ -266,7 +267,7 @@ class TribeFed(Value):
     """A tribe ate `food`, or made up what it was short with `pay`."""
 
     type: Literal["TribeFed"] = "TribeFed"
-    seat: int
+    seat: SeatNumber
     food: int
     pay: dict[Good, int]
 
@@ -275,7 +276,7 @@ class TribeStarved(Value):
     """A tribe went hungry."""
 
     type: Literal["TribeStarved"] = "TribeStarved"
-    seat: int
+    seat: SeatNumber
 
 
 class FeedingEnded(Value):
@@ -288,7 +289,7 @@ class PointsScored(Value):
     """Points were won or lost. `piece` is the building or card that earned them."""
 
     type: Literal["PointsScored"] = "PointsScored"
-    seat: int
+    seat: SeatNumber
     points: int
     reason: PointsReason
     piece: str | None
@@ -305,7 +306,7 @@ class CardsRevealed(Value):
     """At the end, a player showed the cards that they held face down."""
 
     type: Literal["CardsRevealed"] = "CardsRevealed"
-    seat: int
+    seat: SeatNumber
     cards: tuple[str, ...]
 
 
@@ -314,7 +315,7 @@ class GameEnded(Value):
 
     type: Literal["GameEnded"] = "GameEnded"
     reason: EndReason
-    winners: tuple[int, ...]
+    winners: tuple[SeatNumber, ...]
     scores: tuple[Score, ...]
 
 

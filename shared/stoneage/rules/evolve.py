@@ -8,6 +8,7 @@ from stoneage.rules import tools
 from stoneage.rules.buildings import STACK_SIZE
 from stoneage.rules.cards import CARDS
 from stoneage.rules.house_rules import RULEBOOK
+from stoneage.rules.seats import SeatNumber, numbered
 from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS, Spot
 from stoneage.rules.state import Claim, Decision, Roll, Seat, Stack, State, Tribe
 
@@ -41,15 +42,17 @@ def _put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
     return tuple(changed)
 
 
-def _tribes(state: State, seat: int, **changes: Any) -> tuple[Tribe, ...]:
+def _tribes(state: State, seat: SeatNumber, **changes: Any) -> tuple[Tribe, ...]:
     return _put(state.tribes, seat, state.tribes[seat]._replace(**changes))
 
 
-def _seats(state: State, seat: int, **changes: Any) -> tuple[Seat, ...]:
+def _seats(state: State, seat: SeatNumber, **changes: Any) -> tuple[Seat, ...]:
     return _put(state.seats, seat, state.seats[seat]._replace(**changes))
 
 
-def _spots(state: State, spot: Spot, seat: int, people: int) -> Mapping[Spot, tuple[int, ...]]:
+def _spots(
+    state: State, spot: Spot, seat: SeatNumber, people: int
+) -> Mapping[Spot, tuple[int, ...]]:
     spots = dict(state.spots)
     spots[spot] = _put(spots.get(spot) or (0,) * len(state.tribes), seat, people)
     if not any(spots[spot]):
@@ -92,7 +95,7 @@ def _seat_left(state: State, event: ev.SeatLeft) -> State:
 
 @_effect
 def _started(state: State, event: ev.GameStarted) -> State:
-    handicaps = enumerate(state.house_rules.starting_points or ())
+    handicaps = numbered(state.house_rules.starting_points or ())
     return state._replace(
         status="playing",
         claims=tuple(Claim(seat, "starting_points") for seat, points in handicaps if points),
@@ -117,7 +120,7 @@ def _stand_in_seated(state: State, event: ev.StandInSeated) -> State:
     return state._replace(seats=_seats(state, event.seat, stand_in=True, left=left))
 
 
-def _leaving_order(state: State, seat: int) -> int:
+def _leaving_order(state: State, seat: SeatNumber) -> int:
     """A player who resigns while a stand-in has their seat left when the stand-in came."""
     return state.seats[seat].left or 1 + max(each.left for each in state.seats)
 
@@ -191,7 +194,7 @@ def _display_filled(state: State, event: ev.DisplayFilled) -> State:
 @_effect
 def _placed(state: State, event: ev.PeoplePlaced) -> State:
     spots = _spots(state, event.spot, event.seat, event.people)
-    return state._replace(spots=spots, turn=(event.seat + 1) % state.players, decision=None)
+    return state._replace(spots=spots, turn=state.next_seat(event.seat), decision=None)
 
 
 @_effect
@@ -314,7 +317,7 @@ def _card_drawn(state: State, event: ev.CardDrawn) -> State:
 def _die_picked(state: State, event: ev.DiePicked) -> State:
     left = list(state.roll.dice if state.roll else ())
     left.remove(event.face)
-    roll = Roll((event.seat + 1) % state.players, tuple(left), None) if left else None
+    roll = Roll(state.next_seat(event.seat), tuple(left), None) if left else None
     return state._replace(roll=roll, decision=None)
 
 

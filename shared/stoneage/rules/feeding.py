@@ -15,6 +15,7 @@ from stoneage.rules.goods import mixes
 from stoneage.rules.moves import Feed, Move, Starve
 from stoneage.rules.paying import cannot_pay
 from stoneage.rules.refusals import Refusal
+from stoneage.rules.seats import SeatNumber
 from stoneage.rules.state import State, Tribe
 
 
@@ -27,7 +28,7 @@ def next_events(state: State, _chance: Chance) -> list[Event]:
     """The next tribe eats. One that is short is asked to pay if it could, and else starves."""
     if state.tribes_fed == state.players:
         return [FeedingEnded()]
-    seat = (state.first_player + state.tribes_fed) % state.players
+    seat = state.next_seat(state.first_player, steps=state.tribes_fed)
     tribe = state.tribes[seat]
     if not state.hunger:
         return _eat(tribe, seat)
@@ -36,7 +37,7 @@ def next_events(state: State, _chance: Chance) -> list[Event]:
     return [TribeStarved(seat=seat)]
 
 
-def feed(state: State, seat: int, move: Feed, _chance: Chance) -> list[Event] | Refusal:
+def feed(state: State, seat: SeatNumber, move: Feed, _chance: Chance) -> list[Event] | Refusal:
     if refusal := cannot_pay(state.tribes[seat].goods, move.pay):
         return refusal
     if sum(move.pay.values()) != state.hunger:
@@ -44,16 +45,16 @@ def feed(state: State, seat: int, move: Feed, _chance: Chance) -> list[Event] | 
     return [TribeFed(seat=seat, food=0, pay=move.pay)]
 
 
-def starve(state: State, seat: int, _move: Starve, _chance: Chance) -> list[Event] | Refusal:
+def starve(state: State, seat: SeatNumber, _move: Starve, _chance: Chance) -> list[Event] | Refusal:
     return [TribeStarved(seat=seat)] if may_starve(state, seat) else Refusal.MUST_FEED
 
 
-def may_starve(state: State, seat: int) -> bool:
+def may_starve(state: State, seat: SeatNumber) -> bool:
     """Even under `must_feed`, nobody has to cash the choice card in order to pay."""
     return state.house_rules.may_starve(state.tribes[seat].goods.resources, state.hunger)
 
 
-def legal_moves(state: State, seat: int) -> list[Move]:
+def legal_moves(state: State, seat: SeatNumber) -> list[Move]:
     tribe = state.tribes[seat]
     moves: list[Move] = [Feed(pay=pay) for pay in mixes(tribe.goods, state.hunger)]
     if may_starve(state, seat):
@@ -61,7 +62,7 @@ def legal_moves(state: State, seat: int) -> list[Move]:
     return moves + choice.legal_moves(tribe)
 
 
-def _eat(tribe: Tribe, seat: int) -> list[Event]:
+def _eat(tribe: Tribe, seat: SeatNumber) -> list[Event]:
     events: list[Event] = []
     if tribe.agriculture:
         events.append(FoodHarvested(seat=seat, amount=tribe.agriculture))

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from stoneage.rules.seats import SeatNumber
 from stoneage.rules.state import State
 
 # A seat is forfeited if bots made more than one in this many of its moves.
@@ -17,7 +18,7 @@ class Attendance(NamedTuple):
     left: int = 0
 
 
-def attendance(state: State, seat: int) -> Attendance:
+def attendance(state: State, seat: SeatNumber) -> Attendance:
     who = state.seats[seat]
     if state.rules == 1:
         return Attendance(may_win=not who.gone)
@@ -28,6 +29,6 @@ def attendance(state: State, seat: int) -> Attendance:
     return Attendance(may_win=not too_many_bot_moves(state, seat))
 
 
-def too_many_bot_moves(state: State, seat: int) -> bool:
+def too_many_bot_moves(state: State, seat: SeatNumber) -> bool:
     bot_moves = state.seats[seat].bot_moves
     return bot_moves > 0 and bot_moves * BOT_MOVES_ONE_IN > state.decisions_of[seat]

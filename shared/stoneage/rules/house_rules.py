@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field, StrictBool, StrictInt
 
-from stoneage.rules.seats import MAX_PLAYERS, MIN_PLAYERS
+from stoneage.rules.seats import MAX_PLAYERS, MIN_PLAYERS, SeatNumber
 from stoneage.rules.value import Value, added_in
 
 RULEBOOK_STARVATION_POINTS = -10
@@ -19,7 +19,7 @@ KIND = "x-kind"
 Penalty = Annotated[StrictInt, Field(ge=1, le=20)]
 Handicap = Annotated[StrictInt, Field(ge=-100, le=100)]
 Handicaps = Annotated[tuple[Handicap, ...], Field(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)]
-AnySeat = Annotated[StrictInt, Field(ge=0, le=MAX_PLAYERS - 1)]
+AnySeat = Annotated[SeatNumber, Field(strict=True, ge=0, le=MAX_PLAYERS - 1)]
 
 
 def _rule(kind: Kind, since_format: int) -> Any:

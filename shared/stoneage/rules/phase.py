@@ -9,13 +9,14 @@ from stoneage.rules.evolve import fold
 from stoneage.rules.holder import Holder, holder
 from stoneage.rules.moves import Move
 from stoneage.rules.refusals import Refusal
+from stoneage.rules.seats import SeatNumber
 from stoneage.rules.state import State
 from stoneage.rules.value import Value
 
 M = TypeVar("M", bound=Move)
 
 # Gives the events of a seat's move, or the reason why the move is not allowed.
-MoveRule = Callable[[State, int, M, Chance], list[Event] | Refusal]
+MoveRule = Callable[[State, SeatNumber, M, Chance], list[Event] | Refusal]
 # Gives the next events that need no player: a roll's yield, a harvest, the next question.
 AutomaticRule = Callable[[State, Chance], list[Event]]
 
@@ -30,7 +31,7 @@ Phases = Mapping[Holder, Phase]
 
 
 def decide(
-    state: State, seat: int, move: Move, chance: Chance, phases: Phases
+    state: State, seat: SeatNumber, move: Move, chance: Chance, phases: Phases
 ) -> list[Event] | Refusal:
     """The events of the move itself, without those that follow from it."""
     held_by = holder(state)

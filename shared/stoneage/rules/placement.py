@@ -8,6 +8,7 @@ from stoneage.rules.decisions import ask
 from stoneage.rules.events import DisplayFilled, Event, PeoplePlaced, PlacementEnded, RoundStarted
 from stoneage.rules.moves import Move, Place
 from stoneage.rules.refusals import Refusal
+from stoneage.rules.seats import SeatNumber
 from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS, GATHERED_AT, SPOTS, VILLAGE, Spot
 from stoneage.rules.state import State
 
@@ -22,7 +23,7 @@ _ROOMIEST = sorted(SPOTS, key=lambda spot: spot not in GATHERED_AT)
 
 
 def open_round(state: State, chance: Chance) -> list[Event]:
-    first_player = (state.first_player + 1) % state.players if state.round else state.first_player
+    first_player = state.next_seat(state.first_player) if state.round else state.first_player
     events: list[Event] = [RoundStarted(round=state.round + 1, first_player=first_player)]
     kept = [card for card in state.display if card is not None]
     drawn = [chance.card(state.deck - taken) for taken in range(DISPLAY_SIZE - len(kept))]
@@ -41,7 +42,7 @@ def next_events(state: State, chance: Chance) -> list[Event]:
     return [PlacementEnded()]
 
 
-def place(state: State, seat: int, move: Place, _chance: Chance) -> list[Event] | Refusal:
+def place(state: State, seat: SeatNumber, move: Place, _chance: Chance) -> list[Event] | Refusal:
     idle = state.idle_people(seat)
     allowed = room(state, seat, move.spot, idle)
     if isinstance(allowed, Refusal):
@@ -53,7 +54,7 @@ def place(state: State, seat: int, move: Place, _chance: Chance) -> list[Event] 
     return Refusal.NOT_ENOUGH_PEOPLE if move.people > idle else Refusal.SPOT_FULL
 
 
-def legal_moves(state: State, seat: int) -> list[Move]:
+def legal_moves(state: State, seat: SeatNumber) -> list[Move]:
     idle = state.idle_people(seat)
     moves: list[Move] = []
     for spot in SPOTS:
@@ -63,7 +64,7 @@ def legal_moves(state: State, seat: int) -> list[Move]:
     return moves
 
 
-def room(state: State, seat: int, spot: Spot, idle: int) -> range | Refusal:
+def room(state: State, seat: SeatNumber, spot: Spot, idle: int) -> range | Refusal:
     """How many of a seat's `idle` people may go to a spot, or why none may."""
     standing = state.spots.get(spot)
     if standing and standing[seat]:
@@ -95,13 +96,13 @@ def room(state: State, seat: int, spot: Spot, idle: int) -> range | Refusal:
     return range(fewest, (most if most < idle else idle) + 1)
 
 
-def _can_place(state: State, seat: int) -> bool:
+def _can_place(state: State, seat: SeatNumber) -> bool:
     idle = state.idle_people(seat)
     return idle > 0 and any(isinstance(room(state, seat, spot, idle), range) for spot in _ROOMIEST)
 
 
 @cache
-def _placed(seat: int, spot: Spot, people: int) -> Event:
+def _placed(seat: SeatNumber, spot: Spot, people: int) -> Event:
     return PeoplePlaced(seat=seat, spot=spot, people=people)
 
 

@@ -18,6 +18,7 @@ from stoneage.rules.goods import Good, Goods, mixes
 from stoneage.rules.moves import Buy
 from stoneage.rules.paying import cannot_pay
 from stoneage.rules.refusals import Refusal
+from stoneage.rules.seats import SeatNumber
 from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS, Spot
 from stoneage.rules.state import State
 
@@ -45,7 +46,7 @@ def payments(price: Price, goods: Goods) -> list[dict[Good, int]]:
     return [pay for count in counts for pay in mixes(goods, count) if price.takes(pay)]
 
 
-def buy(state: State, seat: int, move: Buy, chance: Chance) -> list[Event] | Refusal:
+def buy(state: State, seat: SeatNumber, move: Buy, chance: Chance) -> list[Event] | Refusal:
     spot, pay = move.spot, move.pay
     if refusal := cannot_pay(state.tribes[seat].goods, pay):
         return refusal
@@ -65,7 +66,7 @@ def buy(state: State, seat: int, move: Buy, chance: Chance) -> list[Event] | Ref
     return events
 
 
-def _effect(state: State, seat: int, card: Card, chance: Chance) -> list[Event]:
+def _effect(state: State, seat: SeatNumber, card: Card, chance: Chance) -> list[Event]:
     match card.effect:
         case "goods":
             assert card.good is not None

@@ -8,6 +8,7 @@ from stoneage.rules.decisions import ask
 from stoneage.rules.events import Event, PurchaseDeclined, ResolutionEnded, SpotResolved
 from stoneage.rules.moves import Buy, Decline, Move, Resolve
 from stoneage.rules.refusals import Refusal
+from stoneage.rules.seats import SeatNumber
 from stoneage.rules.spots import GATHERED_AT, SPOTS, Spot
 from stoneage.rules.state import State
 
@@ -23,7 +24,7 @@ def next_events(state: State, _chance: Chance) -> list[Event]:
     return [ResolutionEnded()]
 
 
-def resolve(state: State, seat: int, move: Resolve, chance: Chance) -> list[Event] | Refusal:
+def resolve(state: State, seat: SeatNumber, move: Resolve, chance: Chance) -> list[Event] | Refusal:
     if refusal := _cannot_take_back(state, seat, move.spot):
         return refusal
     if purchases.for_sale(move.spot):
@@ -31,15 +32,17 @@ def resolve(state: State, seat: int, move: Resolve, chance: Chance) -> list[Even
     return _resolve(state, seat, move.spot, chance)
 
 
-def buy(state: State, seat: int, move: Buy, chance: Chance) -> list[Event] | Refusal:
+def buy(state: State, seat: SeatNumber, move: Buy, chance: Chance) -> list[Event] | Refusal:
     return _cannot_trade(state, seat, move.spot) or purchases.buy(state, seat, move, chance)
 
 
-def decline(state: State, seat: int, move: Decline, _chance: Chance) -> list[Event] | Refusal:
+def decline(
+    state: State, seat: SeatNumber, move: Decline, _chance: Chance
+) -> list[Event] | Refusal:
     return _cannot_trade(state, seat, move.spot) or [PurchaseDeclined(seat=seat, spot=move.spot)]
 
 
-def legal_moves(state: State, seat: int) -> list[Move]:
+def legal_moves(state: State, seat: SeatNumber) -> list[Move]:
     if state.roll is not None:
         return dice.legal_moves(state, state.roll)
     tribe = state.tribes[seat]
@@ -54,23 +57,23 @@ def legal_moves(state: State, seat: int) -> list[Move]:
     return moves + choice.legal_moves(tribe)
 
 
-def spots_of(state: State, seat: int) -> list[Spot]:
+def spots_of(state: State, seat: SeatNumber) -> list[Spot]:
     spots = state.spots
     return [spot for spot in SPOTS if spot in spots and spots[spot][seat]]
 
 
-def _cannot_take_back(state: State, seat: int, spot: Spot) -> Refusal | None:
+def _cannot_take_back(state: State, seat: SeatNumber, spot: Spot) -> Refusal | None:
     if state.roll is not None:
         return Refusal.WRONG_MOVE
     return None if state.people_at(spot, seat) else Refusal.NOBODY_THERE
 
 
-def _cannot_trade(state: State, seat: int, spot: Spot) -> Refusal | None:
+def _cannot_trade(state: State, seat: SeatNumber, spot: Spot) -> Refusal | None:
     not_for_sale = None if purchases.for_sale(spot) else Refusal.NOTHING_TO_BUY
     return _cannot_take_back(state, seat, spot) or not_for_sale
 
 
-def _resolve(state: State, seat: int, spot: Spot, chance: Chance) -> list[Event]:
+def _resolve(state: State, seat: SeatNumber, spot: Spot, chance: Chance) -> list[Event]:
     people = state.people_at(spot, seat)
     match spot:
         case "toolmaker":
@@ -85,5 +88,5 @@ def _resolve(state: State, seat: int, spot: Spot, chance: Chance) -> list[Event]
 
 
 @cache
-def _resolved(seat: int, spot: Spot, people: int) -> Event:
+def _resolved(seat: SeatNumber, spot: Spot, people: int) -> Event:
     return SpotResolved(seat=seat, spot=spot, people=people)

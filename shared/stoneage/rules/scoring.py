@@ -18,6 +18,7 @@ from stoneage.rules.events import (
     Score,
 )
 from stoneage.rules.forfeits import attendance
+from stoneage.rules.seats import numbered
 from stoneage.rules.state import Claim, State, Tribe
 from stoneage.rules.tools import strength
 
@@ -102,13 +103,13 @@ def _points(state: State, claim: Claim) -> int:
 def _end_game(state: State, reason: EndReason) -> list[Event]:
     events: list[Event] = [
         CardsRevealed(seat=seat, cards=tuple(card for card in tribe.face_down if card))
-        for seat, tribe in enumerate(state.tribes)
+        for seat, tribe in numbered(state.tribes)
         if tribe.face_down
     ]
     finals = [final_points(tribe) for tribe in state.tribes]
     events += [
         PointsScored(seat=seat, points=points, reason=category, piece=None)
-        for seat, final in enumerate(finals)
+        for seat, final in numbered(finals)
         for category, points in final.items()
         if points
     ]
@@ -124,7 +125,7 @@ def _ranked(state: State, finals: list[dict[PointsReason, int]]) -> tuple[Score,
             tribe.score + sum(final.values()),
             tribe.agriculture + strength(tribe.tools) + tribe.people,
         )
-        for seat, (tribe, final) in enumerate(zip(state.tribes, finals, strict=True))
+        for seat, (tribe, final) in numbered(zip(state.tribes, finals, strict=True))
     ]
     return tuple(
         Score(
@@ -135,5 +136,5 @@ def _ranked(state: State, finals: list[dict[PointsReason, int]]) -> tuple[Score,
             in_play=state.tribes[seat].score,
             **{str(category): points for category, points in finals[seat].items()},
         )
-        for seat, standing in enumerate(standings)
+        for seat, standing in numbered(standings)
     )

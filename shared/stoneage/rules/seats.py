@@ -1,4 +1,21 @@
-"""How many may sit at a table."""
+"""How many may sit at a table, and how their seats are numbered."""
+
+from collections.abc import Iterable
+from typing import NewType, TypeVar, cast
+
+T = TypeVar("T")
 
 MIN_PLAYERS = 2
 MAX_PLAYERS = 4
+
+# A seat's place at the table, counted from 0 in the order of play.
+SeatNumber = NewType("SeatNumber", int)
+
+
+def seat_numbers(players: int) -> tuple[SeatNumber, ...]:
+    return cast("tuple[SeatNumber, ...]", tuple(range(players)))
+
+
+def numbered(per_seat: Iterable[T]) -> Iterable[tuple[SeatNumber, T]]:
+    """`enumerate` for items that are in seat order."""
+    return cast("Iterable[tuple[SeatNumber, T]]", enumerate(per_seat))

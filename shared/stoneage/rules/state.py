@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from stoneage.rules.events import Clock, DecisionKind, GameEnded, PointsReason
 from stoneage.rules.goods import Amounts, Good, Goods
 from stoneage.rules.house_rules import RULEBOOK, HouseRules
+from stoneage.rules.seats import SeatNumber, seat_numbers
 from stoneage.rules.spots import Spot
 from stoneage.rules.tools import Tools, ready
 from stoneage.rules.versions import RULES_VERSION
@@ -83,14 +84,14 @@ class Stack(NamedTuple):
 
 class Decision(NamedTuple):
     id: int
-    seat: int
+    seat: SeatNumber
     kind: DecisionKind
 
 
 class Roll(NamedTuple):
     """Dice on the table: gathering `good`, or item dice that `seat` picks from next."""
 
-    seat: int
+    seat: SeatNumber
     dice: tuple[int, ...]
     good: Good | None
 
@@ -98,7 +99,7 @@ class Roll(NamedTuple):
 class Claim(NamedTuple):
     """Points that are due: a purchase or a starvation that scoring has yet to award."""
 
-    seat: int
+    seat: SeatNumber
     reason: PointsReason
     piece: str | None = None
     pay: Amounts | None = None
@@ -110,7 +111,7 @@ class State(NamedTuple):
     status: Status = "waiting"
     stage: Stage = "opening"
     round: int = 0
-    first_player: int = 0
+    first_player: SeatNumber = SeatNumber(0)
     tribes: tuple[Tribe, ...] = ()
     seats: tuple[Seat, ...] = ()
     spots: Mapping[Spot, tuple[int, ...]] = {}
@@ -121,7 +122,7 @@ class State(NamedTuple):
     decisions_asked: int = 0
     dice_rolled: int = 0
     # The seat that places next, if it can.
-    turn: int = 0
+    turn: SeatNumber = SeatNumber(0)
     roll: Roll | None = None
     tribes_fed: int = 0
     # The food that the tribe now feeding still owes, having given up all it had.
@@ -142,6 +143,10 @@ class State(NamedTuple):
     @property
     def players(self) -> int:
         return len(self.tribes)
+
+    @property
+    def seat_numbers(self) -> tuple[SeatNumber, ...]:
+        return seat_numbers(len(self.tribes))
 
     @property
     def over(self) -> bool:
@@ -170,17 +175,21 @@ class State(NamedTuple):
             return False
         return self.seats[self.decision.seat].played_by_bot and not self.all_away
 
-    def seats_from(self, seat: int) -> tuple[int, ...]:
-        return (*range(seat, len(self.tribes)), *range(seat))
+    def seats_from(self, seat: SeatNumber) -> tuple[SeatNumber, ...]:
+        numbers = self.seat_numbers
+        return numbers[seat:] + numbers[:seat]
 
-    def bot_moves_in_a_row(self, seat: int) -> int:
+    def next_seat(self, seat: SeatNumber, steps: int = 1) -> SeatNumber:
+        return SeatNumber((seat + steps) % len(self.tribes))
+
+    def bot_moves_in_a_row(self, seat: SeatNumber) -> int:
         """Of the seat's latest moves, up to the decision that is open for it."""
         who = self.seats[seat]
         return who.bot_moves_in_a_row if who.last_bot_move == self.decisions_of[seat] - 1 else 0
 
-    def people_at(self, spot: Spot, seat: int) -> int:
+    def people_at(self, spot: Spot, seat: SeatNumber) -> int:
         standing = self.spots.get(spot)
         return standing[seat] if standing else 0
 
-    def idle_people(self, seat: int) -> int:
+    def idle_people(self, seat: SeatNumber) -> int:
         return self.tribes[seat].people - sum([each[seat] for each in self.spots.values()])

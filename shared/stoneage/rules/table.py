@@ -8,6 +8,7 @@ from stoneage.rules.chance import Chance
 from stoneage.rules.events import Event
 from stoneage.rules.phase import Phase
 from stoneage.rules.refusals import Refusal
+from stoneage.rules.seats import SeatNumber
 from stoneage.rules.state import MISSES_BEFORE_STAND_IN, State
 
 
@@ -64,7 +65,7 @@ def attendance(state: State, answer: causes.Answer) -> list[Event] | Refusal:
     return [ev.PlayerReturned(seat=answer.seat)] if seat.misses else []
 
 
-def may_abort(state: State, seat: int) -> bool:
+def may_abort(state: State, seat: SeatNumber) -> bool:
     """A player may call the game off until their first people stand on the board."""
     who = state.seats[seat]
     if state.over or who.open or who.resigned or who.bot is not None:
@@ -90,7 +91,7 @@ def when_waiting_ends(state: State) -> causes.Action:
     return causes.Abort(by="clock")
 
 
-def _denies_a_rival(state: State, seat: int) -> bool:
+def _denies_a_rival(state: State, seat: SeatNumber) -> bool:
     """Whether this player, by not moving, keeps another person from a result."""
     if state.rules == 1 or state.clock is not None or may_abort(state, seat):
         return False

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from stoneage.rules.house_rules import HouseRules
+from stoneage.rules.seats import SeatNumber
 from stoneage.rules.value import Value, added_in
 
 AbortReason = Literal["player", "operator", "platform", "never_started", "abandoned"]
@@ -43,7 +44,7 @@ class SeatTaken(Value):
     """A player joined. Their nonce is shown only at the end; this is its SHA-256."""
 
     type: Literal["SeatTaken"] = "SeatTaken"
-    seat: int
+    seat: SeatNumber
     nonce_hash: str
 
 
@@ -52,14 +53,14 @@ class SeatLeft(Value):
 
     since_format = 2
     type: Literal["SeatLeft"] = "SeatLeft"
-    seat: int
+    seat: SeatNumber
 
 
 class GameStarted(Value):
     """The pieces were dealt. `stacks` holds the top tile of each."""
 
     type: Literal["GameStarted"] = "GameStarted"
-    first_player: int
+    first_player: SeatNumber
     display: tuple[str, ...]
     stacks: tuple[str, ...]
 
@@ -68,28 +69,28 @@ class PlayerResigned(Value):
     """A player gave up; a bot plays the seat out."""
 
     type: Literal["PlayerResigned"] = "PlayerResigned"
-    seat: int
+    seat: SeatNumber
 
 
 class ClockExpired(Value):
     """A player's time ran out, and a bot made the move that follows."""
 
     type: Literal["ClockExpired"] = "ClockExpired"
-    seat: int
+    seat: SeatNumber
 
 
 class StandInSeated(Value):
     """After three misses in a row, a bot keeps the seat until the player returns."""
 
     type: Literal["StandInSeated"] = "StandInSeated"
-    seat: int
+    seat: SeatNumber
 
 
 class PlayerReturned(Value):
     """A player who had missed decisions is back."""
 
     type: Literal["PlayerReturned"] = "PlayerReturned"
-    seat: int
+    seat: SeatNumber
 
 
 class ClockPaused(Value):
@@ -137,7 +138,7 @@ class StandInMoved(Value):
 
     since_format = 2
     type: Literal["StandInMoved"] = "StandInMoved"
-    seat: int
+    seat: SeatNumber
 
 
 class SeatAbandoned(Value):
@@ -145,14 +146,14 @@ class SeatAbandoned(Value):
 
     since_format = 2
     type: Literal["SeatAbandoned"] = "SeatAbandoned"
-    seat: int
+    seat: SeatNumber
 
 
 class TokenReissued(Value):
     """The platform replaced a seat's token."""
 
     type: Literal["TokenReissued"] = "TokenReissued"
-    seat: int
+    seat: SeatNumber
 
 
 class GameAborted(Value):

@@ -9,7 +9,7 @@ from stoneage.rules.cards import CARDS, DISPLAY_SIZE
 from stoneage.rules.goods import Good
 from stoneage.rules.house_rules import RULEBOOK, HouseRules
 from stoneage.rules.scoring import LAST_ROUND
-from stoneage.rules.seats import MAX_PLAYERS, MIN_PLAYERS
+from stoneage.rules.seats import MAX_PLAYERS, MIN_PLAYERS, SeatNumber
 from stoneage.rules.spots import Spot
 from stoneage.rules.state import MAX_AGRICULTURE, MAX_PEOPLE, Tribe
 from stoneage.rules.tools import MAX_TOOL_VALUE, MAX_TOOLS
@@ -49,7 +49,7 @@ class HeldTool(Part):
 
 
 class Player(Part):
-    seat: int | None = None
+    seat: SeatNumber | None = None
     name: str | None = None
     score: int | None = Field(default=None, ge=-MAX_AMOUNT, le=MAX_AMOUNT)
     people: int = Field(default=_START.people, ge=1, le=MAX_PEOPLE)
@@ -68,7 +68,7 @@ class Position(Part):
     house_rules: HouseRules = RULEBOOK
     phase: Literal["placement", "resolution", "feeding"] = "placement"
     round: int = Field(default=1, ge=1, le=LAST_ROUND)
-    first_player: int | None = Field(default=None, ge=0)
+    first_player: SeatNumber | None = Field(default=None, ge=0)
     players: list[Player] = Field(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)
     spots: dict[Spot, list[Amount]] = {}
     display: Display | None = None
@@ -81,7 +81,7 @@ class SeatedMove(Part):
 
     model_config = ConfigDict(extra="allow")
 
-    seat: int
+    seat: SeatNumber
     refused: bool = False
 
 

@@ -27,7 +27,7 @@ def failures(item: Item) -> list[str]:
         raise UnreadableError(first_mistake(error), item.line) from error
     except ImpossiblePositionError as error:
         raise UnreadableError(f"position: {error}", item.line) from error
-    state = engine.settle(state, script)[0]
+    state = engine.advance(state, script)[0]
     for index, move in enumerate(scenario.moves):
         try:
             outcome = _played(state, move, script)

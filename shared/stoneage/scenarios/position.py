@@ -7,6 +7,7 @@ from typing import NamedTuple
 from stoneage.rules.buildings import BUILDINGS, STACK_SIZE
 from stoneage.rules.cards import CARDS, DISPLAY_SIZE
 from stoneage.rules.placement import RESOURCE_SPOT_ROOM
+from stoneage.rules.seats import SeatNumber, numbered
 from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS, GATHERED_AT, VILLAGE, Spot
 from stoneage.rules.state import Seat, Stack, State, Tribe
 from stoneage.rules.tools import Tool, in_order
@@ -24,12 +25,12 @@ class OutOfDiceError(Exception):
 class Script(NamedTuple):
     """Chance as a scenario spells it out."""
 
-    first: int
+    first: SeatNumber
     dice: Sequence[int]
     deck: Sequence[str]
     stacks: Sequence[Sequence[str]]
 
-    def first_player(self, players: int) -> int:
+    def first_player(self, players: int) -> SeatNumber:
         return self.first
 
     def die(self, index: int) -> int:
@@ -67,17 +68,19 @@ def set_up(position: Position, dice: Sequence[int]) -> tuple[State, Script]:
     for spot, standing in state.spots.items():
         if mistake := _misplaced(state, spot, standing):
             raise ImpossiblePositionError(f"spots.{spot}: {mistake}")
-    for seat in range(state.players):
+    for seat in state.seat_numbers:
         if state.idle_people(seat) < 0:
             raise ImpossiblePositionError(f"spots: seat {seat} has fewer people than stand here")
     return state, Script(first_player, dice, deck, stacks)
 
 
-def _first_player(position: Position) -> int:
+def _first_player(position: Position) -> SeatNumber:
     if position.first_player is not None:
         return position.first_player
     agreed = position.house_rules.first_player
-    return 0 if agreed is None else (agreed + position.round - 1) % len(position.players)
+    return SeatNumber(
+        0 if agreed is None else (agreed + position.round - 1) % len(position.players)
+    )
 
 
 def _tribe(player: Player, starting_points: int) -> Tribe:
@@ -105,7 +108,7 @@ def _check_seats(position: Position) -> None:
         raise ImpossiblePositionError(f"first_player: the seats are 0 to {players - 1}")
     if position.stacks is not None and len(position.stacks) != players:
         raise ImpossiblePositionError(f"stacks: {players} players have {players} stacks")
-    for seat, player in enumerate(position.players):
+    for seat, player in numbered(position.players):
         if player.seat not in (None, seat):
             raise ImpossiblePositionError(f"players[{seat}].seat: list the players in seat order")
 

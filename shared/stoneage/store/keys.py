@@ -6,6 +6,7 @@ Running copies of different releases share these names, so none of them can chan
 from functools import cache
 from typing import NamedTuple
 
+from stoneage.history.ids import GameId
 from stoneage.store.partitions import hash_tag
 
 
@@ -14,18 +15,18 @@ class Keys(NamedTuple):
 
     prefix: str
 
-    def log(self, game: str) -> str:
+    def log(self, game: GameId) -> str:
         """A stream of the game's commits, with `seq` as the entry id."""
         return f"{self.prefix}log:{game}"
 
-    def game(self, game: str) -> str:
+    def game(self, game: GameId) -> str:
         """A hash: the head of the game's log, and its record of names and ids."""
         return f"{self.prefix}game:{game}"
 
-    def view(self, game: str) -> str:
+    def view(self, game: GameId) -> str:
         return f"{self.prefix}view:{game}"
 
-    def updates(self, game: str) -> str:
+    def updates(self, game: GameId) -> str:
         """The channel of a game's new views. An empty message means: read the game again."""
         return f"{self.prefix}news:{game}"
 

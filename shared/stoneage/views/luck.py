@@ -9,6 +9,7 @@ from stoneage.history.commit import Commit
 from stoneage.rules.dice import yield_of
 from stoneage.rules.events import DiceRolled, GameCreated
 from stoneage.rules.goods import GOODS, VALUE, Good
+from stoneage.rules.seats import SeatNumber, numbered
 from stoneage.views.odds import expected_yield, totals
 from stoneage.views.offers import Json
 
@@ -26,10 +27,10 @@ def luck(commits: Iterable[Commit]) -> Json:
                 seats = [[] for _ in event.seats]
             elif isinstance(event, DiceRolled) and event.good is not None:
                 seats[event.seat].append((event.good, event.dice))
-    return {"seq": seq, "players": [_player(seat, rolls) for seat, rolls in enumerate(seats)]}
+    return {"seq": seq, "players": [_player(seat, rolls) for seat, rolls in numbered(seats)]}
 
 
-def _player(seat: int, rolls: Rolls) -> Json:
+def _player(seat: SeatNumber, rolls: Rolls) -> Json:
     faces = Counter(face for _, dice in rolls for face in dice)
     # Goods count at their value, so that a gold weighs as much as the three food it takes.
     worth = sum(VALUE[good] * yield_of(good, sum(dice)) for good, dice in rolls)

@@ -11,6 +11,7 @@ from stoneage.rules.buildings import BUILDINGS
 from stoneage.rules.cards import CARDS
 from stoneage.rules.goods import RESOURCES, Good, Goods, mixes, worth
 from stoneage.rules.refusals import Refusal
+from stoneage.rules.seats import SeatNumber
 from stoneage.rules.spots import CARD_SPOTS, GATHERED_AT, SPOTS, Spot
 from stoneage.rules.state import Decision, Roll, State, Tribe
 from stoneage.views.odds import expected_yield
@@ -34,7 +35,7 @@ def offer(state: State, decision: Decision) -> Json:
     return {"id": decision.id, "seat": seat, "kind": decision.kind, "forced": None, **details}
 
 
-def _place(state: State, seat: int) -> Json:
+def _place(state: State, seat: SeatNumber) -> Json:
     idle, bonus = state.idle_people(seat), state.tribes[seat].tool_bonus
     spots: Json = {}
     open_spots = []
@@ -62,7 +63,7 @@ def _room(spot: Spot, allowed: range, bonus: int) -> Json:
     return room
 
 
-def _resolve(state: State, seat: int) -> Json:
+def _resolve(state: State, seat: SeatNumber) -> Json:
     tribe = state.tribes[seat]
     mine = resolution.spots_of(state, seat)
     spots: Json = {}
@@ -84,7 +85,7 @@ def _resolve(state: State, seat: int) -> Json:
     return details
 
 
-def _best_case(state: State, seat: int, mine: list[Spot], wanted: Spot) -> Goods:
+def _best_case(state: State, seat: SeatNumber, mine: list[Spot], wanted: Spot) -> Goods:
     """An upper bound on what a seat could hold once its other spots are resolved."""
     tribe = state.tribes[seat]
     others = [spot for spot in mine if spot in CARD_SPOTS and spot != wanted]
@@ -156,7 +157,7 @@ def _tool_options(tribe: Tribe, good: Good, rolled: int) -> list[Json]:
     return options
 
 
-def _feed(state: State, seat: int) -> Json:
+def _feed(state: State, seat: SeatNumber) -> Json:
     tribe, short = state.tribes[seat], state.hunger
     details: Json = {
         "short": short,

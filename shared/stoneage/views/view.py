@@ -9,12 +9,13 @@ from stoneage.history.times import format_time
 from stoneage.rules import scoring, table
 from stoneage.rules.cards import CARDS
 from stoneage.rules.feeding import shortfall
+from stoneage.rules.seats import SeatNumber, numbered
 from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS
 from stoneage.rules.state import Seat, Stage, State, Tribe
 from stoneage.views.offers import Json, offer
 
 # A seat, a spectator (None), or one from whom nothing is hidden.
-Viewer = int | Literal["all"] | None
+Viewer = SeatNumber | Literal["all"] | None
 Cards = tuple[str | None, ...]
 
 _PHASE: dict[Stage, str] = {
@@ -31,7 +32,7 @@ def view_of(game: Game, viewer: Viewer = None) -> Json:
     return facts_of(game) | board_of(game.state, viewer)
 
 
-def distinct_views(game: Game) -> tuple[Json, dict[int, Json]]:
+def distinct_views(game: Game) -> tuple[Json, dict[SeatNumber, Json]]:
     """The spectators' view, and the view of each seat that sees more than they do."""
     public, seats = view_of(game), {}
     for seat in seats_with_secrets(game.state):
@@ -63,7 +64,7 @@ def board_of(state: State, viewer: Viewer = None) -> Json:
 def _seen_by(state: State, viewer: Viewer) -> tuple[list[Json], list[str]]:
     """The players and the unseen cards, which are all that depends on who is looking."""
     tribes = tribes_seen(state, viewer)
-    players = [_player(*player_facts(state, seat, tribe)) for seat, tribe in enumerate(tribes)]
+    players = [_player(*player_facts(state, seat, tribe)) for seat, tribe in numbered(tribes)]
     return players, unseen(state.display, cards_seen(tribes))
 
 
@@ -90,9 +91,9 @@ def laid_out(state: State, players: object, unseen_cards: object) -> Json:
     }
 
 
-def seats_with_secrets(state: State) -> list[int]:
+def seats_with_secrets(state: State) -> list[SeatNumber]:
     """The seats whose view differs from a spectator's."""
-    seats = [seat for seat, tribe in enumerate(state.tribes) if tribe.face_down]
+    seats = [seat for seat, tribe in numbered(state.tribes) if tribe.face_down]
     return [] if seats and state.over else seats
 
 
@@ -111,13 +112,15 @@ def cards_seen(tribes: Sequence[Tribe]) -> Cards:
     return cards
 
 
-def player_facts(state: State, seat: int, tribe: Tribe) -> tuple[int, Tribe, Seat, bool, bool]:
+def player_facts(
+    state: State, seat: SeatNumber, tribe: Tribe
+) -> tuple[SeatNumber, Tribe, Seat, bool, bool]:
     """All that `player` depends on, so that it can be cached."""
     may_abort = state.round <= 1 and table.may_abort(state, seat)
     return seat, tribe, state.seats[seat], state.status == "finished", may_abort
 
 
-def player(index: int, tribe: Tribe, seat: Seat, finished: bool, may_abort: bool) -> Json:
+def player(index: SeatNumber, tribe: Tribe, seat: Seat, finished: bool, may_abort: bool) -> Json:
     final = scoring.final_points(tribe)
     return {
         "seat": index,

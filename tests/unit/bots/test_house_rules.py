@@ -62,7 +62,7 @@ def times_starved(level, rules, games):
         while decision := game.state.decision:
             move = levels.choose(level, view_of(game, decision.seat))
             events = engine.decide(game.state, decision.seat, move, chance)
-            state, following = engine.settle(fold(game.state, events), chance)
+            state, following = engine.advance(fold(game.state, events), chance)
             starved += sum(event.type == "TribeStarved" for event in (*events, *following))
             game = game._replace(state=state)
     return starved

@@ -17,13 +17,13 @@ class Given:
     def __init__(self, *tribes, players=2, dice=(), **position):
         tribes = [*tribes, *[{}] * (players - len(tribes))]
         state, self.chance = set_up(Position(players=tribes, **position), dice)
-        self.state, self.events = engine.settle(state, self.chance)
+        self.state, self.events = engine.advance(state, self.chance)
 
     def when(self, kind, seat=None, **fields):
         """The move's own events; `events` then has those that followed by themselves too."""
         decided = self._decide(kind, seat, fields)
         assert not isinstance(decided, Refusal), decided
-        self.state, following = engine.settle(fold(self.state, decided), self.chance)
+        self.state, following = engine.advance(fold(self.state, decided), self.chance)
         self.events = decided + following
         return decided
 

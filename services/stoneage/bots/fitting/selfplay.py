@@ -12,6 +12,7 @@ from stoneage.bots.strong.tribe_evaluator import with_agriculture, with_tool
 from stoneage.rules import engine
 from stoneage.rules.cards import DISPLAY_SIZE
 from stoneage.rules.goods import GOODS, RESOURCES, Goods
+from stoneage.rules.seats import numbered
 from stoneage.rules.state import MAX_PEOPLE, State, Tribe
 
 # Weights from an early generation may stall a game. It is then dropped.
@@ -81,7 +82,7 @@ def _snapshot(state: State, unseen: features.CardTotals) -> Snapshot:
         [tribe.score if state.over else sure_points(tribe) for tribe in state.tribes],
         [
             [*all_features(tribe, unseen, (seat - state.first_player) % state.players).values()]
-            for seat, tribe in enumerate(state.tribes)
+            for seat, tribe in numbered(state.tribes)
         ],
     )
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from stoneage.bots.strong.gathering import GatheringPlanner
 from stoneage.bots.strong.tribe_evaluator import BIT, Gatherers, Plan, plan_of
 from stoneage.rules import placement
+from stoneage.rules.seats import SeatNumber
 from stoneage.rules.spots import GATHERED_AT, Spot
 from stoneage.rules.state import State
 
@@ -22,7 +23,7 @@ class Option(NamedTuple):
 class Turn:
     """One seat's turn to place."""
 
-    def __init__(self, state: State, seat: int, planner: GatheringPlanner) -> None:
+    def __init__(self, state: State, seat: SeatNumber, planner: GatheringPlanner) -> None:
         self.planner, self.plan, self.idle = planner, plan_of(state, seat), state.idle_people(seat)
         allowed = {
             spot: room

@@ -10,6 +10,7 @@ from stoneage.bots.strong.tribe_evaluator import BIT
 from stoneage.rules.events import PeoplePlaced
 from stoneage.rules.evolve import evolve
 from stoneage.rules.moves import Place
+from stoneage.rules.seats import SeatNumber
 from stoneage.rules.spots import CARD_SPOTS, Spot
 from stoneage.rules.state import State
 
@@ -34,7 +35,7 @@ class PlacementSearch:
         self._empty_board = state._replace(spots={})
         self._opening_gains = Memo(self._opening_gains_of)
 
-    def place(self, state: State, seat: int, width: int = WIDTH) -> Place:
+    def place(self, state: State, seat: SeatNumber, width: int = WIDTH) -> Place:
         """Of `width` placements, the likeliest to win if everyone then follows the heuristic."""
         if width == 1:
             _, spot, people = self._heuristic(state, seat, self.turn(state, seat))
@@ -49,13 +50,13 @@ class PlacementSearch:
         _, spot, people = max(tried, key=lambda each: each[0])[1]
         return Place(spot=spot, people=people)
 
-    def turn(self, state: State, seat: int, last: bool | None = None) -> Turn:
+    def turn(self, state: State, seat: SeatNumber, last: bool | None = None) -> Turn:
         """`last` is whether the seat plays for the end; left out, whether the end is likely."""
         if last is None:
             last = self.position.ends(_LIKELY_BOUGHT.union(state.spots))
         return Turn(state, seat, self.position.planner(seat, last))
 
-    def _heuristic(self, state: State, seat: int, turn: Turn) -> Option:
+    def _heuristic(self, state: State, seat: SeatNumber, turn: Turn) -> Option:
         claims = turn.claims()
         best = max(self._with_denial(state, seat, claims), default=None)
         if best and best.gain >= _URGENT:
@@ -65,7 +66,7 @@ class PlacementSearch:
             return best
         return gatherers[0] if gatherers else turn.other_gathering_options([])[0]
 
-    def _with_denial(self, state: State, seat: int, claims: list[Option]) -> list[Option]:
+    def _with_denial(self, state: State, seat: SeatNumber, claims: list[Option]) -> list[Option]:
         rivals = [rival for rival in state.seats_from(seat)[1:] if state.idle_people(rival)]
         rival_gains = [self._opening_gains[rival] for rival in rivals]
         # Only one of these rivals would have got the spot, and hurting one of several counts less.
@@ -75,12 +76,12 @@ class PlacementSearch:
             for gain, spot, people in claims
         ]
 
-    def _opening_gains_of(self, seat: int) -> dict[Spot, float]:
+    def _opening_gains_of(self, seat: SeatNumber) -> dict[Spot, float]:
         """What each claim would gain a seat as its first placement."""
         claims = self.turn(self._empty_board, seat).claims()
         return dict.fromkeys(BIT, 0.0) | {spot: gain for gain, spot, _ in claims if gain > 0}
 
-    def _candidates(self, state: State, seat: int, last: bool) -> list[Option]:
+    def _candidates(self, state: State, seat: SeatNumber, last: bool) -> list[Option]:
         turn = self.turn(state, seat, last)
         first, claims = self._heuristic(state, seat, turn), turn.claims()
         gatherers = turn.gathering_options(claims)
@@ -95,7 +96,7 @@ class PlacementSearch:
         )
         return [first, *[each for each in others[::-1] if each[1:] != first[1:]]]
 
-    def _rollout(self, state: State, me: int, option: Option, last: bool) -> State:
+    def _rollout(self, state: State, me: SeatNumber, option: Option, last: bool) -> State:
         """The board once everyone has placed. `last` is whether `me` plays for the end."""
         state = evolve(state, PeoplePlaced(seat=me, spot=option.spot, people=option.people))
         waiting = list(state.seats_from(state.turn))

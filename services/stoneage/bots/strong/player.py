@@ -6,10 +6,11 @@ from stoneage.bots.strong.placing import PlacementSearch
 from stoneage.bots.strong.position_evaluator import PositionEvaluator
 from stoneage.rules import engine
 from stoneage.rules.moves import Move
+from stoneage.rules.seats import SeatNumber
 from stoneage.rules.state import State
 
 
-def choose(model: Model, state: State, seat: int) -> Move:
+def choose(model: Model, state: State, seat: SeatNumber) -> Move:
     moves = engine.legal_moves(state)
     if len(moves) == 1:
         return moves[0]

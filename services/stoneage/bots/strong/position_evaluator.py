@@ -10,6 +10,7 @@ from stoneage.bots.strong.stock import Memo, StockValues, covers, gathering_outc
 from stoneage.bots.strong.tribe_evaluator import BIT, Plan, RoundContext, TribeEvaluator, plan_of
 from stoneage.rules.cards import CARDS
 from stoneage.rules.scoring import LAST_ROUND
+from stoneage.rules.seats import SeatNumber, numbered
 from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS, Spot
 from stoneage.rules.state import State
 
@@ -42,7 +43,7 @@ class PositionEvaluator:
         self._contexts = Memo(self._context)
         self._planners = Memo(self._new_planner)
 
-    def planner(self, seat: int, last_round: bool) -> GatheringPlanner:
+    def planner(self, seat: SeatNumber, last_round: bool) -> GatheringPlanner:
         return self._planners[seat, 0 if last_round else self.horizon]
 
     def ends(self, bought: set[Spot]) -> bool:
@@ -57,9 +58,9 @@ class PositionEvaluator:
                 needed += 2 if card and CARDS[card].effect == "extra_card" else 1
         return state.deck < needed
 
-    def evaluate(self, state: State, seat: int) -> Evaluation:
+    def evaluate(self, state: State, seat: SeatNumber) -> Evaluation:
         """A seat's prospects once everyone has placed as in `state`."""
-        plans = [plan_of(state, each) for each in range(state.players)]
+        plans = [plan_of(state, each) for each in state.seat_numbers]
         bought = set(state.spots)
         if not self.ends(bought):
             return Evaluation(self._chance(seat, plans, self._rounds_after(bought)), False)
@@ -69,7 +70,7 @@ class PositionEvaluator:
             return Evaluation(ending, True)
         certainty, alternatives = 1.0, []
         for spot in decisive:
-            owner = next(each for each, people in enumerate(state.spots[spot]) if people)
+            owner = next(each for each, people in numbered(state.spots[spot]) if people)
             paying = self._chance_of_paying(owner, plans[owner], spot)
             certainty *= paying
             without = list(plans)
@@ -83,9 +84,9 @@ class PositionEvaluator:
                 best = Evaluation(going_on, False, spot)
         return best
 
-    def _chance(self, seat: int, plans: list[Plan], horizon: float) -> float:
+    def _chance(self, seat: SeatNumber, plans: list[Plan], horizon: float) -> float:
         worths = []
-        for each, plan in enumerate(plans):
+        for each, plan in numbered(plans):
             evaluator = self.planner(each, not horizon).evaluator
             longer = (horizon - self.horizon) * evaluator.growth if horizon else 0
             worths.append(evaluator.worth[plan] + longer)
@@ -126,7 +127,7 @@ class PositionEvaluator:
             house_rules=state.house_rules,
         )
 
-    def _chance_of_paying(self, seat: int, plan: Plan, spot: Spot) -> float:
+    def _chance_of_paying(self, seat: SeatNumber, plan: Plan, spot: Spot) -> float:
         evaluator = self.planner(seat, True).evaluator
         stock, _, bonus = evaluator.supplies
         found, chances = gathering_outcomes(plan.gatherers[1:], bonus)

@@ -17,6 +17,7 @@ from stoneage.rules import moves as mv
 from stoneage.rules.buildings import BUILDINGS
 from stoneage.rules.cards import CARDS
 from stoneage.rules.goods import Amounts
+from stoneage.rules.seats import SeatNumber
 from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS, VILLAGE, Spot
 from stoneage.rules.state import State, Tribe
 
@@ -24,7 +25,9 @@ from stoneage.rules.state import State, Tribe
 _HELPS_TO_PAY = 0.05
 
 
-def choose(position: PositionEvaluator, state: State, seat: int, moves: list[mv.Move]) -> mv.Move:
+def choose(
+    position: PositionEvaluator, state: State, seat: SeatNumber, moves: list[mv.Move]
+) -> mv.Move:
     rolls = [move for move in moves if isinstance(move, mv.Resolve)]
     if rolls and rolls[0].spot in VILLAGE:
         return rolls[0]
@@ -54,7 +57,7 @@ class _MoveEvaluator:
     """The tribe's worth after a move, and after the best use of the spots that it still holds."""
 
     def __init__(
-        self, position: PositionEvaluator, state: State, seat: int, last: bool, plan: Plan
+        self, position: PositionEvaluator, state: State, seat: SeatNumber, last: bool, plan: Plan
     ) -> None:
         self._state, self._tribe, self._plan = state, state.tribes[seat], plan
         self._now = position.planner(seat, last).evaluator

@@ -24,6 +24,7 @@ from stoneage.rules.dice import AGRICULTURE_FACE, ITEM_RESOURCES, TOOL_FACE
 from stoneage.rules.goods import RESOURCES, Good, mixes
 from stoneage.rules.house_rules import HouseRules
 from stoneage.rules.purchases import RESOURCE_DICE
+from stoneage.rules.seats import SeatNumber
 from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS, GATHERED_AT, VILLAGE, Spot
 from stoneage.rules.state import MAX_AGRICULTURE, MAX_PEOPLE, State, Tribe
 from stoneage.views.odds import expected_yield
@@ -77,7 +78,7 @@ class RoundContext(NamedTuple):
     house_rules: HouseRules
 
 
-def plan_of(state: State, seat: int) -> Plan:
+def plan_of(state: State, seat: SeatNumber) -> Plan:
     claims = sum([BIT.get(spot, 0) for spot, standing in state.spots.items() if standing[seat]])
     return Plan(claims, tuple([state.people_at(spot, seat) for spot in GATHERED_AT]))
 

@@ -6,7 +6,7 @@ from stoneage.cli.support.connecting import add_storage_options, run_on_existing
 from stoneage.cli.support.errors import FAULT_FOUND, CommandError
 from stoneage.gameplay.publisher import Publisher
 from stoneage.gameplay.writer import MAX_CONFLICTS
-from stoneage.history.ids import is_game_id, partition_of
+from stoneage.history.ids import GameId, is_game_id, partition_of
 from stoneage.rules.causes import Abort
 from stoneage.rules.events import GameAborted, SeedRevealed
 from stoneage.runtime.context import Context, now_ms
@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-async def _abort(context: Context, game_id: str) -> int:
+async def _abort(context: Context, game_id: GameId) -> int:
     """Appends the commit itself, in the table's name, so that it works while no service runs."""
     partition = partition_of(game_id)
     publisher = Publisher(context, "table", (GameAborted, SeedRevealed))

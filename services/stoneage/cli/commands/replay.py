@@ -19,6 +19,7 @@ from stoneage.proof.summary import score_table
 from stoneage.proof.tables import table
 from stoneage.proof.text_board import draw
 from stoneage.proof.words import counted, listed, safe, seat_names
+from stoneage.rules.seats import SeatNumber, numbered, seat_numbers
 from stoneage.views.view import view_of
 
 EVERYONE = "all"
@@ -96,8 +97,8 @@ def _story(steps: Sequence[Step], names: Sequence[str]) -> Iterator[str]:
             stamp = " " * len(stamp)
 
 
-def _seats(wanted: str, given: Sequence[str | None], names: Sequence[str]) -> list[int]:
-    seats = range(len(names))
+def _seats(wanted: str, given: Sequence[str | None], names: Sequence[str]) -> list[SeatNumber]:
+    seats = seat_numbers(len(names))
     if wanted == EVERYONE:
         return list(seats)
     found = [seat for seat in seats if str(seat) == wanted] or [
@@ -106,12 +107,12 @@ def _seats(wanted: str, given: Sequence[str | None], names: Sequence[str]) -> li
         if name and name.casefold() == wanted.casefold()
     ]
     if not found:
-        choices = listed(f"{seat} ({name})" for seat, name in enumerate(names))
+        choices = listed(f"{seat} ({name})" for seat, name in numbered(names))
         raise CommandError(f"--explain {safe(wanted)}: the seats are {choices}")
     return found
 
 
-def _explained(steps: Sequence[Step], seat: int, name: str) -> Iterator[str]:
+def _explained(steps: Sequence[Step], seat: SeatNumber, name: str) -> Iterator[str]:
     yield f"{name}: {counted(steps[-1].game.state.tribes[seat].score, 'point')}"
     rows = [
         [f"#{each.seq}", str(each.round), f"{each.points:+}", str(each.score), each.earned_by]

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 
 from stoneage.gateway.protocol.bodies import NewGame
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
+from stoneage.history.ids import GameId
 from stoneage.runtime.context import Context
 from stoneage.store.clients import idempotency
 from stoneage.store.clients.idempotency import Creation
@@ -30,16 +31,16 @@ class IdempotentRequest(NamedTuple):
         fingerprint = digest(body.model_dump_json(exclude_defaults=True))
         return cls(context.redis, digest(f"{caller} {key}"), fingerprint)
 
-    async def earlier_game(self) -> str | None:
+    async def earlier_game(self) -> GameId | None:
         earlier = await idempotency.find(self.redis, self.key_digest)
         return None if earlier is None else self._game_of(earlier)
 
-    async def reserve(self, game: str) -> str:
+    async def reserve(self, game: GameId) -> GameId:
         """Gives `game`, or the id that a concurrent repeat of the request has just reserved."""
         wanted = Creation(self.fingerprint, game)
         return self._game_of(await idempotency.reserve(self.redis, self.key_digest, wanted))
 
-    def _game_of(self, creation: Creation) -> str:
+    def _game_of(self, creation: Creation) -> GameId:
         if creation.fingerprint != self.fingerprint:
             raise Problem(ErrorCode.IDEMPOTENCY_KEY_REUSED)
         return creation.game

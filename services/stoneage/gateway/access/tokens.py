@@ -10,7 +10,9 @@ import re
 from typing import Literal, NamedTuple
 
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
+from stoneage.history.ids import GameId
 from stoneage.history.record import Record
+from stoneage.rules.seats import SeatNumber, seat_numbers
 
 Kind = Literal["seat", "invite"]
 
@@ -22,11 +24,11 @@ class TokenClaims(NamedTuple):
     """What a token says. `reissues` is how often such a token had been replaced before."""
 
     kind: Kind
-    seat: int
+    seat: SeatNumber
     reissues: int = 0
 
     @classmethod
-    def current(cls, kind: Kind, seat: int, record: Record) -> "TokenClaims":
+    def current(cls, kind: Kind, seat: SeatNumber, record: Record) -> "TokenClaims":
         count = record.reissues(seat) if kind == "seat" else record.invitation_reissues(seat)
         return cls(kind, seat, count)
 
@@ -35,7 +37,7 @@ class TokenClaims(NamedTuple):
         return self == self.current(self.kind, self.seat, record)
 
 
-def issue(secret: bytes, game: str, claims: TokenClaims, format_: int = 1) -> str:
+def issue(secret: bytes, game: GameId, claims: TokenClaims, format_: int = 1) -> str:
     """Release 0.1.0 accepts only a whole token, so it is trimmed only in a later format."""
     prefix = f"{claims.kind}{claims.seat}_{claims.reissues}"
     signature = hmac.digest(secret, f"token {game} {prefix}".encode(), "sha256")[:24]
@@ -43,19 +45,19 @@ def issue(secret: bytes, game: str, claims: TokenClaims, format_: int = 1) -> st
     return token.rstrip("-_") if format_ > 1 else token
 
 
-def end_well(secret: bytes, game: str, seats: int) -> bool:
+def end_well(secret: bytes, game: GameId, seats: int) -> bool:
     """Whether the first tokens of a game with this id all end in a letter or digit, untrimmed."""
-    first = [TokenClaims(kind, seat) for kind in _KINDS for seat in range(seats)]
+    first = [TokenClaims(kind, seat) for kind in _KINDS for seat in seat_numbers(seats)]
     return all(issue(secret, game, claims)[-1].isalnum() for claims in first)
 
 
 def verify(
-    secret: bytes, game: str, record: Record, token: str, *, or_previous: bool = False
+    secret: bytes, game: GameId, record: Record, token: str, *, or_previous: bool = False
 ) -> TokenClaims:
     """`or_previous` also accepts the token that the current one replaced."""
     if found := _TOKEN.fullmatch(token):
         claims = TokenClaims.current(
-            "seat" if found[1] == "seat" else "invite", int(found[2]), record
+            "seat" if found[1] == "seat" else "invite", SeatNumber(int(found[2])), record
         )
         accepted = [claims]
         if or_previous and claims.reissues:
@@ -66,7 +68,7 @@ def verify(
     raise Problem(ErrorCode.BAD_TOKEN)
 
 
-def seat_of(claims: TokenClaims | None) -> int | None:
+def seat_of(claims: TokenClaims | None) -> SeatNumber | None:
     """The seat whose secrets a token may see. An invitation sees none: the creator has it too."""
     return claims.seat if claims is not None and claims.kind == "seat" else None
 

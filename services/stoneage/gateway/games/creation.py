@@ -6,6 +6,7 @@ from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.history.commit import Commit, Entry
 from stoneage.history.formats import format_needed
 from stoneage.history.game import parse_commit
+from stoneage.history.ids import FIRST_COMMIT, GameId
 from stoneage.rules.events import GameCreated, GameStarted
 from stoneage.rules.house_rules import HouseRules
 from stoneage.runtime.context import Context, now_ms
@@ -29,8 +30,8 @@ def has_started(entries: Sequence[Entry]) -> bool:
     return any(isinstance(event, GameStarted) for event in events)
 
 
-async def creation_of(context: Context, game: str) -> GameCreated:
-    (first,) = await context.logs.entries(game, 0, 1)
+async def creation_of(context: Context, game: GameId) -> GameCreated:
+    (first,) = await context.logs.entries(game, last=FIRST_COMMIT)
     return game_created(first)
 
 

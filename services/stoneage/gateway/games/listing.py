@@ -2,12 +2,13 @@
 
 import asyncio
 
+from stoneage.history.ids import GameId
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store.clients import public_tables
 from stoneage.store.readmodels.updates import unlist
 
 
-async def make_room_for(context: Context, address: str, game: str) -> None:
+async def make_room_for(context: Context, address: str, game: GameId) -> None:
     """Counts a new public table, and takes the address's oldest beyond the limit out of the lobby.
 
     Nothing is refused, since many people may share an address. An unlisted table fills by link.

@@ -10,7 +10,7 @@ from stoneage.gateway.games.durability import Durability
 from stoneage.gateway.protocol.bodies import MoveRequest
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.history.commit import canonical
-from stoneage.history.ids import partition_of
+from stoneage.history.ids import GameId, partition_of
 from stoneage.messaging.request_reply import Reply, RequestClient
 from stoneage.observability import metrics
 from stoneage.observability.logs import logger
@@ -37,7 +37,7 @@ class MoveSubmitter:
         self._accepted = metrics.MOVES.labels("gateway")
 
     async def submit(
-        self, game: str, claims: TokenClaims, request: MoveRequest
+        self, game: GameId, claims: TokenClaims, request: MoveRequest
     ) -> CommitRef | None:
         """The move's commit, once it is durable; None if the outcome is not known yet."""
         started = time.perf_counter()
@@ -64,7 +64,7 @@ class MoveSubmitter:
         return commit
 
     async def _resolve_without_commit(
-        self, game: str, answer: Answer, reply: Reply
+        self, game: GameId, answer: Answer, reply: Reply
     ) -> CommitRef | None:
         routing: Routing = reply.get("routing", b"queued")
         if routing == b"revoked":
@@ -81,7 +81,7 @@ class MoveSubmitter:
             raise Problem(Refusal.DECISION_NOT_OPEN)
         return commit
 
-    async def _earlier_answer(self, game: str, answer: Answer) -> CommitRef | None:
+    async def _earlier_answer(self, game: GameId, answer: Answer) -> CommitRef | None:
         commit = await self._context.logs.answer_to(game, answer.decision)
         if commit is None:
             return None

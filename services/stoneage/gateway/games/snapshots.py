@@ -7,8 +7,9 @@ from typing import NamedTuple
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.history.commit import Entry
 from stoneage.history.game import Game, read
-from stoneage.history.ids import partition_of
+from stoneage.history.ids import GameId, Seq, partition_of
 from stoneage.history.record import Record
+from stoneage.rules.seats import SeatNumber
 from stoneage.runtime.context import Context
 from stoneage.store.queues import inbox
 from stoneage.store.readmodels import queries
@@ -24,16 +25,16 @@ _REBUILD_AT_PAUSE_SECONDS = 0.05
 
 class Snapshot(NamedTuple):
     record: Record
-    seq: int
+    seq: Seq
     hash: str
     views: RenderedViews
 
-    def view(self, seat: int | None) -> Json:
+    def view(self, seat: SeatNumber | None) -> Json:
         """Its names are null until `with_names` fills them in."""
         return self.views.view(seat)
 
 
-async def current(context: Context, game: str) -> Snapshot:
+async def current(context: Context, game: GameId) -> Snapshot:
     for pause in _PAUSES_SECONDS:
         record, stored = await queries.record_and_view(context.redis, game)
         if record is None:
@@ -54,14 +55,14 @@ async def current(context: Context, game: str) -> Snapshot:
     raise Problem(ErrorCode.UNAVAILABLE, "The projection service has not answered.")
 
 
-async def past(context: Context, game: str, record: Record, seq: int) -> Snapshot:
+async def past(context: Context, game: GameId, record: Record, seq: Seq) -> Snapshot:
     if not 1 <= seq <= record.seq:
         raise Problem(ErrorCode.NO_SUCH_COMMIT, f"The game has commits 1 to {record.seq}.")
-    entries = await context.logs.entries(game, 0, seq)
+    entries = await context.logs.entries(game, last=seq)
     return await asyncio.to_thread(_replayed, game, record, entries)
 
 
-def _replayed(game_id: str, record: Record, entries: Sequence[Entry]) -> Snapshot:
+def _replayed(game_id: GameId, record: Record, entries: Sequence[Entry]) -> Snapshot:
     return _of(record, read(Game(game_id), entries))
 
 

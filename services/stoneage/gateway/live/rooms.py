@@ -8,8 +8,9 @@ from typing import Any, Protocol
 import orjson
 
 from stoneage.gateway.games.names import with_names
-from stoneage.history.ids import partition_of
+from stoneage.history.ids import GameId, partition_of
 from stoneage.history.record import Record
+from stoneage.rules.seats import SeatNumber
 from stoneage.store.readmodels.queries import updates_channel
 from stoneage.store.readmodels.views import Announcement
 from stoneage.store.redis.pubsub import Listener, Listeners
@@ -25,9 +26,9 @@ class Broadcast:
     def __init__(self, announcement: Announcement, record: Record) -> None:
         self.announcement = announcement
         self._record = record
-        self._messages: dict[int | None, str] = {}
+        self._messages: dict[SeatNumber | None, str] = {}
 
-    def message_for(self, seat: int | None) -> str:
+    def message_for(self, seat: SeatNumber | None) -> str:
         views = self.announcement.views
         viewer = views.viewer_for(seat)
         if viewer not in self._messages:
@@ -85,10 +86,10 @@ class Rooms:
     def __init__(self, listeners: Listeners) -> None:
         self.closing = False
         self._listeners = listeners
-        self._rooms: dict[str, Room] = {}
+        self._rooms: dict[GameId, Room] = {}
 
     @asynccontextmanager
-    async def enter(self, game: str) -> AsyncIterator[Room]:
+    async def enter(self, game: GameId) -> AsyncIterator[Room]:
         listener, name = self._listeners.of(partition_of(game)), updates_channel(game)
         if (room := self._rooms.get(game)) is None:
             room = self._rooms[game] = Room(listener, name)

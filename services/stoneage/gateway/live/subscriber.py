@@ -16,6 +16,7 @@ from stoneage.gateway.live.connection import Connection
 from stoneage.gateway.live.rooms import Broadcast, Room, update_message
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.history.commit import hash_in
+from stoneage.history.ids import GameId, Seq
 from stoneage.runtime.context import Context
 from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.store.redis.outage import RETRY_SECONDS
@@ -30,10 +31,10 @@ class Subscriber:
     def __init__(
         self,
         context: Context,
-        game: str,
+        game: GameId,
         room: Room,
         claims: TokenClaims | None,
-        after: int,
+        after: Seq,
         connection: Connection,
     ) -> None:
         self._context = context
@@ -129,12 +130,12 @@ class Subscriber:
         if snapshot.seq >= self._seq:
             self._seq, self._hash = snapshot.seq, snapshot.hash
 
-    async def _commits_up_to(self, seq: int) -> list[bytes]:
+    async def _commits_up_to(self, seq: Seq) -> list[bytes]:
         logs = self._context.logs
         if self._hash is None:
             return [entry.commit for entry in await logs.entries(self._game, self._seq, seq)]
         # The client's last commit is read too, since a failover may have lost or replaced it.
-        entries = await logs.entries(self._game, self._seq - 1, max(seq, self._seq))
+        entries = await logs.entries(self._game, Seq(self._seq - 1), max(seq, self._seq))
         if not entries or hash_in(entries[0].commit) != self._hash:
             raise Problem(ErrorCode.HISTORY_CHANGED)
         return [entry.commit for entry in entries[1:]]

@@ -16,11 +16,12 @@ from pydantic import (
 )
 
 from stoneage.gateway.protocol.player_names import Name
+from stoneage.history.ids import Seq
 from stoneage.rules.chance import NONCE_PATTERN, SEED_PATTERN
 from stoneage.rules.events import Clock
 from stoneage.rules.house_rules import HouseRules, kind_of
 from stoneage.rules.moves import TaggedMove
-from stoneage.rules.seats import MAX_PLAYERS, MIN_PLAYERS
+from stoneage.rules.seats import MAX_PLAYERS, MIN_PLAYERS, SeatNumber
 from stoneage.store.platforms.webhooks import EVENT_TYPES, EventType
 
 MAX_REF_LENGTH = 128
@@ -47,7 +48,7 @@ Url = Annotated[
     Field(max_length=MAX_URL_LENGTH, json_schema_extra={"pattern": _URL_PATTERN}),
     AfterValidator(_valid_url),
 ]
-Seq = Annotated[int, Field(strict=True, ge=0, le=MAX_SEQ)]
+_IN_RANGE = Field(strict=True, ge=0, le=MAX_SEQ)
 
 
 def _house_rules_fit_the_seats(schema: dict[str, Any]) -> None:
@@ -117,12 +118,12 @@ class JoinRequest(Body):
 class MoveRequest(Body):
     """A move, and the decision that it answers."""
 
-    decision: Seq
+    decision: Annotated[int, _IN_RANGE]
     move: TaggedMove
 
 
 class ReissueRequest(Body):
-    seat: int = Field(strict=True, ge=0, lt=MAX_PLAYERS)
+    seat: SeatNumber = Field(strict=True, ge=0, lt=MAX_PLAYERS)
 
 
 class NameRequest(Body):
@@ -138,4 +139,4 @@ class Hello(Body):
     """The first message on a WebSocket."""
 
     token: StrictStr | None = Field(default=None, max_length=200)
-    after: Seq | None = None
+    after: Annotated[Seq, _IN_RANGE] | None = None

@@ -6,6 +6,7 @@ from fastapi import Header, Query
 from pydantic import GetJsonSchemaHandler
 
 from stoneage.gateway.protocol.bodies import MAX_SEQ
+from stoneage.history.ids import Seq
 
 MAX_PAGE = 100
 
@@ -19,15 +20,15 @@ class _NeverNull:
 
 
 After = Annotated[
-    int | None,
+    Seq | None,
     Query(ge=0, le=MAX_SEQ, description="Wait up to 25 s for a view newer than this seq."),
     _NeverNull,
 ]
 At = Annotated[
-    int | None, Query(ge=0, le=MAX_SEQ, description="Give the view at this seq."), _NeverNull
+    Seq | None, Query(ge=0, le=MAX_SEQ, description="Give the view at this seq."), _NeverNull
 ]
-CommitsAfter = Annotated[int, Query(ge=0, le=MAX_SEQ, description="The last seq that you have.")]
-LastEventId = Annotated[int | None, Header(ge=0, le=MAX_SEQ), _NeverNull]
+CommitsAfter = Annotated[Seq, Query(ge=0, le=MAX_SEQ, description="The last seq that you have.")]
+LastEventId = Annotated[Seq | None, Header(ge=0, le=MAX_SEQ), _NeverNull]
 PageSize = Annotated[int, Query(ge=1, le=MAX_PAGE)]
 Cursor = Annotated[
     str | None,

@@ -11,8 +11,9 @@ from stoneage.gateway.access.tokens import TokenClaims
 from stoneage.gateway.dependencies import Dependencies
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.gateway.protocol.parsing import JsonRoute
-from stoneage.history.ids import GAME_ID_PATTERN
+from stoneage.history.ids import GAME_ID_PATTERN, GameId
 from stoneage.history.record import Record
+from stoneage.rules.seats import SeatNumber
 from stoneage.store.platforms import api_keys
 
 _TOKEN = HTTPBearer(
@@ -33,7 +34,7 @@ _Key = Annotated[Credentials, Security(_KEY)]
 BEARER_OPTIONAL: dict[str, Any] = {"security": [{}]}
 
 # The pattern is only documented: an id that does not match it gets 404, not 422.
-_GameId = Annotated[str, Path(alias="id", json_schema_extra={"pattern": GAME_ID_PATTERN})]
+_GameId = Annotated[GameId, Path(alias="id", json_schema_extra={"pattern": GAME_ID_PATTERN})]
 
 
 class PlatformRequest(NamedTuple):
@@ -51,7 +52,7 @@ class GameRequest(NamedTuple):
 
     deps: Dependencies
     address: str
-    game: str
+    game: GameId
     record: Record
     claims: TokenClaims | None
     key: str | None = None
@@ -60,7 +61,7 @@ class GameRequest(NamedTuple):
         await self.deps.limits.costly_request(self.address, self.key)
 
     @property
-    def seat(self) -> int | None:
+    def seat(self) -> SeatNumber | None:
         return tokens.seat_of(self.claims)
 
     @property
@@ -106,7 +107,7 @@ async def _as_platform(request: Request, credentials: _Key) -> PlatformRequest:
 
 
 async def _identify(
-    request: Request, game: str, credentials: Credentials, *, or_previous: bool = False
+    request: Request, game: GameId, credentials: Credentials, *, or_previous: bool = False
 ) -> GameRequest:
     """Raises if the bearer is neither a token of this game nor the API key that created it."""
     deps, bearer = dependencies_of(request), _bearer(request, credentials)

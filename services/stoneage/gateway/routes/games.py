@@ -31,10 +31,11 @@ from stoneage.gateway.routes.responses import (
     KEY_ERRORS,
     errors,
 )
-from stoneage.history.ids import GAME_ID_BYTES, game_id, partition_of
+from stoneage.history.ids import FIRST_COMMIT, GAME_ID_BYTES, GameId, game_id, partition_of
 from stoneage.messaging.request_reply import Reply, expiry_ms
 from stoneage.rules.events import Clock, SeatPlan
 from stoneage.rules.house_rules import HouseRules
+from stoneage.rules.seats import numbered
 from stoneage.schemas import answers
 from stoneage.store.events.durability import CommitRef
 from stoneage.store.queues import requests
@@ -104,7 +105,7 @@ async def create_game(
     if body.public and key is None:
         await listing.make_room_for(deps.context, address, game)
     seats = []
-    for seat, plan in enumerate(plans):
+    for seat, plan in numbered(plans):
         claims = TokenClaims("invite" if plan.open else "seat", seat)
         token = None if plan.bot else tokens.issue(secret, game, claims)
         seats.append(answers.CreatedSeat(seat=seat, token=token))
@@ -150,7 +151,7 @@ async def rematch(call: AsPlayer) -> answers.Rematch:
     return answers.Rematch(id=following.id, seat=seat, token=token)
 
 
-def _new_id(secret: bytes, partition: int, seats: int) -> str:
+def _new_id(secret: bytes, partition: int, seats: int) -> GameId:
     """An id whose tokens are safe in a link as they are. About four in five are."""
     while True:
         game = game_id(partition, secrets.token_bytes(GAME_ID_BYTES))
@@ -165,18 +166,18 @@ def _record(body: NewGame, key: str | None) -> dict[str, str]:
     return {name: value for name, value in fields.items() if value}
 
 
-async def _commitment(deps: Dependencies, game: str) -> str | None:
+async def _commitment(deps: Dependencies, game: GameId) -> str | None:
     """None if the earlier request reserved this id, but failed before it created the game."""
-    if not (entries := await deps.context.logs.entries(game, 0, 1)):
+    if not (entries := await deps.context.logs.entries(game, last=FIRST_COMMIT)):
         return None
     first = orjson.loads(entries[0].commit)
-    if not await deps.durability.is_durable(CommitRef(game, 1, first["hash"])):
+    if not await deps.durability.is_durable(CommitRef(game, FIRST_COMMIT, first["hash"])):
         raise Problem(ErrorCode.UNAVAILABLE)
     return str(first["events"][0]["commitment"])
 
 
 async def _admit(
-    deps: Dependencies, address: str, key: str | None, game: str, house_rules: HouseRules | None
+    deps: Dependencies, address: str, key: str | None, game: GameId, house_rules: HouseRules | None
 ) -> None:
     """Raises a Problem unless this caller may create this game at the moment."""
     if key is None and deps.context.settings.keys_only:
@@ -186,5 +187,5 @@ async def _admit(
     await deps.limits.new_game(address, key)
 
 
-async def _create(deps: Dependencies, game: str, creation: requests.Create) -> Reply:
+async def _create(deps: Dependencies, game: GameId, creation: requests.Create) -> Reply:
     return await deps.confirmed(game, deps.request_client.ask("table", game, creation))

@@ -30,6 +30,7 @@ from stoneage.gateway.routes.responses import (
     text,
 )
 from stoneage.history.commit import Commit
+from stoneage.history.ids import NO_COMMITS, Seq
 from stoneage.history.stored_game import export
 from stoneage.runtime.context import now_ms
 from stoneage.runtime.waiting import wait_for
@@ -61,7 +62,10 @@ router = new_router("history")
     openapi_extra=BEARER_OPTIONAL,
 )
 async def events(
-    call: AsAnyone, request: Request, after: CommitsAfter = 0, last_event_id: LastEventId = None
+    call: AsAnyone,
+    request: Request,
+    after: CommitsAfter = NO_COMMITS,
+    last_event_id: LastEventId = None,
 ) -> Response:
     """Up to 5,000 commits after `after`; with `Accept: text/event-stream`, all as they come."""
     streaming = "text/event-stream" in request.headers.get("accept", "")
@@ -73,7 +77,7 @@ async def events(
         # 204 is how a server tells EventSource to stop reconnecting.
         ended = call.record.over and after >= call.record.seq
         return Response(status_code=204) if ended else _EventStream(call, after)
-    entries = await call.deps.context.logs.entries(call.game, after, after + MAX_COMMITS)
+    entries = await call.deps.context.logs.entries(call.game, after, Seq(after + MAX_COMMITS))
     return json_response({"commits": [orjson.Fragment(entry.commit) for entry in entries]})
 
 
@@ -120,7 +124,7 @@ async def _await_signature(call: GameRequest) -> None:
 class _EventStream(Response):
     """Server-sent events. It counts as a socket, and stays in the room, while it is being sent."""
 
-    def __init__(self, call: GameRequest, after: int) -> None:
+    def __init__(self, call: GameRequest, after: Seq) -> None:
         super().__init__()
         self._call = call
         self._after = after
@@ -147,7 +151,7 @@ class _EventStream(Response):
                 change = room.next_change()
                 entries = await deps.context.logs.entries(self._call.game, seq)
                 for entry in entries:
-                    seq += 1
+                    seq = Seq(seq + 1)
                     yield b"id: %d\ndata: %b\n\n" % (seq, entry.commit)
                 record = await deps.record(self._call.game)
                 if record.over and seq >= record.seq:

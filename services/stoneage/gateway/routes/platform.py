@@ -28,11 +28,13 @@ from stoneage.gateway.routes.responses import (
 )
 from stoneage.gateway.routes.seats import act
 from stoneage.history.endings import ending
+from stoneage.history.ids import FIRST_COMMIT, GameId, Seq
 from stoneage.history.stored_game import StoredGame
 from stoneage.history.times import format_time
 from stoneage.observability.logs import logger
 from stoneage.rules import causes
 from stoneage.rules.refusals import Refusal
+from stoneage.rules.seats import numbered
 from stoneage.runtime.context import Context
 from stoneage.schemas import answers, platforms
 from stoneage.store.readmodels import queries
@@ -87,7 +89,7 @@ async def reissue(call: AsOwner, body: ReissueRequest) -> platforms.Reissued:
     receipt = await act(call, causes.Reissue(seat=seat, count=count))
     # The seat is looked up as of that commit, since somebody may have joined before or after it.
     record = await deps.record(game)
-    then = await snapshots.past(deps.context, game, record, receipt.seq)
+    then = await snapshots.past(deps.context, game, record, Seq(receipt.seq))
     is_open = then.view(None)["players"][seat]["open"]
     reissues = count if is_open else count + record.departures(seat)
     claims = TokenClaims("invite" if is_open else "seat", seat, reissues)
@@ -101,8 +103,8 @@ async def _summary(context: Context, owned: queries.ListedGame) -> platforms.Lis
     """None for a game that the archive has lost."""
     created_ms, game = owned
     if record := await context.logs.live_record(game):
-        first = await context.logs.entries(game, 0, 1)
-        last = await context.logs.entries(game, record.seq - 1) if record.over else []
+        first = await context.logs.entries(game, last=FIRST_COMMIT)
+        last = await context.logs.entries(game, Seq(record.seq - 1)) if record.over else []
     elif archived := await _archived(context, game):
         record, first, last = archived.record, archived.entries, archived.entries
     else:
@@ -117,14 +119,14 @@ async def _summary(context: Context, owned: queries.ListedGame) -> platforms.Lis
         "house_rules": house_rules.chosen() if house_rules else {},
         "seats": [
             {"seat": seat, "name": name, "ref": ref}
-            for seat, (name, ref) in enumerate(zip(record.names, record.refs, strict=True))
+            for seat, (name, ref) in numbered(zip(record.names, record.refs, strict=True))
         ],
         **(ended or {"status": running, "reason": None, "winners": [], "ranking": []}),
     }
     return platforms.ListedGame.model_validate(summary)
 
 
-async def _archived(context: Context, game: str) -> StoredGame | None:
+async def _archived(context: Context, game: GameId) -> StoredGame | None:
     """One damaged file must not hide the games on its page, and all those after it."""
     try:
         return await context.logs.archived(game)

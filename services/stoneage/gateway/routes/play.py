@@ -28,6 +28,7 @@ from stoneage.gateway.routes.responses import (
     json_response,
 )
 from stoneage.history.commit import canonical
+from stoneage.history.ids import Seq
 from stoneage.messaging.request_reply import expiry_ms
 from stoneage.rules.engine import legal_moves
 from stoneage.rules.refusals import MOVE_REFUSALS, Refusal
@@ -123,7 +124,7 @@ async def hint(call: AsPlayer) -> answers.Hint:
     return answers.Hint.model_validate(reply)
 
 
-async def _newer_than(call: GameRequest, after: int | None) -> Snapshot:
+async def _newer_than(call: GameRequest, after: Seq | None) -> Snapshot:
     """The long poll: waits for a view newer than `after`, and gives the current one at the end."""
     deps = call.deps
     snapshot = await snapshots.current(deps.context, call.game)
@@ -144,6 +145,6 @@ async def _newer_than(call: GameRequest, after: int | None) -> Snapshot:
     return snapshot
 
 
-def _ends_the_wait(snapshot: Snapshot, after: int) -> bool:
+def _ends_the_wait(snapshot: Snapshot, after: Seq) -> bool:
     """Whether this view is newer, or is the last that there will be."""
     return snapshot.seq > after or (snapshot.record.over and snapshot.seq == snapshot.record.seq)

@@ -25,6 +25,7 @@ from stoneage.gateway.routes.responses import (
 from stoneage.messaging.request_reply import expiry_ms
 from stoneage.rules import causes
 from stoneage.rules.refusals import Refusal
+from stoneage.rules.seats import SeatNumber, numbered
 from stoneage.schemas import answers
 from stoneage.store.clients import join_attempts
 from stoneage.store.queues import requests
@@ -113,7 +114,7 @@ async def abort(call: AsAnyone) -> answers.Receipt:
     return await act(call, causes.Abort(by="player", seat=call.player.seat))
 
 
-async def _seats_to_try(call: GameRequest, name: str) -> Sequence[int | None]:
+async def _seats_to_try(call: GameRequest, name: str) -> Sequence[SeatNumber | None]:
     """In order. None leaves the choice to the table."""
     if call.claims is None:
         return [None]
@@ -122,7 +123,7 @@ async def _seats_to_try(call: GameRequest, name: str) -> Sequence[int | None]:
     if record.over or not (created := await creation_of(call.deps.context, call.game)).public:
         return [invited]
     # A seat with a `ref` is meant for one of a platform's users.
-    plans = enumerate(created.seats)
+    plans = numbered(created.seats)
     others = [s for s, plan in plans if s != invited and not plan.bot and not record.refs[s]]
     # A seat that this invitation has led to before comes first, since the request may be a repeat.
     redis, client = call.deps.context.redis, _holder_of(invited)
@@ -135,12 +136,12 @@ async def _seats_to_try(call: GameRequest, name: str) -> Sequence[int | None]:
     return [*earlier, invited, *(seat for seat in others if record.names[seat] is None)]
 
 
-def _holder_of(invited: int) -> str:
+def _holder_of(invited: SeatNumber) -> str:
     """Stands for whoever has the invitation to a seat, among those who asked for another."""
     return f"invitation:{invited}"
 
 
-async def _take(call: GameRequest, seat: int | None, body: JoinRequest) -> answers.Joined:
+async def _take(call: GameRequest, seat: SeatNumber | None, body: JoinRequest) -> answers.Joined:
     deps, game = call.deps, call.game
     if seat is not None:
         await _guard_weak_nonce(call, seat, body.nonce)
@@ -169,7 +170,7 @@ async def _take(call: GameRequest, seat: int | None, body: JoinRequest) -> answe
     return answers.Joined(seat=claims.seat, token=token)
 
 
-async def _guard_weak_nonce(call: GameRequest, seat: int, nonce: str) -> None:
+async def _guard_weak_nonce(call: GameRequest, seat: SeatNumber, nonce: str) -> None:
     """Lets a join with a short nonce be repeated only from an address that made it in time.
 
     A repeated join gets the seat's token again. The game's creator has the invitation too, sees the

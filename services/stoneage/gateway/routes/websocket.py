@@ -20,6 +20,7 @@ from stoneage.gateway.live.subscriber import Subscriber
 from stoneage.gateway.protocol.bodies import MAX_SEQ, Hello, MoveRequest
 from stoneage.gateway.protocol.errors import ErrorCode, Problem, malformed
 from stoneage.gateway.protocol.parsing import parse
+from stoneage.history.ids import NO_COMMITS, GameId
 from stoneage.store.redis.errors import RedisUnavailableError
 
 HELLO_SECONDS = 10.0
@@ -30,7 +31,7 @@ MAX_IDLE_MESSAGES = 1_000
 
 
 class GameSocket:
-    def __init__(self, deps: Dependencies, game: str, socket: WebSocket) -> None:
+    def __init__(self, deps: Dependencies, game: GameId, socket: WebSocket) -> None:
         self._deps = deps
         self._game = game
         self._connection = Connection(socket)
@@ -57,7 +58,7 @@ class GameSocket:
         if hello.token is not None:
             claims = tokens.verify(await context.secret(), self._game, record, hello.token)
         async with self._deps.rooms.enter(self._game) as room:
-            after = min(hello.after or 0, record.seq)
+            after = min(hello.after or NO_COMMITS, record.seq)
             subscriber = Subscriber(context, self._game, room, claims, after, self._connection)
             room.followers.add(subscriber)
             try:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from stoneage.history.ids import partition_of
+from stoneage.history.ids import GameId, partition_of
 from stoneage.history.stored_game import StoredGame
 from stoneage.store.backup.transaction import write_atomically
 from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Command, Redis
 
 
-async def has_commits(redis: Redis, game: str) -> bool:
+async def has_commits(redis: Redis, game: GameId) -> bool:
     """Whether the game's record names a latest commit, whether or not the log is there."""
     partition = partition_of(game)
     return bool(await redis.call(partition, "HGET", keys_of(partition).game(game), "hash"))

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequenc
 from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
-from stoneage.history.ids import is_game_id
+from stoneage.history.ids import GameId, is_game_id
 from stoneage.store.backup.transaction import write_atomically
 from stoneage.store.deployment import registry
 from stoneage.store.deployment.signing_keys import SIGNING_KEYS
@@ -74,7 +74,7 @@ async def scan_names(redis: Redis, partition: int) -> AsyncIterator[str]:
             yield key.decode("latin-1").removeprefix(prefix)
 
 
-def games_among(names: Iterable[str]) -> Iterator[str]:
+def games_among(names: Iterable[str]) -> Iterator[GameId]:
     """The ids of the games whose records are among these keys."""
     ids = (name.removeprefix("game:") for name in names if name.startswith("game:"))
     return filter(is_game_id, ids)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from stoneage.history.ids import GameId
 from stoneage.store.keys import keys_of
 from stoneage.store.partitions import META
 from stoneage.store.redis.client import Redis
@@ -12,7 +13,7 @@ KEEP_SECONDS = 24 * 3600
 class Creation(NamedTuple):
     # A digest of the request's body.
     fingerprint: str
-    game: str
+    game: GameId
 
 
 async def find(redis: Redis, key_digest: str) -> Creation | None:
@@ -33,4 +34,7 @@ def _key(key_digest: str) -> str:
 
 
 def _parsed(stored: bytes | None) -> Creation | None:
-    return None if stored is None else Creation(*stored.decode().split())
+    if stored is None:
+        return None
+    fingerprint, game = stored.decode().split()
+    return Creation(fingerprint, GameId(game))

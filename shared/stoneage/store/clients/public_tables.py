@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 
+from stoneage.history.ids import GameId
 from stoneage.store.keys import keys_of
 from stoneage.store.partitions import META
 from stoneage.store.redis.client import Command, Redis
 
 
-async def add(redis: Redis, client: str, game: str, now_ms: int, keep_seconds: int) -> list[str]:
+async def add(
+    redis: Redis, client: str, game: GameId, now_ms: int, keep_seconds: int
+) -> list[GameId]:
     """Gives all the client's tables, the newest first."""
     key = _key(client)
     commands: list[Command] = [
@@ -16,10 +19,10 @@ async def add(redis: Redis, client: str, game: str, now_ms: int, keep_seconds: i
         ("ZRANGE", key, 0, -1, "REV"),
     ]
     *_, games = await redis.pipeline(META, commands)
-    return [each.decode() for each in games]
+    return [GameId(each.decode()) for each in games]
 
 
-async def remove(redis: Redis, client: str, games: Sequence[str]) -> None:
+async def remove(redis: Redis, client: str, games: Sequence[GameId]) -> None:
     if games:
         await redis.call(META, "ZREM", _key(client), *games)
 

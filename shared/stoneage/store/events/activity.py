@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import orjson
 
+from stoneage.history.ids import GameId
 from stoneage.history.times import parse_time
 from stoneage.store.events.logs import entries_of
 from stoneage.store.keys import keys_of
@@ -15,7 +16,7 @@ PAGE = 500
 
 
 class Activity(NamedTuple):
-    game: str
+    game: GameId
     # None if the latest commit cannot be read.
     last_commit_ms: int | None
     decision_open: bool

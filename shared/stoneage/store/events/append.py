@@ -34,7 +34,7 @@ class Outcome(NamedTuple):
 
 
 class Write(NamedTuple):
-    message: StreamEntry
+    entry: StreamEntry
     # The state that the outcome was decided from.
     seen: Game
     outcome: Outcome

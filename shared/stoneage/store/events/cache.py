@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from stoneage.history.commit import Commit, Entry, hash_in
 from stoneage.history.game import Game, apply, read
-from stoneage.history.ids import partition_of
+from stoneage.history.ids import GameId, partition_of
 from stoneage.store.events.logs import entries_of
 from stoneage.store.keys import keys_of
 from stoneage.store.queues.inbox import StreamEntry
@@ -25,11 +25,11 @@ class GameCache:
     def __init__(self, redis: Redis, size: int) -> None:
         self._redis = redis
         self._size = size
-        self._states: OrderedDict[str, tuple[Game, ...]] = OrderedDict()
+        self._states: OrderedDict[GameId, tuple[Game, ...]] = OrderedDict()
         # The states whose commits have been sent to Redis and not yet confirmed, by hash.
         self._proposed: dict[str | None, Game] = {}
 
-    def find(self, game: str, digest: str | None) -> Game | None:
+    def find(self, game: GameId, digest: str | None) -> Game | None:
         for state in self._states.get(game, ()):
             if state.hash == digest:
                 return state
@@ -62,12 +62,12 @@ class GameCache:
         if len(self._states) > self._size:
             self._states.popitem(last=False)
 
-    def drop(self, game: str) -> None:
+    def drop(self, game: GameId) -> None:
         self._states.pop(game, None)
 
     async def drop_archived(self) -> None:
         """Evicts the games that have left Redis. Most services are not told when a game ends."""
-        cached: dict[int, list[str]] = {}
+        cached: dict[int, list[GameId]] = {}
         for game in self._states:
             cached.setdefault(partition_of(game), []).append(game)
         for partition, games in cached.items():
@@ -78,25 +78,27 @@ class GameCache:
                     if due is None:
                         self.drop(game)
 
-    def follow(self, game: str, digest: str | None, commit: bytes) -> None:
+    def follow(self, game: GameId, digest: str | None, commit: bytes) -> None:
         """Applies a commit that has no private field, if the state before it is cached."""
         if self.find(game, digest) is None and game in self._states:
             parsed = Commit.model_validate_json(commit)
             if before := self.find(game, parsed.prev):
                 self.keep(apply(before, parsed))
 
-    async def for_entries(self, partition: int, entries: Sequence[StreamEntry]) -> dict[str, Game]:
+    async def for_entries(
+        self, partition: int, entries: Sequence[StreamEntry]
+    ) -> dict[GameId, Game]:
         """Each entry's game, at least as new as it was when any of its entries was sent."""
-        wanted: dict[str, str | None] = {}
+        wanted: dict[GameId, str | None] = {}
         for entry in entries:
             if wanted.setdefault(entry.game, entry.hash) != entry.hash:
                 wanted[entry.game] = None
         return await self.load(partition, wanted)
 
-    async def load(self, partition: int, wanted: Mapping[str, str | None]) -> dict[str, Game]:
+    async def load(self, partition: int, wanted: Mapping[GameId, str | None]) -> dict[GameId, Game]:
         """Each game at that hash if cached, or else at its head. One not in Redis has seq 0."""
-        found: dict[str, Game] = {}
-        missing: list[str] = []
+        found: dict[GameId, Game] = {}
+        missing: list[GameId] = []
         for game, digest in wanted.items():
             if (state := self.find(game, digest)) is not None:
                 found[game] = state
@@ -106,12 +108,12 @@ class GameCache:
             found |= await self._catch_up(partition, missing[start : start + LOGS_A_READ])
         return found
 
-    async def _catch_up(self, partition: int, games: Sequence[str]) -> dict[str, Game]:
+    async def _catch_up(self, partition: int, games: Sequence[GameId]) -> dict[GameId, Game]:
         keys = keys_of(partition)
         known = [self._states[game][0] if game in self._states else Game(game) for game in games]
         # The last cached commit is read again. If its hash differs, a failover has replaced it.
         reads = [("XRANGE", keys.log(game.id), f"{game.seq}-0", "+") for game in known]
-        found: dict[str, Game] = {}
+        found: dict[GameId, Game] = {}
         for game, reply in zip(known, await self._redis.pipeline(partition, reads), strict=True):
             entries = entries_of(reply)
             if game.seq == 0:

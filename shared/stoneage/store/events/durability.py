@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from stoneage.history.ids import GameId, Seq
 from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Command, Redis
 from stoneage.store.redis.functions import FunctionCall
@@ -15,8 +16,8 @@ DISK_WAIT_MS = 2_000
 class CommitRef(NamedTuple):
     """Names one commit of one game."""
 
-    game: str
-    seq: int
+    game: GameId
+    seq: Seq
     hash: str
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from stoneage.history.ids import partition_of
+from stoneage.history.ids import GameId, partition_of
+from stoneage.rules.seats import SeatNumber
 from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Command, Redis, pairs
 
@@ -11,14 +12,17 @@ MARK_SECONDS = 24 * 3600
 DEAD_LETTERS_A_READ = 200
 
 
-async def mark_erased(redis: Redis, game: str, seats: Sequence[int]) -> None:
+async def mark_erased(redis: Redis, game: GameId, seats: Sequence[SeatNumber]) -> None:
     marks = _marks(game)
     commands: list[Command] = [("SADD", marks, *seats), ("EXPIRE", marks, MARK_SECONDS)]
     await redis.pipeline(partition_of(game), commands)
 
 
-async def erased_seats(redis: Redis, game: str) -> list[int]:
-    return [int(seat) for seat in await redis.call(partition_of(game), "SMEMBERS", _marks(game))]
+async def erased_seats(redis: Redis, game: GameId) -> list[SeatNumber]:
+    return [
+        SeatNumber(int(seat))
+        for seat in await redis.call(partition_of(game), "SMEMBERS", _marks(game))
+    ]
 
 
 async def delete_dead_letters(
@@ -35,5 +39,5 @@ async def delete_dead_letters(
     return len(found)
 
 
-def _marks(game: str) -> str:
+def _marks(game: GameId) -> str:
     return keys_of(partition_of(game)).named(f"erased:{game}")

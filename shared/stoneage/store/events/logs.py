@@ -8,7 +8,7 @@ import orjson
 
 from stoneage.archive.files import Archive
 from stoneage.history.commit import Entry
-from stoneage.history.ids import partition_of
+from stoneage.history.ids import NO_COMMITS, GameId, Seq, partition_of
 from stoneage.history.record import Record
 from stoneage.history.stored_game import StoredGame
 from stoneage.store.keys import keys_of
@@ -30,18 +30,20 @@ class GameLogs:
         self._redis = redis
         self._archive = archive
 
-    async def record(self, game: str) -> Record | None:
+    async def record(self, game: GameId) -> Record | None:
         if record := await self.live_record(game):
             return record
         archived = await self.archived(game)
         return archived.record if archived else None
 
-    async def live_record(self, game: str) -> Record | None:
+    async def live_record(self, game: GameId) -> Record | None:
         partition = partition_of(game)
         key = keys_of(partition).game(game)
         return Record.from_reply(await self._redis.call(partition, "HGETALL", key))
 
-    async def entries(self, game: str, after: int = 0, last: int | None = None) -> Sequence[Entry]:
+    async def entries(
+        self, game: GameId, after: Seq = NO_COMMITS, last: Seq | None = None
+    ) -> Sequence[Entry]:
         """The commits after `after`, up to and including `last`."""
         partition = partition_of(game)
         log = keys_of(partition).log(game)
@@ -55,11 +57,11 @@ class GameLogs:
         archived = await self.archived(game)
         return archived.entries[after:last] if archived else []
 
-    async def stored_game(self, game: str) -> StoredGame | None:
+    async def stored_game(self, game: GameId) -> StoredGame | None:
         """Its record and its whole log, wherever they are."""
         return await self.live(game) or await self.archived(game)
 
-    async def live(self, game: str) -> StoredGame | None:
+    async def live(self, game: GameId) -> StoredGame | None:
         partition = partition_of(game)
         keys = keys_of(partition)
         commands = [("HGETALL", keys.game(game)), ("XRANGE", keys.log(game), "-", "+")]
@@ -69,7 +71,9 @@ class GameLogs:
             return None
         return StoredGame(game, record, entries_of(found[: record.seq]))
 
-    async def live_entries(self, partition: int, games: Sequence[str]) -> list[list[Entry] | None]:
+    async def live_entries(
+        self, partition: int, games: Sequence[GameId]
+    ) -> list[list[Entry] | None]:
         """The whole log of each game: empty if it is not in Redis, and None if it is damaged."""
         reads = [("XRANGE", keys_of(partition).log(game), "-", "+") for game in games]
         logs: list[list[Entry] | None] = []
@@ -80,30 +84,31 @@ class GameLogs:
                 logs.append(None)
         return logs
 
-    async def archived(self, game: str) -> StoredGame | None:
+    async def archived(self, game: GameId) -> StoredGame | None:
         return await asyncio.to_thread(self._archive.read, game)
 
-    async def answer_to(self, game: str, decision: int) -> dict[str, Any] | None:
+    async def answer_to(self, game: GameId, decision: int) -> dict[str, Any] | None:
         """The commit that answered a decision. Most are recent, so this reads from the end."""
         record = await self.record(game)
-        last, page = record.seq if record else 0, _FIRST_PAGE
+        last, page = record.seq if record else NO_COMMITS, _FIRST_PAGE
         while last > 0:
-            for entry in reversed(await self.entries(game, max(0, last - page), last)):
+            after = Seq(max(0, last - page))
+            for entry in reversed(await self.entries(game, after, last)):
                 commit: dict[str, Any] = orjson.loads(entry.commit)
                 answered = (commit["cause"] or {}).get("decision")
                 if answered is not None and answered <= decision:
                     return commit if answered == decision else None
-            last, page = last - page, page * 8
+            last, page = after, page * 8
         return None
 
-    async def live_games(self, partition: int) -> AsyncIterator[list[str]]:
+    async def live_games(self, partition: int) -> AsyncIterator[list[GameId]]:
         """The id of every log in a partition, in batches. Like SCAN, it may give one twice."""
-        prefix, cursor = keys_of(partition).log(""), b"0"
+        prefix, cursor = keys_of(partition).log(GameId("")), b"0"
         while True:
             scan = ("SCAN", cursor, "MATCH", f"{prefix}*", "COUNT", 200)
             cursor, found = await self._redis.call(partition, *scan)
             if found:
-                yield [key.decode().removeprefix(prefix) for key in found]
+                yield [GameId(key.decode().removeprefix(prefix)) for key in found]
             if cursor == b"0":
                 return
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import orjson
 
 from stoneage.catalog import SERVICES
-from stoneage.history.ids import is_game_id, partition_of
+from stoneage.history.ids import GameId, is_game_id, partition_of
 from stoneage.store.keys import keys_of
 from stoneage.store.queues.consumer_groups import ConsumerGroup
 from stoneage.store.queues.inbox import RawEntry
@@ -38,7 +38,7 @@ class DeadLetter(NamedTuple):
         return int(self.entry_id.partition("-")[0])
 
     @property
-    def game(self) -> str | None:
+    def game(self) -> GameId | None:
         game = self.fields.get("game", "")
         return game if is_game_id(game) and partition_of(game) == self.partition else None
 

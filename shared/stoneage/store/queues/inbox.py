@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 import orjson
 from pydantic import StringConstraints
 
-from stoneage.history.ids import GAME_ID_PATTERN, partition_of
+from stoneage.history.ids import GAME_ID_PATTERN, GameId, partition_of
 from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Redis
 
@@ -28,7 +28,7 @@ class StreamEntry(NamedTuple):
     """
 
     id: bytes
-    game: Annotated[str, StringConstraints(pattern=GAME_ID_PATTERN)]
+    game: Annotated[GameId, StringConstraints(pattern=GAME_ID_PATTERN)]
     # The hash of the game's last commit when the entry was made, if the sender knew it.
     hash: str | None
     # JSON, or empty.
@@ -60,7 +60,7 @@ def added_ms(entry_id: bytes) -> int:
     return int(entry_id.partition(b"-")[0])
 
 
-def unsent(game: str) -> StreamEntry:
+def unsent(game: GameId) -> StreamEntry:
     """A placeholder for a write that no entry asked for, such as an operator's abort."""
     return StreamEntry(b"0-1", game, None, b"", b"", b"", {})
 
@@ -83,7 +83,7 @@ def entry_values(partition: int, entry: RawEntry) -> tuple[object, ...]:
 
 
 async def send(
-    redis: Redis, service: str, game: str, request: str = "", reply_to: str = ""
+    redis: Redis, service: str, game: GameId, request: str = "", reply_to: str = ""
 ) -> None:
     partition = partition_of(game)
     fields = ("game", game, "request", request, "reply", reply_to)

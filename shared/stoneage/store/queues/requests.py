@@ -8,7 +8,7 @@ from stoneage.rules.causes import TaggedCause
 from stoneage.rules.chance import NONCE_PATTERN, SEED_PATTERN
 from stoneage.rules.events import Clock, SeatPlan, Value
 from stoneage.rules.house_rules import HouseRules
-from stoneage.rules.seats import MAX_PLAYERS, MIN_PLAYERS
+from stoneage.rules.seats import MAX_PLAYERS, MIN_PLAYERS, SeatNumber
 from stoneage.rules.value import added_in
 
 # A nonce this long is taken to be unguessable, and so to prove that a join is a repeat.
@@ -34,7 +34,7 @@ class Join(Value):
     """To the table. With no `seat`, any open seat of a public game."""
 
     type: Literal["join"] = "join"
-    seat: int | None
+    seat: SeatNumber | None
     reissues: int = 0
     name: str = Field(repr=False)
     nonce: str = Field(pattern=NONCE_PATTERN, repr=False)
@@ -68,7 +68,7 @@ class Hint(Value):
     """To the bots: what would you play for this seat?"""
 
     type: Literal["hint"] = "hint"
-    seat: int
+    seat: SeatNumber
     expires_ms: int
 
 

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from stoneage.catalog import INBOXES
 from stoneage.history.commit import canonical
+from stoneage.history.ids import GameId
 from stoneage.rules.causes import Answer
 from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Redis
@@ -14,7 +15,7 @@ Routing = Literal[b"queued", b"closed", b"revoked", b"limited"]
 
 
 class Submission(NamedTuple):
-    game: str
+    game: GameId
     answer: Answer
     # How often the seat's token had been replaced when the sender's was issued. None for a bot.
     reissues: int | None = None

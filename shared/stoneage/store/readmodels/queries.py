@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from stoneage.history.ids import partition_of
+from stoneage.history.ids import GameId, Seq, partition_of
 from stoneage.history.record import Record
 from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Command, Redis, pairs
 
 
 class StoredView(NamedTuple):
-    seq: int
+    seq: Seq
     hash: str
     views: bytes
 
@@ -19,21 +19,21 @@ class ListedGame(NamedTuple):
     """A game in the lobby or in an API key's list. These sort from the oldest to the newest."""
 
     created_ms: int
-    game: str
+    game: GameId
 
     @property
     def cursor(self) -> str:
         return f"{self.created_ms:013}:{self.game}"
 
 
-async def record_and_view(redis: Redis, game: str) -> tuple[Record | None, StoredView | None]:
+async def record_and_view(redis: Redis, game: GameId) -> tuple[Record | None, StoredView | None]:
     """The record is None for a game that is not in Redis, and the view until it is projected."""
     return (await records_and_views(redis, [game]))[game]
 
 
 async def records_and_views(
-    redis: Redis, games: Sequence[str]
-) -> dict[str, tuple[Record | None, StoredView | None]]:
+    redis: Redis, games: Sequence[GameId]
+) -> dict[GameId, tuple[Record | None, StoredView | None]]:
     """`record_and_view` of each game, with one round trip to each partition."""
     found = {}
     for partition in set(map(partition_of, games)):
@@ -48,7 +48,7 @@ async def records_and_views(
         for game, fields, (seq, digest, views) in zip(
             here, replies[::2], replies[1::2], strict=True
         ):
-            view = None if views is None else StoredView(int(seq), digest.decode(), views)
+            view = None if views is None else StoredView(Seq(int(seq)), digest.decode(), views)
             found[game] = Record.from_reply(fields), view
     return found
 
@@ -64,7 +64,7 @@ async def lobby(redis: Redis, partition: int, before: str | None, limit: int) ->
         ("ZRANGE", key, f"({ms}", "-inf", *newest_first, "LIMIT", 0, limit),
     ]
     found = [
-        ListedGame(int(float(created_ms)), game.decode())
+        ListedGame(int(float(created_ms)), GameId(game.decode()))
         for reply in await redis.pipeline(partition, reads)
         for game, created_ms in pairs(reply).items()
     ]
@@ -79,9 +79,9 @@ async def owned_games(
     newest = f"({owner}:{before}" if before else f"({owner};"
     query = ("ZREVRANGEBYLEX", keys_of(partition).owned, newest, f"[{owner}:", "LIMIT", 0, limit)
     members = [member.decode().rsplit(":", 2) for member in await redis.call(partition, *query)]
-    return [ListedGame(int(created_ms), game) for _, created_ms, game in members]
+    return [ListedGame(int(created_ms), GameId(game)) for _, created_ms, game in members]
 
 
-def updates_channel(game: str) -> str:
+def updates_channel(game: GameId) -> str:
     """The pub/sub channel on which the projection announces a game's new views."""
     return keys_of(partition_of(game)).updates(game)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from stoneage.history.ids import partition_of
+from stoneage.history.ids import GameId, Seq, partition_of
 from stoneage.store.events.records import update_record
 from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Redis
@@ -24,8 +24,8 @@ class Listing(NamedTuple):
 
 
 class ViewUpdate(NamedTuple):
-    game: str
-    seq: int
+    game: GameId
+    seq: Seq
     hash: str
     views: bytes
     # Subscribers get this, followed by the views.
@@ -70,7 +70,7 @@ async def write_views(
     await redis.call(partition, *command)
 
 
-async def list_for_owner(redis: Redis, owner: str, game: str, created_ms: int) -> None:
+async def list_for_owner(redis: Redis, owner: str, game: GameId, created_ms: int) -> None:
     """Adds a game to an API key's list. For a game in Redis, `write_views` does that."""
     partition, call = partition_of(game), FunctionCall("list_for_owner")
     owned = _owned_list(call, partition)
@@ -78,7 +78,7 @@ async def list_for_owner(redis: Redis, owner: str, game: str, created_ms: int) -
     await redis.call(partition, *command)
 
 
-async def unlist(redis: Redis, game: str) -> None:
+async def unlist(redis: Redis, game: GameId) -> None:
     """Takes a waiting game out of the lobby. The mark in its record keeps it out."""
     partition = partition_of(game)
     await update_record(redis, game, {"unlisted": "1"})

@@ -14,6 +14,8 @@ from typing import NamedTuple, Self
 import orjson
 
 from stoneage.history.game import Game
+from stoneage.history.ids import Seq
+from stoneage.rules.seats import SeatNumber
 from stoneage.views.offers import Json
 from stoneage.views.view import distinct_views
 
@@ -30,23 +32,24 @@ class RenderedViews:
 
     def __init__(self, rendered: bytes) -> None:
         public, *lines = rendered.split(b"\n")
-        self._texts: dict[int | None, bytes] = {None: public}
+        self._texts: dict[SeatNumber | None, bytes] = {None: public}
         # The last first, so that no replacement shifts the offsets of the next.
         for line in reversed(lines):
-            seat, start, end, own = line.split(b" ", 3)
-            text = self._texts.get(int(seat), public)
-            self._texts[int(seat)] = text[: int(start)] + own + text[int(end) :]
+            number, start, end, own = line.split(b" ", 3)
+            seat = SeatNumber(int(number))
+            text = self._texts.get(seat, public)
+            self._texts[seat] = text[: int(start)] + own + text[int(end) :]
 
     @property
     def outdated(self) -> bool:
         """Whether release 0.1.0 wrote them, so that they lack fields that only the log can give."""
         return "house_rules" not in orjson.loads(self._texts[None])
 
-    def viewer_for(self, seat: int | None) -> int | None:
+    def viewer_for(self, seat: SeatNumber | None) -> SeatNumber | None:
         """The seat if it sees more than a spectator does, and otherwise None."""
         return seat if seat in self._texts else None
 
-    def view(self, seat: int | None) -> Json:
+    def view(self, seat: SeatNumber | None) -> Json:
         """A new copy, which the caller may change."""
         view: Json = orjson.loads(self._texts[self.viewer_for(seat)])
         if "house_rules" not in view:
@@ -64,7 +67,7 @@ class Announcement(NamedTuple):
     then the rendered views.
     """
 
-    seq: int
+    seq: Seq
     hash: str
     # The hash of the commit before the first of `commits`; empty if there is none.
     follows: str
@@ -84,4 +87,4 @@ class Announcement(NamedTuple):
         facts, commits, views = message.split(b"\n", 2)
         seq, digest, follows = facts.decode().split(" ")
         array = orjson.Fragment(b"[%b]" % commits)
-        return cls(int(seq), digest, follows, array, RenderedViews(views))
+        return cls(Seq(int(seq)), digest, follows, array, RenderedViews(views))
