@@ -38,7 +38,7 @@ async def restore(context: Context, file: IO[bytes], contents: Contents) -> Rest
     kept = await _kept_in_archive(context, contents)
     await server.begin_restore(context.redis, contents.header.id)
     await registry.grow_partitions(context.redis, contents.partitions)
-    context.membership = await registry.membership(context.redis)
+    await context.refresh_membership()
 
     # A game that was archived while the backup ran is in it twice. The archived copy is the later.
     running = contents.live - contents.archived

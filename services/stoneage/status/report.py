@@ -33,7 +33,7 @@ async def status_report(context: Context, stuck_after_ms: int) -> dict[str, Any]
         ],
         "formats": {
             "newest": FORMAT,
-            "writable": context.membership.writable_format(now, limit),
+            "writable": context.format_gate.writable(limit),
             "limit": limit,
         },
         "redis": await _primaries(context),

@@ -60,10 +60,7 @@ def create(context: Context) -> Service:
             return Outcome()
         if isinstance(request, requests.Create):
             return seating.create(
-                game,
-                request,
-                now_ms,
-                context.membership.writable_format(now_ms, settings.max_format),
+                game, request, now_ms, context.format_gate.writable(settings.max_format)
             )
         if game.seq == 0:
             return refused(Refusal.GAME_OVER)

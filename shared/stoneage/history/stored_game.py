@@ -20,5 +20,5 @@ def export(game: StoredGame) -> bytes:
     lines = [entry.commit for entry in game.entries]
     lines.append(orjson.dumps({"names": game.record.names}))
     if signature := game.record.signature:
-        lines.append(b'{"signature":%b}' % signature.encode())
+        lines.append(orjson.dumps({"signature": orjson.Fragment(signature)}))
     return b"\n".join(lines) + b"\n"

@@ -4,11 +4,13 @@ import asyncio
 import logging
 import sys
 import traceback
+import warnings
 from typing import Any
 
 import orjson
 import structlog
 from pydantic import ValidationError
+from pydantic.warnings import UnsupportedFieldAttributeWarning
 
 from stoneage.config.settings import Settings
 
@@ -26,6 +28,9 @@ def configure(settings: Settings) -> None:
         cache_logger_on_first_use=True,
     )
     logging.basicConfig(handlers=[_Forward()], level=logging.WARNING, force=True)
+    logging.captureWarnings(True)
+    # FastAPI causes this one with each aliased parameter, and cannot hide it in every thread.
+    warnings.filterwarnings("ignore", category=UnsupportedFieldAttributeWarning)
 
 
 def logger(service: str) -> structlog.typing.FilteringBoundLogger:

@@ -18,7 +18,9 @@ KIND = "x-kind"
 
 Penalty = Annotated[StrictInt, Field(ge=1, le=20)]
 Handicap = Annotated[StrictInt, Field(ge=-100, le=100)]
-Handicaps = Annotated[tuple[Handicap, ...], Field(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)]
+Handicaps = Annotated[
+    tuple[Handicap, ...], Field(max_length=MAX_PLAYERS, json_schema_extra={"minItems": MIN_PLAYERS})
+]
 AnySeat = Annotated[SeatNumber, Field(strict=True, ge=0, le=MAX_PLAYERS - 1)]
 
 

@@ -8,6 +8,8 @@ import time
 from stoneage.archive.files import Archive
 from stoneage.config.settings import Settings
 from stoneage.observability.health import Health
+from stoneage.store.deployment import registry
+from stoneage.store.deployment.format_gate import FormatGate
 from stoneage.store.deployment.registry import Membership, shared_secret
 from stoneage.store.events.cache import GameCache
 from stoneage.store.events.logs import GameLogs
@@ -30,6 +32,7 @@ class Context:
         self.health = Health()
         # The running copies and the number of partitions. Each heartbeat updates it.
         self.membership = Membership()
+        self.format_gate = FormatGate()
         host = re.sub(r"[^A-Za-z0-9.-]", "", socket.gethostname())
         # This process's name in consumer groups, reply channels and the list of running copies.
         self.copy_id = f"{host}-{secrets.token_hex(4)}"
@@ -38,6 +41,10 @@ class Context:
     @property
     def partitions(self) -> range:
         return range(self.membership.partitions)
+
+    async def refresh_membership(self) -> None:
+        self.membership = await registry.membership(self.redis)
+        self.format_gate.observe(self.membership, now_ms())
 
     async def secret(self) -> bytes:
         """The server's secret: the setting if there is one, else the one that Redis keeps."""

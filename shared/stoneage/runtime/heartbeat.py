@@ -17,5 +17,4 @@ async def send_heartbeat(context: Context, services: Sequence[str]) -> None:
         await registry.announce(context.redis, healthy, context.copy_id, now_ms())
     finally:
         # A Redis that is too full to write to can still be read.
-        listed = await registry.membership(context.redis)
-        context.membership = listed.following(context.membership, now_ms())
+        await context.refresh_membership()

@@ -32,7 +32,7 @@ class UnusableRedisError(Exception):
 
 async def check_redis(context: Context) -> None:
     """Fails if Redis cannot serve at all, and warns if it could lose games."""
-    context.membership = await registry.membership(context.redis)
+    await context.refresh_membership()
     nodes = [await context.nodes.of(partition) for partition in context.partitions]
     if any(node.version < OLDEST_REDIS for node in nodes):
         raise UnusableRedisError("Redis 7.0 or later is needed")

@@ -146,9 +146,10 @@ def test_house_rules_wait_until_no_older_copy_runs(start_server):
             assert problem(refused) == (503, "upgrade_in_progress")
             assert "older release" in refused.json()["detail"]
             assert refused.headers["retry-after"] == "5"
-        assert create(server.api, {}).status_code == 201
+        plain = server.api.create()
+        assert (plain.view()["rules"], plain.commits()[0]["format"]) == (1, 1)
         redis.zrem(COPIES, "feeding old")
-    assert create(server.api, ALL, "match").status_code == 201
+    until(lambda: create(server.api, ALL, "match").status_code == 201, "the hold to end")
 
 
 def test_the_client_is_told_at_once_that_the_operator_holds_the_format_back(start_server):

@@ -23,7 +23,7 @@ from tests.support.paths import FIXTURES
 RULES = HouseRules(starvation_per_food=3, must_feed=True, starting_points=(-3, 0), first_player=1)
 
 
-def test_the_released_exports_verify_with_a_new_field_event_format_and_rules(tmp_path, monkeypatch):
+def test_the_stored_exports_verify_with_a_new_field_event_format_and_rules(tmp_path, monkeypatch):
     source = edited(
         tmp_path,
         (
@@ -50,7 +50,7 @@ def test_the_released_exports_verify_with_a_new_field_event_format_and_rules(tmp
     # That it reads the newer file shows that it is the edited source that runs.
     ran = processes.stoneage("verify", "--json", FIXTURES / "exports", newer)
     verdicts = [each["verdict"] for each in orjson.loads(ran.stdout)["files"]]
-    assert verdicts == ["verified"] * 4 + ["incomplete"]
+    assert verdicts == ["verified"] * len(list((FIXTURES / "exports").iterdir())) + ["incomplete"]
 
 
 def test_an_added_field_is_written_and_needs_its_format_only_when_it_is_used():

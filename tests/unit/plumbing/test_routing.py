@@ -12,7 +12,6 @@ from stoneage.rules import events as ev
 from stoneage.rules.causes import Abort, Resign
 from stoneage.rules.engine import PHASES
 from stoneage.rules.house_rules import HouseRules
-from stoneage.store.deployment.registry import HOLDS_FORMAT_MS, Copy, Membership
 from stoneage.store.queues.inbox import unsent
 from stoneage.table.app import EMITS as TABLE_EMITS
 from tests.support.games import BOT, PERSON, Table, random_game
@@ -99,19 +98,3 @@ def test_bots_hear_of_their_turns_webhooks_of_peoples_and_audit_of_the_end():
     assert ROUTER.receivers(table.game) == ["bots"]
     table.act(Abort(by="operator"))
     assert ROUTER.receivers(table.game) == ["webhooks", "audit"]
-
-
-def test_the_writable_format_is_that_of_the_oldest_running_copy():
-    new, old = Copy("table", "a", 50_000, format=2), Copy("audit", "b", 50_000)
-    assert Membership(copies=(new,)).writable_format(50_000) == 2
-    assert Membership(copies=(new,)).writable_format(50_000, max_format=1) == 1
-    assert Membership(copies=(new, old)).writable_format(50_000 + HOLDS_FORMAT_MS - 1) == 1
-    assert Membership(copies=(old,)).writable_format(50_000 + HOLDS_FORMAT_MS) >= 2
-
-
-def test_an_old_copy_that_is_stopping_still_holds_the_format_back_for_a_while():
-    known = Membership(copies=(Copy("feeding", "old", 50_000),))
-    for now_ms in (51_000, 52_000):
-        known = Membership().following(known, now_ms)
-        assert (known.writable_format(now_ms), known.present(now_ms)) == (1, [])
-    assert Membership().following(known, 50_000 + HOLDS_FORMAT_MS) == Membership()

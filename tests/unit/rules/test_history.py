@@ -9,10 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stoneage.history.commit import Private, canonical
-from stoneage.history.formats import FORMAT
+from stoneage.history.formats import format_of_rules
 from stoneage.history.game import BrokenLogError, Game, read
 from stoneage.history.times import format_time, parse_time
 from stoneage.rules.events import Clock
+from stoneage.rules.versions import RULES_VERSION
 from tests.support.games import random_game
 
 SEEDED = settings(
@@ -37,7 +38,11 @@ def test_each_commit_is_hashed_without_its_hash_and_names_the_one_before():
     for seq, line in enumerate(random_game(1, 3, clock=Clock(seconds=9)).lines, 1):
         digest = line.pop("hash")
         assert digest == hashlib.sha256(rfc8785.dumps(line)).hexdigest()
-        assert (line["format"], line["seq"], line["prev"]) == (FORMAT, seq, prev)
+        assert (line["format"], line["seq"], line["prev"]) == (
+            format_of_rules(RULES_VERSION),
+            seq,
+            prev,
+        )
         prev = digest
 
 

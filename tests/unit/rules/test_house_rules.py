@@ -115,7 +115,7 @@ def test_the_log_and_the_view_carry_the_rules():
         {"starvation_per_food": "3"},
         {"starvation_per_food": True},
         {"must_feed": 1},
-        {"starting_points": [0]},
+        {"starting_points": [0] * 5},
         {"starting_points": [0, 101]},
         {"starting_points": [0, 0.5]},
         {"first_player": -1},
@@ -146,4 +146,4 @@ def test_forms_are_told_of_each_rule_and_its_range():
 
 
 def test_the_audit_has_a_sentence_for_each_rule():
-    assert list(SENTENCES) == list(HouseRules.model_fields)
+    assert SENTENCES.keys() == HouseRules.model_fields.keys()

@@ -18,7 +18,6 @@ from stoneage.embedded.launcher import EmbeddedRedis
 from stoneage.history.formats import NewerReleaseError
 from stoneage.observability import logs
 from stoneage.runtime.context import Context
-from stoneage.store.deployment import registry
 from stoneage.store.redis.errors import BadUrlError, RedisUnavailableError
 
 T = TypeVar("T")
@@ -84,7 +83,7 @@ def run_connected(args: argparse.Namespace, work: Callable[[Context], Awaitable[
     async def connected(url: str) -> T:
         context = Context(settings, url)
         try:
-            context.membership = await registry.membership(context.redis)
+            await context.refresh_membership()
             return await work(context)
         finally:
             await context.redis.close()

@@ -9,8 +9,7 @@ from stoneage.history.game import parse_commit
 from stoneage.history.ids import FIRST_COMMIT, GameId
 from stoneage.rules.events import GameCreated, GameStarted
 from stoneage.rules.house_rules import HouseRules
-from stoneage.runtime.context import Context, now_ms
-from stoneage.store.deployment import registry
+from stoneage.runtime.context import Context
 
 # Old copies leave within seconds of a rolling upgrade's end. A setting changes only by hand.
 OLD_COPY_RETRY_SECONDS = 5
@@ -45,6 +44,7 @@ async def check_format(context: Context, house_rules: HouseRules | None) -> None
         detail = f"{cause}, and this server runs with STONEAGE_MAX_FORMAT={allowed}."
         raise Problem(ErrorCode.UPGRADE_IN_PROGRESS, detail, MAX_FORMAT_RETRY_SECONDS)
     # Read afresh: the process's own list of copies could miss one that has just started.
-    if await registry.writable_format(context.redis, now_ms()) < needed:
+    await context.refresh_membership()
+    if context.format_gate.writable() < needed:
         detail = f"{cause}, and a copy of an older release, which cannot read it, is still running."
         raise Problem(ErrorCode.UPGRADE_IN_PROGRESS, detail, OLD_COPY_RETRY_SECONDS)

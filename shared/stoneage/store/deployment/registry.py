@@ -12,8 +12,6 @@ from stoneage.store.redis.client import Redis
 
 # A copy counts as running for this long after its last heartbeat.
 PRESENT_MS = 3_500
-# A copy that is merely held up may wake again, so it holds back new formats for longer.
-HOLDS_FORMAT_MS = 10_000
 FORGET_MS = 60_000
 
 COPIES = keys_of(META).named("copies")
@@ -37,18 +35,6 @@ class Copy(NamedTuple):
 class Membership(NamedTuple):
     partitions: int = 1
     copies: tuple[Copy, ...] = ()
-    # A copy leaves the list when it begins to stop, and may then work for some seconds more.
-    stopping: tuple[Copy, ...] = ()
-
-    def following(self, earlier: "Membership", now_ms: int) -> "Membership":
-        """This list, with a note of the copies that have left it lately."""
-        listed = {(copy.service, copy.id) for copy in self.copies}
-        stopping = [
-            copy
-            for copy in earlier.copies + earlier.stopping
-            if (copy.service, copy.id) not in listed and now_ms - copy.seen_ms < HOLDS_FORMAT_MS
-        ]
-        return self._replace(stopping=tuple(stopping))
 
     def present(self, now_ms: int) -> list[Copy]:
         return [copy for copy in self.copies if now_ms - copy.seen_ms < PRESENT_MS]
@@ -56,12 +42,6 @@ class Membership(NamedTuple):
     def missing(self, services: Iterable[str], now_ms: int) -> list[str]:
         running = {copy.service for copy in self.present(now_ms)}
         return [service for service in services if service not in running]
-
-    def writable_format(self, now_ms: int, max_format: int | None = None) -> int:
-        """The newest format that every running copy reads, and that the operator allows."""
-        known = self.copies + self.stopping
-        running = [copy for copy in known if now_ms - copy.seen_ms < HOLDS_FORMAT_MS]
-        return min(FORMAT, max_format or FORMAT, *[copy.format for copy in running])
 
 
 async def membership(redis: Redis) -> Membership:
@@ -79,10 +59,6 @@ async def membership(redis: Redis) -> Membership:
         service, _, copy = member.decode().partition(" ")
         copies.append(Copy(service, copy, int(float(seen)), int(formats.get(copy, 1))))
     return Membership(int(count or 1), tuple(copies))
-
-
-async def writable_format(redis: Redis, now_ms: int, max_format: int | None = None) -> int:
-    return (await membership(redis)).writable_format(now_ms, max_format)
 
 
 async def announce(redis: Redis, services: Iterable[str], copy: str, now_ms: int) -> None:
