@@ -18,6 +18,8 @@ class OpenSpot(Schema):
     yields: list[float] | None = None
     """The expected yield for each number of people, from `min` up."""
     with_tools: list[float] | None = None
+    projected_shortfall: int | None = None
+    """At the hut and the field: the player's `projected_shortfall` after placing here."""
 
 
 class ClosedSpot(Schema):

@@ -2,6 +2,8 @@
 
 from typing import Annotated, Literal
 
+from pydantic import Field
+
 from stoneage.rules.events import EndReason, Score
 from stoneage.rules.spots import Spot
 from stoneage.rules.table_events import AbortReason
@@ -62,7 +64,14 @@ class Player(Schema):
     """Null for a card that the viewer may not see."""
     buildings: list[str]
     shortfall: int
-    """The food that would be missing if the tribe ate now."""
+    """The food that the tribe would lack if it ate now. While it eats, the decision's `short`."""
+    projected_shortfall: int | None = None
+    """`shortfall` once its people at the hut and the field are home.
+
+    It is 0 if even the worst roll of its hunters covers that.
+    """
+    at_limit: list[str] = Field(default_factory=list)
+    """Which of `people`, `agriculture` and `tool` the tribe can gain no more of."""
     outlook: Outlook
 
 

@@ -14,6 +14,7 @@ from stoneage.rules.refusals import Refusal
 from stoneage.rules.seats import SeatNumber
 from stoneage.rules.spots import CARD_SPOTS, GATHERED_AT, SPOTS, Spot
 from stoneage.rules.state import Decision, Roll, State, Tribe
+from stoneage.views import forecast
 from stoneage.views.odds import expected_yield
 
 Json = dict[str, Any]
@@ -43,6 +44,9 @@ def _place(state: State, seat: SeatNumber) -> Json:
         allowed = placement.room(state, seat, spot, idle)
         if isinstance(allowed, range):
             spots[spot] = _room(spot, allowed, bonus)
+            if spot in forecast.MEAL_SPOTS:
+                short = forecast.projected_shortfall(state, seat, also_at=spot)
+                spots[spot] = {**spots[spot], "projected_shortfall": short}
             open_spots.append((spot, allowed))
         elif allowed is not Refusal.NO_SUCH_STACK:
             spots[spot] = _CLOSED[allowed]

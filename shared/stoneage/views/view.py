@@ -8,10 +8,10 @@ from stoneage.history.game import Game
 from stoneage.history.times import format_time
 from stoneage.rules import scoring, table
 from stoneage.rules.cards import CARDS
-from stoneage.rules.feeding import shortfall
 from stoneage.rules.seats import SeatNumber, numbered
 from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS
 from stoneage.rules.state import Seat, Stage, State, Tribe
+from stoneage.views import forecast
 from stoneage.views.offers import Json, offer
 
 # A seat, a spectator (None), or one from whom nothing is hidden.
@@ -114,13 +114,22 @@ def cards_seen(tribes: Sequence[Tribe]) -> Cards:
 
 def player_facts(
     state: State, seat: SeatNumber, tribe: Tribe
-) -> tuple[SeatNumber, Tribe, Seat, bool, bool]:
+) -> tuple[SeatNumber, Tribe, Seat, bool, bool, int, int]:
     """All that `player` depends on, so that it can be cached."""
     may_abort = state.round <= 1 and table.may_abort(state, seat)
-    return seat, tribe, state.seats[seat], state.status == "finished", may_abort
+    shortfalls = forecast.shortfall(state, seat), forecast.projected_shortfall(state, seat)
+    return seat, tribe, state.seats[seat], state.status == "finished", may_abort, *shortfalls
 
 
-def player(index: SeatNumber, tribe: Tribe, seat: Seat, finished: bool, may_abort: bool) -> Json:
+def player(
+    index: SeatNumber,
+    tribe: Tribe,
+    seat: Seat,
+    finished: bool,
+    may_abort: bool,
+    shortfall: int,
+    projected_shortfall: int,
+) -> Json:
     final = scoring.final_points(tribe)
     return {
         "seat": index,
@@ -143,7 +152,9 @@ def player(index: SeatNumber, tribe: Tribe, seat: Seat, finished: bool, may_abor
         "cards": tribe.cards,
         "face_down": tribe.face_down,
         "buildings": tribe.buildings,
-        "shortfall": shortfall(tribe),
+        "shortfall": shortfall,
+        "projected_shortfall": projected_shortfall,
+        "at_limit": forecast.at_limit(tribe),
         "outlook": {**final, "total": tribe.score + (0 if finished else sum(final.values()))},
     }
 
