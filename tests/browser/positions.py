@@ -19,6 +19,10 @@ def _any_task(view, condition):
     return decision["kind"] == "resolve" and any(map(condition, decision["spots"].values()))
 
 
+def _asked(view):
+    return view["players"][view["decision"]["seat"]]
+
+
 def _open_choice(view, kind, options):
     return view["decision"]["kind"] == kind and len(view["decision"][options]) > 2
 
@@ -50,6 +54,31 @@ WANTED = {
     "feed": lambda view: _open_choice(view, "feed", "payments"),
     "choice": lambda view: view["decision"]["kind"] == "resolve" and view["decision"]["takes"],
     "forced": lambda view: view["decision"]["kind"] == "resolve" and view["decision"]["forced"],
+    "two_purchases": lambda view: (
+        view["decision"]["kind"] == "resolve"
+        and all(task.get("payments") for task in view["decision"]["spots"].values())
+        and len(view["decision"]["spots"]) > 1
+    ),
+    "only_by_cashing": lambda view: (
+        view["decision"]["kind"] == "resolve"
+        and view["decision"]["takes"]
+        and all(task.get("may_afford_later") for task in view["decision"]["spots"].values())
+    ),
+    "feed_with_all_four": lambda view: (
+        view["decision"]["kind"] == "feed"
+        and len({good for each in view["decision"]["payments"] for good in each["pay"]}) == 4
+    ),
+    "hut_brings_hunger": lambda view: (
+        view["decision"]["kind"] == "place"
+        and view["decision"]["spots"]["hut"].get("projected_shortfall") == 1
+        and not _asked(view)["projected_shortfall"]
+        and "hunt" not in view["spots"]
+    ),
+    "full_tribe": lambda view: (
+        view["decision"]["kind"] == "place"
+        and "min" in view["decision"]["spots"]["hut"]
+        and _asked(view)["people"] == 10
+    ),
     "face_down": lambda view: any(player["face_down"] for player in view["players"]),
     "last_round": lambda view: view["last_round"] == "possible",
     "end": lambda view: False,

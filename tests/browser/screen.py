@@ -2,7 +2,6 @@
 
 import json
 import re
-import time
 
 from playwright.sync_api import expect
 
@@ -11,7 +10,6 @@ from tests.support.waiting import PATIENCE_SECONDS
 LAN_HOST = "stoneage.test"
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
-DOUBLE_TAP_SECONDS = 0.5
 ASKED = ".dock[data-kind]"
 OVER = 'main[data-status="finished"]'
 
@@ -33,7 +31,6 @@ class Screen:
         self.context.on("weberror", lambda error: self.faults.append(error.error.stack))
         self.context.on("console", self._note_violation)
         self.touch = device.get("has_touch", False)
-        self._tapped = 0.0
         self.page = self.context.new_page()
 
     def _note_violation(self, message):
@@ -60,14 +57,10 @@ class Screen:
     def press(self, target):
         """A button by its name, or a locator."""
         target = self.button(target) if isinstance(target, str | re.Pattern) else target
-        if not self.touch:
+        if self.touch:
+            target.tap()
+        else:
             target.click()
-            return
-        # The page ignores the second half of a double tap on a button that confirms.
-        if target.get_attribute("type") == "submit":
-            time.sleep(max(0, self._tapped + DOUBLE_TAP_SECONDS - time.monotonic()))
-        target.tap()
-        self._tapped = time.monotonic()
 
     def spot(self, spot):
         return self(f'.spot[data-spot="{spot}"]')

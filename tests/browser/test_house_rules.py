@@ -41,13 +41,13 @@ def test_rules_from_the_form_reach_the_lobby_the_table_and_the_result(new_screen
     field = host.page.get_by_label
     field("Your name").fill("Ada")
     host.press(host.page.get_by_role("radio", name="2 players"))
-    field("Seat 2", exact=True).first.select_option("friend")
+    field("Seat 2").select_option("friend")
     field("List it publicly").check()
     field("Time for each decision").select_option("3600")
     field("Points lost for each missing food").fill("3")
     field("A tribe that can pay may not starve").check()
     field("You", exact=True).press_sequentially("-3")
-    host("fieldset").get_by_label("Seat 2").fill("7")
+    host("fieldset").get_by_label("Player 2").fill("7")
     field("First player").select_option("1")
     expect(host("summary")).to_have_text("House rules (4 chosen)")
     host.press("Create the game")
@@ -56,7 +56,7 @@ def test_rules_from_the_form_reach_the_lobby_the_table_and_the_result(new_screen
     summary = (
         "House rules: Starving costs 3 points for each missing food. "
         "A tribe that can pay from its resources may not starve. "
-        "Starting points: Ada −3 and {0} +7. {0} begins the first round."
+        "Starting points: −3 for Ada and +7 for {0}. {0} begins the first round."
     )
     expect(host("sa-waiting-room .house-rules")).to_have_text(summary.format("Seat 2"))
     guest = new_screen(server.url)
@@ -99,7 +99,7 @@ def test_a_number_out_of_range_is_pointed_at_though_it_was_folded_away(new_scree
 def test_a_rule_for_a_seat_goes_when_the_seat_goes(new_screen, server):
     screen = open_form(new_screen, server)
     screen.page.get_by_label("First player").select_option("2")
-    screen("fieldset").get_by_label("Seat 3").fill("5")
+    screen("fieldset").get_by_label("Player 3").fill("5")
     expect(screen.button("Play with a friend")).to_have_count(0)
     screen.press(screen.page.get_by_role("radio", name="2 players"))
     expect(screen("summary")).to_have_text("House rules")

@@ -1,3 +1,4 @@
+import { guardAgainstRepeats } from "./lib/repeat-guard.js";
 import "./lobby/lobby.js";
 import "./table/table.js";
 import { t } from "./i18n/index.js";
@@ -41,5 +42,6 @@ class App extends Component {
   }
 }
 
+guardAgainstRepeats();
 customElements.define("sa-app", App);
 document.body.append(new App(), dialog);

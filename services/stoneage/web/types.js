@@ -6,7 +6,7 @@
  *   tools?: number[], one_use?: number[], face?: number}} Move
  * @typedef {{pay: Amounts, points: number}} Payment
  * @typedef {{refusal?: string, min: number, max: number, yields?: number[],
- *   with_tools?: number[]}} PlaceOption
+ *   with_tools?: number[], projected_shortfall?: number}} PlaceOption
  * @typedef {{people: number, yield?: number, payments?: Payment[],
  *   may_afford_later?: boolean}} ResolveOption
  * @typedef {{tools: number[], one_use: number[], yield: number}} ToolOption
@@ -45,11 +45,14 @@
  * @property {(string | null)[]} face_down
  * @property {string[]} buildings
  * @property {number} shortfall
+ * @property {number} [projected_shortfall]
+ * @property {string[]} [at_limit]
  * @property {Amounts} outlook
  */
 
 /**
- * A server of release 0.1.0 leaves out `house_rules` and `may_starve` everywhere.
+ * A server of release 0.1.0 sends none of the optional fields in this file that concern house
+ * rules, nor `projected_shortfall` and `at_limit`.
  * @typedef {Record<string, boolean | number | number[]>} HouseRules
  * @typedef {{name: string, kind: "flag" | "number" | "number_per_seat" | "seat",
  *   min: number | null, max: number | null}} HouseRuleSpec

@@ -64,7 +64,7 @@ class Audit extends Component {
       h("h3", {}, t.audit.files),
       h("p.quiet", {}, t.audit.filesHow),
       h(
-        "div.buttons",
+        "div.buttons.dialog-actions",
         {},
         h("a.button", { href: `v1/games/${id}/export`, download: `${id}.jsonl` }, [
           icon("download"),

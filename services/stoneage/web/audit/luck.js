@@ -27,7 +27,10 @@ export function luckTable(players, lucks) {
   const overall = row(t.audit.overall, ({ sigmas }) => {
     const share = Math.max(-1, Math.min(1, sigmas / FULL_SIGMAS));
     const style = { "--from": Math.min(0, share), "--size": Math.abs(share) };
-    return [`${sigmas > 0 ? "+" : ""}${t.game.decimal(sigmas)} σ`, h("span.gauge", { style })];
+    return [
+      `${sigmas > 0 ? "+" : ""}${t.game.decimal(sigmas)} σ`,
+      h("span.gauge", { style, "data-lucky": sigmas > 0 }),
+    ];
   });
   return [
     h("p.quiet", {}, t.audit.luckHow),

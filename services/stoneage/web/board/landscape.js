@@ -5,12 +5,9 @@ import { h } from "../lib/dom.js";
 import { components } from "../lib/server-info.js";
 import { figure, icon } from "../ui/icons.js";
 import { bubble } from "./bubble.js";
-import { spotButton } from "./spots.js";
+import { spotButton, VILLAGE_GIFTS } from "./spots.js";
 
 const SCENES = ["hunt", "forest", "clay_pit", "quarry", "field", "hut", "toolmaker", "river"];
-
-/** @type {Record<string, string>} */
-const VILLAGE_GIFTS = { field: "agriculture", hut: "people", toolmaker: "tool" };
 
 /** @param {GameSession} session */
 export function landscape(session) {

@@ -7,11 +7,14 @@
 import { t } from "../i18n/index.js";
 import { nameOf } from "../i18n/player-name.js";
 import { h, times } from "../lib/dom.js";
-import { components } from "../lib/server-info.js";
+import { cardById, components } from "../lib/server-info.js";
 import { buildingFace, buildingText } from "../ui/buildings.js";
 import { cardFace, cardText } from "../ui/cards.js";
 import { dialog } from "../ui/dialog.js";
 import { figure } from "../ui/icons.js";
+
+/** @type {Record<string, string>} */
+export const VILLAGE_GIFTS = { field: "agriculture", hut: "people", toolmaker: "tool" };
 
 /** @type {Record<string, number>} */
 const ARROWS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
@@ -28,7 +31,7 @@ export function spotButton(session, spot, selector, content) {
     `${t.game.spot(spot)}.`,
     why && t.table.closed,
     ...standing,
-    why || spotText(view, spot),
+    why || spotText(view, spot, session.me?.seat),
   ];
   const text = label.filter(Boolean).join(" ");
   return h(
@@ -69,7 +72,12 @@ export function press(session, spot) {
   } else if (decision?.kind !== "resolve") {
     dialog.show(() => ({
       title: t.game.spot(spot),
-      body: h("div.example", {}, pieceAt(session.view, spot)?.face, spotText(session.view, spot)),
+      body: h(
+        "div.example",
+        {},
+        pieceAt(session.view, spot)?.face,
+        spotText(session.view, spot, session.me?.seat),
+      ),
     }));
   } else if (open && !decision.spots[spot].payments) {
     turn.play({ type: "resolve", spot });
@@ -83,15 +91,27 @@ export function pieceAt(view, spot) {
   const [kind, number] = spot.split("_");
   const card = kind === "card" && view.display[+number - 1];
   const building = kind === "building" && view.stacks[+number - 1].top;
-  if (card) return { face: cardFace(card), text: `${t.game.costs(+number)} ${cardText(card)}` };
+  if (card)
+    return {
+      face: cardFace(card),
+      text: `${t.game.costs(+number)} ${cardText(card)}`,
+      gift: cardById(card).top.type,
+    };
   return building ? { face: buildingFace(building), text: buildingText(building) } : null;
 }
 
-/** @param {View} view @param {string} spot */
-export function spotText(view, spot) {
+/**
+ * What a spot gives. For a seat, it says so if that tribe is at the limit and would gain nothing.
+ * @param {View} view @param {string} spot @param {number} [seat]
+ */
+export function spotText(view, spot, seat = -1) {
   const good = components.gathered_at[spot];
   if (good) return t.game.gathers(good, components.values[good]);
-  return t.game.village[spot] ?? pieceAt(view, spot)?.text ?? t.game.empty;
+  const piece = pieceAt(view, spot);
+  const gift = VILLAGE_GIFTS[spot] ?? piece?.gift;
+  const atLimit = view.players[seat]?.at_limit?.includes(gift) && t.game.atLimit[gift];
+  if (piece) return atLimit ? `${piece.text} ${atLimit}` : piece.text;
+  return atLimit || (t.game.village[spot] ?? t.game.empty);
 }
 
 /** @param {GameSession} session @param {string} spot */

@@ -1,7 +1,6 @@
 // The two decisions that follow a roll.
 
 /** @import {GameSession} from "../state/game-session.js" */
-/** @import {Turn} from "../state/turn.js" */
 /** @import {PickDieDecision, ToolsDecision, ToolOption} from "../types.js" */
 /** @import {Panel} from "./panel.js" */
 
@@ -41,6 +40,7 @@ export function toolsPanel({ view, turn }, { seat, good, dice, options }) {
   return {
     title: t.turn.tools(sum(dice)),
     note: t.turn.toolOption(gain, chosen.tools, chosen.one_use),
+    tip: "tools",
     controls: [
       chips(t.turn.yields, offered),
       h(
@@ -75,8 +75,8 @@ function toggles(owned, added, state, changed) {
   });
 }
 
-/** @param {Turn} turn @param {PickDieDecision} decision @returns {Panel} */
-export function pickDiePanel(turn, { dice, options }) {
+/** @param {GameSession} session @param {PickDieDecision} decision @returns {Panel} */
+export function pickDiePanel({ view, turn }, { seat, dice, options }) {
   const chosen = options.find(({ face }) => face === turn.draft.face) ?? options[0];
   const offered = options.map(({ face, item }) => ({
     label: `${face}: ${t.game.item(item)}`,
@@ -87,6 +87,7 @@ export function pickDiePanel(turn, { dice, options }) {
   return {
     title: t.turn.pickDie,
     note: t.turn.pickDieHow,
+    warning: view.players[seat].at_limit?.includes(chosen.item) && t.game.atLimit[chosen.item],
     controls: chips(t.turn.pickDie, offered),
     buttons: submitButton(t.turn.takeGain(t.game.item(chosen.item))),
     submit: () => turn.play({ type: "pick_die", face: chosen.face }),

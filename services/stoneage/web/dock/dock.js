@@ -16,6 +16,7 @@ import { placePanel } from "./place.js";
 import { replayPanel } from "./replay.js";
 import { resolvePanel } from "./resolve.js";
 import { takePanel } from "./take.js";
+import { markSeen, tip } from "./tips.js";
 import { watchPanel } from "./watch.js";
 
 /** @param {GameSession} session */
@@ -29,6 +30,10 @@ export function dock(session) {
     : decision
       ? decisionPanel(session, decision)
       : watchPanel(session);
+  const submit = () => {
+    markSeen(panel.tip);
+    panel.submit?.();
+  };
   const seat = view.decision?.seat;
   const shared = decision && session.tokens.size > 1;
   const hint = decision && draft.hint;
@@ -39,16 +44,16 @@ export function dock(session) {
       "aria-label": t.turn.dock,
       "data-kind": turn.decision?.kind,
       "data-panel": decision?.kind,
-      onclick: ignoreRepeats,
-      onkeydown: ignoreRepeats,
     },
+    tip(session, panel.tip),
     h(
       "form",
-      { key: decision?.id, inert: sending, onsubmit: submitting(() => panel.submit?.()) },
+      { key: decision?.id, inert: sending, onsubmit: submitting(submit) },
       seat !== undefined && figure(seat, ".speaker"),
       h(
         "div.prompt",
         {},
+        !me && view.status === "playing" && h("span.tag.watching", {}, t.table.watching),
         h("h2", { tabindex: -1 }, shared && `${nameOf(me)}: `, panel.title),
         h(
           "div",
@@ -61,7 +66,7 @@ export function dock(session) {
       h(
         "div.buttons",
         {},
-        decision && view.clock && h("sa-clock", { input: { session, seat } }),
+        countdown(session),
         decision && alone && iconButton("hint", t.turn.hint, () => turn.askForHint(), ".outlined"),
         panel.buttons,
       ),
@@ -82,10 +87,22 @@ function decisionPanel(session, decision) {
     case "tools":
       return toolsPanel(session, decision);
     case "pick_die":
-      return pickDiePanel(turn, decision);
+      return pickDiePanel(session, decision);
     case "feed":
       return feedPanel(session, decision);
   }
+}
+
+/**
+ * The running clock. While the table shows the past, only a local player's, which must not be missed.
+ * @param {GameSession} session
+ */
+function countdown(session) {
+  const { clock, decision } = session.latest;
+  if (!clock?.deadline || !decision) return null;
+  const { seat } = decision;
+  const current = !session.replay && session.view.decision?.seat === seat;
+  return (current || session.tokens.has(seat)) && h("sa-clock", { input: { session, seat } });
 }
 
 /** @param {Hint} hint */
@@ -93,14 +110,4 @@ function hintText({ move, reason }) {
   const spot = move.spot && t.game.spot(move.spot);
   const advice = t.turn.advice[move.type] ?? (move.type === "resolve" && spot);
   return `${advice || t.turn.hint}: ${t.hints[reason.code] ?? reason.text}`;
-}
-
-/**
- * The second half of a double click, or a held Enter, must not confirm the next decision.
- * @param {MouseEvent | KeyboardEvent} event
- */
-function ignoreRepeats(event) {
-  const submits = event.target instanceof Element && event.target.closest('[type="submit"]');
-  const held = event instanceof KeyboardEvent && event.repeat && event.key === "Enter";
-  if (held || (submits && event.detail > 1)) event.preventDefault();
 }

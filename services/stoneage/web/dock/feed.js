@@ -3,7 +3,6 @@
 /** @import {Panel} from "./panel.js" */
 
 import { t } from "../i18n/index.js";
-import { h } from "../lib/dom.js";
 import { button, submitButton } from "../ui/controls.js";
 import { paymentPicker } from "./payment.js";
 import { takeButton } from "./take.js";
@@ -12,12 +11,19 @@ import { takeButton } from "./take.js";
 export function feedPanel({ view, turn }, decision) {
   const { seat, short, penalty, payments, takes, may_starve = true } = decision;
   const title = t.turn.feed(short);
+  const submitStarve = () => turn.play({ type: "starve" });
+  if (turn.draft.hint?.move.type === "starve") {
+    const back = button(t.turn.feedInstead, () => turn.choose({}));
+    return {
+      title,
+      buttons: [back, submitButton(t.turn.starveFor(penalty))],
+      submit: submitStarve,
+    };
+  }
   if (turn.draft.asking === "starve") {
-    // It submits, so that the dock ignores it as the second half of a double click.
-    const starve = h("button.button.danger", { type: "submit" }, t.turn.starveFor(penalty));
+    const starve = button(t.turn.starveFor(penalty), submitStarve, ".danger");
     const back = button(t.turn.feedInstead, () => turn.choose({}), ".primary.first-focus");
-    const submit = () => turn.play({ type: "starve" });
-    return { title, warning: t.turn.starveQuestion(penalty), buttons: [starve, back], submit };
+    return { title, warning: t.turn.starveQuestion(penalty), buttons: [starve, back] };
   }
   const starve = may_starve && button(t.turn.starve, () => turn.choose({ asking: "starve" }));
   if (!payments.length) {
@@ -28,6 +34,7 @@ export function feedPanel({ view, turn }, decision) {
     title,
     note: may_starve ? t.turn.feedHow(short, penalty) : t.turn.mustFeed(short),
     warning: !payment && t.refusals.wrong_feeding,
+    tip: "feed",
     controls,
     buttons: [takeButton(turn, takes), submitButton(t.turn.pay, Boolean(payment)), starve],
     submit: () => payment && turn.play({ type: "feed", pay: payment.pay }),

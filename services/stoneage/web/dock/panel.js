@@ -6,6 +6,7 @@
  * @property {string} title
  * @property {Child} [note]
  * @property {string | false} [warning]
+ * @property {"place" | "tools" | "purchase" | "feed"} [tip] the pointer for a first game
  * @property {Child} [controls]
  * @property {Child} [buttons]
  * @property {() => unknown} [submit]

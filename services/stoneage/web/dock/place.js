@@ -6,21 +6,22 @@ import { spotText } from "../board/spots.js";
 import { t } from "../i18n/index.js";
 import { h, times } from "../lib/dom.js";
 import { components } from "../lib/server-info.js";
+import { shortfallWarning } from "../tribes/shortfall.js";
 import { chips, submitButton } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 
 /** @param {GameSession} session @param {PlaceDecision} decision @returns {Panel} */
 export function placePanel({ view, turn }, decision) {
-  const { shortfall } = view.players[decision.seat];
-  const hunting = Boolean(view.spots.hunt?.[decision.seat]) || turn.draft.spot === "hunt";
-  const hunger = hunting ? t.turn.shortfallHunting : t.turn.shortfall;
-  const warning = shortfall > 0 && hunger(shortfall);
+  const { seat } = decision;
   const { spot } = turn.draft;
-  const note = view.round === 1 ? t.turn.placeFirst : t.turn.placeHow;
-  if (!spot) return { title: t.turn.place(decision.people), note, warning };
+  const short = spot ? decision.spots[spot].projected_shortfall : undefined;
+  const warning = shortfallWarning(view, seat, short, spot === "hunt");
+  const note = t.turn.placeHow;
+  if (!spot) return { title: t.turn.place(decision.people), note, warning, tip: "place" };
   const room = decision.spots[spot];
   const title = t.game.spot(spot);
-  if (room.refusal) return { title, note: spotText(view, spot), warning: t.refusals[room.refusal] };
+  if (room.refusal)
+    return { title, note: spotText(view, spot, seat), warning: t.refusals[room.refusal] };
 
   const people = turn.draft.people ?? room.min;
   const good = components.gathered_at[spot];
@@ -35,8 +36,9 @@ export function placePanel({ view, turn }, decision) {
   }));
   return {
     title,
-    note: good ? expectation(room, people, good) : spotText(view, spot),
+    note: good ? expectation(room, people, good) : spotText(view, spot, seat),
     warning,
+    tip: "place",
     controls: good && chips(t.turn.howMany, options),
     buttons: submitButton(t.turn.placeCount(people)),
     submit: () => turn.play({ type: "place", spot, people }),

@@ -1,21 +1,24 @@
 /** @import {GameSession} from "../state/game-session.js" */
 /** @import {Replay} from "../state/replay.js" */
+/** @import {Result, View} from "../types.js" */
 /** @import {Panel} from "./panel.js" */
 
 import { t } from "../i18n/index.js";
+import { nameOf } from "../i18n/player-name.js";
 import { h, withValue } from "../lib/dom.js";
-import { button, iconButton, problemText } from "../ui/controls.js";
+import { showResult, winnerText } from "../result/result.js";
+import { button, iconButton, problemText, select } from "../ui/controls.js";
 import { stepSummary } from "./watch.js";
 
 /** @param {GameSession} session @param {Replay} replay @returns {Panel} */
 export function replayPanel(session, replay) {
   const { step, lastStep, playing, problem, view } = replay;
-  const title = t.audit.step(step + 1, lastStep + 1);
+  const title = t.audit.step(replay.shownStep + 1, lastStep + 1);
   const time = new Date(session.history.commits[view.seq - 1].at).toLocaleTimeString(t.code);
   const asked = session.tokens.has(session.latest.decision?.seat ?? -1);
   return {
     title,
-    note: `${time} · ${stepSummary(session)}`,
+    note: view.result ? finalScores(view, view.result) : `${time} · ${stepSummary(session)}`,
     warning: problem ? problemText(problem) : asked && t.audit.stillYourTurn,
     controls: h(
       "div.transport",
@@ -27,6 +30,7 @@ export function replayPanel(session, replay) {
         : iconButton("play", t.audit.play, () => replay.play()),
       iconButton("forward", t.audit.next, () => replay.seek(step + 1)),
       iconButton("end", t.audit.last, () => replay.seek(lastStep)),
+      roundChoice(session, replay),
       h("input.first-focus", {
         type: "range",
         max: lastStep,
@@ -36,6 +40,25 @@ export function replayPanel(session, replay) {
         oninput: withValue((value) => replay.seek(Number(value))),
       }),
     ),
-    buttons: button(t.audit.leaveReplay, () => session.setReplay(false), ".primary"),
+    buttons: [
+      view.result && button(t.table.finalScores, () => showResult(session)),
+      button(t.audit.leaveReplay, () => session.setReplay(false), ".primary"),
+    ],
   };
+}
+
+/** @param {GameSession} session @param {Replay} replay */
+function roundChoice({ history }, replay) {
+  const starts = history.roundStarts;
+  const rounds = starts.map((seq, index) => [String(seq), t.game.round(index + 1)]);
+  const current = starts.findLast((seq) => seq <= history.steps[replay.step]) ?? 1;
+  const options = [["1", t.audit.beforeStart], ...rounds];
+  return select(t.audit.round, String(current), options, (seq) => replay.seekCommit(Number(seq)));
+}
+
+/** @param {View} view @param {Result} result */
+function finalScores(view, result) {
+  const ranked = result.scores.toSorted((one, other) => one.rank - other.rank);
+  const totals = ranked.map(({ seat, total }) => `${nameOf(view.players[seat])} ${total}`);
+  return `${winnerText(view, result)} ${totals.join(" · ")}`;
 }

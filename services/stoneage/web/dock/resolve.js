@@ -1,10 +1,12 @@
 /** @import {GameSession} from "../state/game-session.js" */
+/** @import {Draft} from "../state/turn.js" */
 /** @import {ResolveDecision} from "../types.js" */
 /** @import {Panel} from "./panel.js" */
 
-import { pieceAt, press, spotText } from "../board/spots.js";
+import { press, spotText } from "../board/spots.js";
 import { t } from "../i18n/index.js";
 import { freeSpots } from "../state/turn.js";
+import { shortfallWarning } from "../tribes/shortfall.js";
 import { button, submitButton } from "../ui/controls.js";
 import { paymentPicker } from "./payment.js";
 import { takeButton } from "./take.js";
@@ -18,19 +20,28 @@ export function resolvePanel(session, decision) {
   const spot = turn.draft.spot ?? (free.length ? undefined : (affordable ?? mine[0]));
   if (spot && decision.spots[spot]?.payments) return purchasePanel(session, decision, spot);
   if (spot && !mine.includes(spot)) {
-    const [title, note] = [t.game.spot(spot), spotText(view, spot)];
+    const [title, note] = [t.game.spot(spot), spotText(view, spot, decision.seat)];
     const buttons = button(t.ui.back, () => turn.choose({}));
     return { title, note, warning: t.refusals.nobody_there, buttons };
   }
-  const { shortfall } = view.players[decision.seat];
   const spots = mine.map((each) => button(t.game.spot(each), () => press(session, each), ".small"));
+  const everywhere = () => turn.gatherEverywhere();
+  // Only a hint drafts a spot that asks no payment. A click on one gathers there at once.
+  const confirm = spot
+    ? {
+        buttons: [
+          button(t.turn.gatherEverywhere, everywhere),
+          submitButton(t.turn.gatherAt(t.game.spot(spot))),
+        ],
+        submit: () => turn.play({ type: "resolve", spot }),
+      }
+    : { buttons: submitButton(t.turn.gatherEverywhere), submit: everywhere };
   return {
     title: t.turn.resolve,
     note: t.turn.resolveHow,
-    warning: shortfall > 0 && !mine.includes("hunt") && t.turn.shortfall(shortfall),
+    warning: shortfallWarning(view, decision.seat),
     controls: [spots, takeButton(turn, decision.takes)],
-    buttons: submitButton(t.turn.gatherEverywhere),
-    submit: () => turn.gatherEverywhere(),
+    ...confirm,
   };
 }
 
@@ -38,12 +49,17 @@ export function resolvePanel(session, decision) {
 function purchasePanel({ view, turn }, decision, spot) {
   const { payments = [], may_afford_later } = decision.spots[spot];
   const title = t.turn.buyQuestion(t.game.spot(spot));
-  const note = pieceAt(view, spot)?.text;
+  const note = spotText(view, spot, decision.seat);
   const decline = () => turn.play({ type: "decline", spot });
-  if (turn.draft.asking === "decline") {
-    const keep = button(t.turn.keepForNow, () => turn.choose({}), ".primary.first-focus");
-    const buttons = [button(t.turn.declineAnyway, decline, ".danger"), keep];
-    return { title, warning: t.turn.mayAffordLater, buttons };
+  if (turn.draft.hint?.move.type === "decline") {
+    const back = button(t.ui.back, () => turn.choose({ spot }));
+    return { title, buttons: [back, submitButton(t.turn.decline)], submit: decline };
+  }
+  const way = may_afford_later ? wayToAfford(decision, spot) : null;
+  if (way && turn.draft.asking === "decline") {
+    const first = button(way.label, () => turn.choose(way.draft), ".primary.first-focus");
+    const buttons = [button(t.turn.declineAnyway, decline, ".danger"), first];
+    return { title, warning: way.warning, buttons };
   }
   const ask = () => turn.choose({ spot, asking: "decline" });
   const others = [
@@ -51,18 +67,40 @@ function purchasePanel({ view, turn }, decision, spot) {
     freeSpots(decision).length > 0 && button(t.ui.back, () => turn.choose({})),
   ];
   if (!payments.length) {
-    const leave = button(t.turn.decline, may_afford_later ? ask : decline, ".first-focus");
+    const leave = button(t.turn.decline, way ? ask : decline, ".first-focus");
     return { title, note, warning: t.turn.cannotPay, buttons: [others, leave] };
   }
-  const { goods, shortfall } = view.players[decision.seat];
+  const { goods } = view.players[decision.seat];
   const { controls, payment } = paymentPicker(turn, payments, goods);
   const buy = payment?.points ? t.turn.buyFor(payment.points) : t.turn.buy;
   return {
     title,
     note,
-    warning: payment ? shortfall > 0 && t.turn.shortfall(shortfall) : t.turn.wrongPayment,
+    warning: payment ? shortfallWarning(view, decision.seat) : t.turn.wrongPayment,
+    tip: "purchase",
     controls,
     buttons: [others, button(t.turn.decline, decline), submitButton(buy, Boolean(payment))],
     submit: () => payment && turn.play({ type: "buy", spot, pay: payment.pay }),
   };
+}
+
+/**
+ * What the player could do first, that might bring the price of `spot`. Null if there is nothing.
+ * @param {ResolveDecision} decision @param {string} spot
+ * @returns {{label: string, warning: string, draft: Draft} | null}
+ */
+function wayToAfford(decision, spot) {
+  const warning = t.turn.mayAffordLater;
+  if (freeSpots(decision).length) return { label: t.turn.keepForNow, warning, draft: {} };
+  if (decision.takes.length) {
+    return {
+      label: t.turn.cashChoice,
+      warning: t.turn.mayAffordByCashing,
+      draft: { spot, asking: "take" },
+    };
+  }
+  const other = Object.keys(decision.spots).find((each) => decision.spots[each].payments?.length);
+  return other
+    ? { label: t.turn.otherFirst(t.game.spot(other)), warning, draft: { spot: other } }
+    : null;
 }

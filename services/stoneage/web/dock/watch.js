@@ -25,7 +25,9 @@ export function watchPanel(session) {
       ? t.turn.doing[decision.kind](nameOf(view.players[decision.seat]))
       : betweenDecisionsTitle(session),
     note: stepSummary(session),
-    buttons: playback.stepsBehind > 0 && button([t.turn.skip, icon("end")], () => playback.skip()),
+    buttons:
+      playback.stepsBehind > 0 &&
+      button([t.turn.skip, icon("end")], () => playback.skip(), ".skip"),
   };
 }
 

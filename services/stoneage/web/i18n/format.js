@@ -40,7 +40,7 @@ export function formatters(language) {
     /** @param {number} number */
     decimal: (number) => decimals.format(number),
     /** @param {number} number */
-    signed: (number) => (number < 0 ? `−${-number}` : number > 0 ? `+${number}` : "0"),
+    signed: (number) => (number < 0 ? `−${-number}` : `+${number}`),
     /** @param {number} seconds */
     span(seconds) {
       const [unit, size] = units.find(([, each]) => seconds % each === 0) ?? ["second", 1];

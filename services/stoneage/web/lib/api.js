@@ -1,6 +1,9 @@
 const TIMEOUT_MS = 30_000;
 const MAX_RETRY_MS = 4000;
 
+/** How long a page shows why a request was refused. */
+export const PROBLEM_SHOWN_MS = 8000;
+
 /** A problem document, or `offline` with status 0 when no answer came. */
 export class Problem extends Error {
   /** @param {{status: number, code?: string, detail?: string}} problem */

@@ -1,7 +1,7 @@
 /** @import {ClockSettings, HouseRules, Player, View} from "../types.js" */
 
 import { t } from "../i18n/index.js";
-import { asProblem, Problem, request } from "../lib/api.js";
+import { asProblem, PROBLEM_SHOWN_MS, Problem, request } from "../lib/api.js";
 import { Component } from "../lib/component.js";
 import { h } from "../lib/dom.js";
 import { link, navigate } from "../lib/navigation.js";
@@ -30,6 +30,7 @@ class GameLists extends Component {
   #loadProblem = null;
   /** @type {Problem | null} */
   #joinProblem = null;
+  #problemTimer = 0;
   #joining = false;
 
   start() {
@@ -72,7 +73,7 @@ class GameLists extends Component {
     return [
       mine.length > 0 &&
         h(
-          "section.paper",
+          "section.paper.own-games",
           { "aria-labelledby": "own-games" },
           h("h2", { id: "own-games" }, t.lobby.yourGames),
           h("ul.games", {}, mine.map(ownGame)),
@@ -113,6 +114,11 @@ class GameLists extends Component {
     this.#joining = false;
     if (!(outcome instanceof Problem)) return navigate(`games/${id}`);
     this.#joinProblem = outcome;
+    clearTimeout(this.#problemTimer);
+    this.#problemTimer = setTimeout(() => {
+      this.#joinProblem = null;
+      this.draw();
+    }, PROBLEM_SHOWN_MS);
     this.#refresh();
   }
 }

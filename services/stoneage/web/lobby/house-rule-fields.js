@@ -61,7 +61,7 @@ export class HouseRuleFields {
     const { name } = spec;
     const { label, unset = t.lobby.none } = houseRuleMessages(name);
     const value = this.#value(spec, seats);
-    const seatNames = times(seats, (seat) => (seat ? t.lobby.seat(seat + 1) : t.lobby.ownSeat));
+    const seatNames = times(seats, (seat) => (seat ? t.lobby.player(seat + 1) : t.lobby.ownSeat));
     switch (spec.kind) {
       case "flag":
         return checkbox(label, value !== null, (on) => this.#enter(name, 0, on ? "on" : ""));

@@ -79,6 +79,7 @@ class Lobby extends Component {
   async #create(seats) {
     if (this.#creating || !this.querySelector("form")?.reportValidity()) return;
     this.#creating = true;
+    this.#problem = null;
     this.draw();
     const id = await createGame(seats, this.#form.options(seats.length)).catch(asProblem);
     this.#creating = false;

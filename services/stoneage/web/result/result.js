@@ -37,7 +37,7 @@ export function showResult(session) {
         scoreTable(view, result, starts),
         scoreChart(view.players, result, starts),
       ),
-      h("div.buttons", {}, endOfGameButtons(session)),
+      h("div.buttons.dialog-actions", {}, endOfGameButtons(session)),
     ],
   }));
 }
@@ -78,8 +78,7 @@ function scoreTable({ players }, { scores, winners }, starts) {
 export function endOfGameButtons(session) {
   const replay = () => {
     dialog.close();
-    session.setReplay(true);
-    session.replay?.seek(0);
+    session.replayAt(1);
   };
   return [
     button([icon("history"), t.audit.replay], replay),
@@ -100,6 +99,5 @@ async function rematch(session) {
   rematchPending.delete(session);
   if (!(next instanceof Problem)) return navigate(`games/${next}`);
   dialog.close();
-  session.problem = next;
-  session.changed();
+  session.report(next);
 }

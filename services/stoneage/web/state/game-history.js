@@ -67,6 +67,13 @@ export class GameHistory {
     return this.commits.filter(endsStep).map((commit) => commit.seq);
   }
 
+  /** The commit that opens each round, from round 1. */
+  get roundStarts() {
+    const opens = (/** @type {Commit} */ { events }) =>
+      events.some((e) => e.type === "RoundStarted");
+    return this.commits.filter(opens).map((commit) => commit.seq);
+  }
+
   /** The points that a seat was given before the first round. @param {number} seat */
   startingPoints(seat) {
     const events = this.commits.flatMap((commit) => commit.events);

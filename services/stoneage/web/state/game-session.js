@@ -1,7 +1,7 @@
 /** @import {Commit, View} from "../types.js" */
 /** @import {Update} from "./connection.js" */
 
-import { asProblem, Problem, request, requestWithRetry } from "../lib/api.js";
+import { asProblem, PROBLEM_SHOWN_MS, Problem, request, requestWithRetry } from "../lib/api.js";
 import { Connection } from "./connection.js";
 import { GameHistory } from "./game-history.js";
 import { Playback } from "./playback.js";
@@ -20,11 +20,12 @@ export class GameSession {
   offline = false;
   /** Why the game cannot be shown at all. @type {Problem | null} */
   failure = null;
-  /** Why the last request was refused. @type {Problem | null} */
+  /** Why the last request was refused. Set it with `report`. @type {Problem | null} */
   problem = null;
   /** @type {Replay | null} */
   replay = null;
   #skewMs = 0;
+  #problemTimer = 0;
   #given;
   #connection;
 
@@ -57,7 +58,7 @@ export class GameSession {
       },
       signal,
     );
-    signal.addEventListener("abort", () => this.replay?.pause());
+    signal.addEventListener("abort", () => this.replay?.close());
     this.connect();
   }
 
@@ -101,9 +102,29 @@ export class GameSession {
 
   /** @param {boolean} on */
   setReplay(on) {
-    this.replay?.pause();
+    this.replay?.close();
     this.replay = on ? new Replay(this.history, this.view, this.changed) : null;
     this.refresh();
+  }
+
+  /** Opens the replay at the step that holds a commit. @param {number} seq */
+  replayAt(seq) {
+    if (!this.replay) this.setReplay(true);
+    this.replay?.seekCommit(seq);
+  }
+
+  /**
+   * Shows why a request failed, for a while, or with null takes the last reason away.
+   * @param {Problem | null} problem
+   */
+  report(problem) {
+    this.problem = problem;
+    clearTimeout(this.#problemTimer);
+    // A refused token leaves its holder without a seat, which stays true.
+    if (problem && problem.status !== 401) {
+      this.#problemTimer = setTimeout(() => this.report(null), PROBLEM_SHOWN_MS);
+    }
+    this.changed();
   }
 
   /**
@@ -112,17 +133,19 @@ export class GameSession {
    * @returns {Promise<boolean>} whether it was accepted
    */
   async post(seat, route, body) {
-    this.problem = null;
+    this.report(null);
     const options = { token: this.tokens.get(seat), method: "POST", body };
     const path = `games/${this.id}/${route}`;
     const answer = await requestWithRetry(path, options, this.signal).catch(asProblem);
-    if (answer instanceof Problem) this.problem = answer;
-    else
-      updateSavedGame(this.id, (saved) =>
-        Object.assign(saved.receipts, { [answer.seq]: answer.hash }),
-      );
+    if (answer instanceof Problem) {
+      this.report(answer);
+      return false;
+    }
+    updateSavedGame(this.id, ({ receipts }) =>
+      Object.assign(receipts, { [answer.seq]: answer.hash }),
+    );
     this.changed();
-    return !(answer instanceof Problem);
+    return true;
   }
 
   /** A seat's own view, for a screen that several share. @param {number} seat */
@@ -181,7 +204,7 @@ export class GameSession {
   /** If the token is refused, reconnects as a spectator. @param {Problem} problem */
   #refused(problem) {
     if (problem.status === 401 && this.#viewer()) {
-      this.problem = problem;
+      this.report(problem);
       if (this.#given.token) this.#given.token = null;
       else this.tokens.clear();
       this.#connection.open();

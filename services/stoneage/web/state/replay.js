@@ -1,7 +1,7 @@
 /** @import {View} from "../types.js" */
 /** @import {GameHistory} from "./game-history.js" */
 
-import { asProblem, Problem } from "../lib/api.js";
+import { asProblem, backoff, Problem } from "../lib/api.js";
 import { stepDurationMs } from "./playback.js";
 
 const MIN_STEP_MS = 150;
@@ -15,7 +15,9 @@ export class Replay {
   /** @type {Problem | null} */
   problem = null;
   #loading = false;
+  #closed = false;
   #timer = 0;
+  #failures = 0;
   #history;
   #changed;
 
@@ -24,11 +26,21 @@ export class Replay {
     this.#history = history;
     this.#changed = changed;
     this.view = view;
-    this.step = history.steps.findLastIndex((seq) => seq <= view.seq);
+    this.step = this.shownStep;
   }
 
   get lastStep() {
     return this.#history.steps.length - 1;
+  }
+
+  /** The step of `view`. It differs from `step` while that one loads, or cannot be loaded. */
+  get shownStep() {
+    return this.#stepOf(this.view.seq);
+  }
+
+  /** Goes to the step that holds a commit. @param {number} seq */
+  seekCommit(seq) {
+    this.seek(this.#stepOf(seq));
   }
 
   /** @param {number} step */
@@ -38,6 +50,7 @@ export class Replay {
   }
 
   play() {
+    clearTimeout(this.#timer);
     this.playing = true;
     this.#show(this.step < this.lastStep ? this.step + 1 : 0);
   }
@@ -46,6 +59,18 @@ export class Replay {
     this.playing = false;
     clearTimeout(this.#timer);
     this.#changed();
+  }
+
+  /** Stops for good: nothing is played or retried any more. */
+  close() {
+    this.#closed = true;
+    this.pause();
+  }
+
+  /** @param {number} seq */
+  #stepOf(seq) {
+    const step = this.#history.steps.findIndex((end) => end >= seq);
+    return step < 0 ? this.lastStep : step;
   }
 
   /** One request at a time, however fast the slider moves. @param {number} step */
@@ -62,7 +87,13 @@ export class Replay {
       this.#changed();
     }
     this.#loading = false;
-    if (!this.playing || this.problem || this.step === this.lastStep) return this.pause();
+    this.#failures = this.problem ? this.#failures + 1 : 0;
+    if (!this.playing || this.problem || this.step === this.lastStep) {
+      this.pause();
+      if (this.#closed || !this.problem?.retryable) return;
+      this.#timer = setTimeout(() => this.#show(this.step), backoff(this.#failures));
+      return;
+    }
     const ms = Math.max(MIN_STEP_MS, stepDurationMs(this.#history.stepAt(this.view.seq)));
     this.#timer = setTimeout(() => this.play(), ms);
   }

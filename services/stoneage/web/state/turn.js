@@ -27,7 +27,7 @@ import { settings } from "../lib/settings.js";
  * @property {object | null} replay
  * @property {{shownUntil: number}} playback
  * @property {AbortSignal} signal
- * @property {Problem | null} problem
+ * @property {(problem: Problem | null) => void} report
  * @property {() => number} lagAllowedMs
  * @property {() => void} changed
  * @property {() => void} refresh
@@ -123,10 +123,8 @@ export class Turn {
     const token = session.tokens.get(this.decision?.seat ?? -1);
     /** @type {Hint | Problem} */
     const hint = await request(`games/${session.id}/hint`, { token }).catch(asProblem);
-    if (hint instanceof Problem) {
-      session.problem = hint;
-      session.changed();
-    } else if (hint.decision === this.decision?.id) {
+    session.report(hint instanceof Problem ? hint : null);
+    if (!(hint instanceof Problem) && hint.decision === this.decision?.id) {
       const { type, ...choice } = hint.move;
       const none = type === "use_tools" ? { tools: [], one_use: [] } : {};
       const asking = type === "take_resources" ? "take" : undefined;

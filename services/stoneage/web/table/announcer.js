@@ -1,4 +1,5 @@
 /** @import {GameSession} from "../state/game-session.js" */
+/** @import {Hint} from "../types.js" */
 
 import { t } from "../i18n/index.js";
 import { logLines } from "../i18n/log-lines.js";
@@ -16,6 +17,8 @@ export class Announcer {
   #arrivedAt = 0;
   #lastAsked = -1;
   #focused = "";
+  /** @type {Hint | undefined} */
+  #hint;
   #ended = false;
 
   /** @param {HTMLElement} root */
@@ -64,7 +67,9 @@ export class Announcer {
   /** @param {GameSession} session */
   #focus({ turn: { decision, draft }, replay }) {
     const step = `${decision?.id} ${draft.spot} ${draft.asking} ${!replay}`;
-    if (step === this.#focused) return;
+    const newHint = draft.hint && draft.hint !== this.#hint;
+    this.#hint = draft.hint;
+    if (step === this.#focused && !newHint) return;
     this.#focused = step;
     const { activeElement, body } = document;
     const playing = activeElement === body || activeElement?.closest(".board, .dock");

@@ -1,6 +1,6 @@
 /** @import {Markup} from "../lib/dom.js" */
 /** @import {GameSession} from "../state/game-session.js" */
-/** @import {Commit, Player} from "../types.js" */
+/** @import {Commit} from "../types.js" */
 
 import { t } from "../i18n/index.js";
 import { logLines } from "../i18n/log-lines.js";
@@ -17,25 +17,33 @@ export function log(session) {
   const from = Math.max(0, view.seq - RECENT_COMMITS);
   const whole = () => ({
     title: t.table.log,
-    body: h("ol.story", {}, lines(history.commits.slice(0, session.view.seq), view.players)),
+    body: h("ol.story", {}, lines(session, history.commits.slice(0, session.view.seq))),
   });
   return h(
     "section.log",
     { "aria-label": t.table.log, tabindex: 0 },
-    h("ol.story", {}, lines(history.commits.slice(from, view.seq), view.players)),
+    h("ol.story", {}, lines(session, history.commits.slice(from, view.seq))),
     from > 0 && button(t.table.wholeLog, () => dialog.show(whole)),
   );
 }
 
-/** @param {Commit[]} commits @param {Player[]} players @returns {Markup[]} */
-function lines(commits, players) {
+/** @param {GameSession} session @param {Commit[]} commits @returns {Markup[]} */
+function lines(session, commits) {
+  /** @param {number} seq @param {string} text */
+  const replayLink = (seq, text) => {
+    const onclick = () => {
+      dialog.close();
+      session.replayAt(seq);
+    };
+    return h("button", { type: "button", title: t.audit.replayFromHere, onclick }, text);
+  };
   return commits.flatMap((commit) =>
-    logLines(commit, players).map(({ type, seat, text }, index) =>
+    logLines(commit, session.view.players).map(({ type, seat, text }, index) =>
       h(
         "li",
         { key: `${commit.seq} ${index}`, "data-event": type },
         seat !== undefined && figure(seat),
-        h("span", {}, text),
+        type === "RoundStarted" ? replayLink(commit.seq, text) : h("span", {}, text),
       ),
     ),
   );

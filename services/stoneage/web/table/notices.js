@@ -13,10 +13,7 @@ import { icon } from "../ui/icons.js";
 /** @param {GameSession} session */
 export function notices(session) {
   const { view, latest, offline, problem, tokens } = session;
-  const dismiss = () => {
-    session.problem = null;
-    session.changed();
-  };
+  const dismiss = () => session.report(null);
   const away = latest.players.filter(({ seat, misses, resigned }) => {
     return tokens.has(seat) && misses > 0 && !resigned && !isOver(latest);
   });

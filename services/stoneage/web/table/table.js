@@ -9,6 +9,7 @@ import { asProblem } from "../lib/api.js";
 import { Component } from "../lib/component.js";
 import { h } from "../lib/dom.js";
 import { embedded, link } from "../lib/navigation.js";
+import { guardPlaceOf } from "../lib/repeat-guard.js";
 import { EmbedBridge } from "../state/embed-bridge.js";
 import { GameSession } from "../state/game-session.js";
 import { clearAddress, resumeJoining } from "../state/joining.js";
@@ -21,6 +22,7 @@ import { Announcer } from "./announcer.js";
 import { tableHeader } from "./header.js";
 import { log } from "./log.js";
 import { notices } from "./notices.js";
+import { ReplayAddress } from "./replay-address.js";
 import "./waiting-room.js";
 
 /** One game. Its input is the game's id. @extends {Component<string>} */
@@ -30,6 +32,7 @@ class Table extends Component {
   /** @type {EmbedBridge | null} */
   #bridge = null;
   #sessionLifetime = new AbortController();
+  #replayAddress = new ReplayAddress();
   #announcer = new Announcer(this);
 
   start() {
@@ -108,11 +111,16 @@ class Table extends Component {
   }
 
   draw() {
-    super.draw();
     const session = this.#session;
+    if (session?.ready) this.#replayAddress.restore(session);
+    // A decision replaces "Skip ahead" without any click, perhaps just as the player aims at it.
+    const skip = this.querySelector(".dock .skip");
+    if (skip && session?.ready && session.turn.decision) guardPlaceOf(skip);
+    super.draw();
     if (!this.isConnected || !session?.ready) return;
     dialog.draw();
     this.#announcer.follow(session);
+    this.#replayAddress.follow(session);
     const present = session.replay ? session.latest : session.view;
     if (isOver(present)) this.#bridge?.postEnded(present);
   }

@@ -71,6 +71,7 @@ class WaitingRoom extends Component {
   async #join() {
     const session = this.input;
     this.#joining = true;
+    this.#problem = null;
     this.draw();
     const outcome = await takeSeat(session.id, invitationInAddress()).catch(asProblem);
     this.#joining = false;

@@ -21,7 +21,7 @@ class SeatClock extends Component {
   render() {
     const { session, seat } = this.input;
     const { clock, decision, status } = session.latest;
-    if (!clock || status !== "playing" || session.replay) return null;
+    if (!clock || status !== "playing") return null;
     const bank = Math.ceil((clock.banks_ms[seat] ?? 0) / 1000);
     if (!clock.deadline || decision?.seat !== seat) {
       const text = t.table.bank(duration(bank));

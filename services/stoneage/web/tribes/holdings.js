@@ -20,9 +20,8 @@ export function showHoldings(session, seat) {
   let peeked = null;
   const peek = async () => {
     const cards = await session.faceDownCards(seat).catch(asProblem);
-    if (cards instanceof Problem) session.problem = cards;
-    else peeked = cards;
-    session.changed();
+    if (!(cards instanceof Problem)) peeked = cards;
+    session.report(cards instanceof Problem ? cards : null);
   };
   dialog.show(() => {
     const player = session.view.players[seat];

@@ -1,6 +1,7 @@
 /** @import {GameSession} from "../state/game-session.js" */
 /** @import {Player, View} from "../types.js" */
 
+import { shortfallOf } from "./shortfall.js";
 import "./clock.js";
 import { t } from "../i18n/index.js";
 import { nameOf } from "../i18n/player-name.js";
@@ -58,7 +59,8 @@ function statusTag({ tokens }, { seat, bot, resigned, stand_in, misses }) {
 
 /** A tribe's goods, people, agriculture and tools. @param {View} view @param {Player} player */
 export function stock(view, player) {
-  const { seat, people, shortfall } = player;
+  const { seat, people } = player;
+  const shortfall = shortfallOf(player);
   const out = Object.values(view.spots).reduce((sum, standing) => sum + standing[seat], 0);
   const home = people - out;
   const hungry = shortfall > 0 && view.status === "playing";

@@ -121,6 +121,11 @@ export const game = {
   dice: (faces) => `Würfel: ${faces.join(", ")}`,
   tool: (value, state) =>
     `Werkzeug ${value}${{ ready: "", used: ", benutzt", once: ", einmalig" }[state]}`,
+  atLimit: {
+    people: "Dein Stamm ist voll; es käme niemand dazu.",
+    agriculture: "Deine Nahrungsleiste ist am Ende; sie stiege nicht weiter.",
+    tool: "Deine Werkzeuge sind ausgebaut; du bekämst keines dazu.",
+  },
   village: {
     toolmaker: "Eine Person baut ein Werkzeug, das in jeder Runde einen Wurf erhöht.",
     hut: "Zwei Personen bringen deinem Stamm eine weitere Person.",

@@ -19,7 +19,7 @@ export const houseRules = {
     starting_points: {
       label: "Startpunkte",
       describe: (/** @type {number[]} */ bySeat, name) =>
-        `Startpunkte: ${list(bySeat.map((each, seat) => `${name(seat)} ${signed(each)}`))}.`,
+        `Startpunkte: ${list(bySeat.flatMap((each, seat) => (each ? `${signed(each)} für ${name(seat)}` : []))) || "keine"}.`,
     },
     first_player: {
       label: "Startspieler",

@@ -42,15 +42,21 @@ export const log = {
   PersonBorn: (_, who) => `${who} bekommt Nachwuchs.`,
   CardBought: (e, who) => `${who} kauft eine Karte (${kindOf(e.card)}) für ${amounts(e.pay)}.`,
   BuildingBought: (e, who) => `${who} baut mit ${amounts(e.pay)}.`,
-  PurchaseDeclined: (e, who) => `${who} verzichtet auf ${game.spot(e.spot)}.`,
+  PurchaseDeclined: (e, who) => `${who} kehrt ohne Kauf von ${game.spot(e.spot)} zurück.`,
   OneUseToolGained: (e, who) => `${who} erhält ein Einmalwerkzeug mit Wert ${e.value}.`,
   ChoiceGained: (_, who) => `${who} darf später zwei beliebige Rohstoffe nehmen.`,
   ResourcesTaken: (e, who) => `${who} löst eine Karte für ${amounts(e.take)} ein.`,
   CardDrawn: (_, who) => `${who} zieht verdeckt eine Karte.`,
   DiePicked: (e, who) => `${who} nimmt die ${e.face}.`,
   FoodHarvested: (e, who) => `${who} erntet ${e.amount} Nahrung.`,
-  FoodRanShort: (e, who) => `${who} hat ${e.short} Nahrung zu wenig.`,
-  TribeFed: (e, who) => `${who} ernährt alle mit ${amounts({ food: e.food, ...e.pay })}.`,
+  FoodRanShort: (e, who) =>
+    e.food
+      ? `${who} isst den Rest von ${e.food} Nahrung und hat ${e.short} zu wenig.`
+      : `${who} hat ${e.short} Nahrung zu wenig.`,
+  TribeFed: (e, who) =>
+    e.food
+      ? `${who} ernährt alle mit ${e.food} Nahrung.`
+      : `${who} ersetzt die fehlende Nahrung durch ${amounts(e.pay)}.`,
   TribeStarved: (_, who) => `${who} hungert.`,
   PointsScored(e, who) {
     if (e.reason === "starting_points") {

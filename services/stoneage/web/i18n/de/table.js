@@ -10,6 +10,7 @@ export const table = {
   closed: "Nicht verfügbar.",
   you: "du",
   here: "hier",
+  watching: "Du schaust zu",
   firstPlayer: "Startspieler",
   yourTurn: "Du bist am Zug",
   yourTurnNamed: (name) => `${name}, du bist am Zug.`,

@@ -4,6 +4,14 @@ import { decimal, goods, list, people, points } from "./game.js";
 /** @type {typeof import("../en/turn.js").turn} */
 export const turn = {
   dock: "Der Zug",
+  gotIt: "Alles klar",
+  tips: {
+    place:
+      "Rohstoffe kaufen Gebäude und Karten, und die punkten. Jede Person isst 1 Nahrung je Runde.",
+    tools: "Ein Werkzeug erhöht einen Wurf je Runde. Heb es auf, wenn es hier nichts bringt.",
+    purchase: "Die Bezahlung ist ein Vorschlag, den du ändern darfst. Verzichten kostet nichts.",
+    feed: "Jeder Rohstoff ersetzt 1 Nahrung. Jagd und Feld ersparen dir das künftig.",
+  },
   mealtime: "Die Stämme setzen sich zum Essen",
   roundOver: "Die Runde ist vorbei",
   skip: "Überspringen",
@@ -17,9 +25,6 @@ export const turn = {
     feed: (name) => `${name} hat zu wenig Nahrung`,
   },
   place: (count) => `Du bist am Zug: noch ${people(count)}`,
-  placeFirst:
-    "Wähle einen leuchtenden Ort. Rohstoffe kaufen Gebäude und Karten, und die bringen Punkte. " +
-    "Jede Person isst 1 Nahrung je Runde.",
   placeHow: "Wähle einen leuchtenden Ort. Den Ertrag holst du, wenn alle eingesetzt haben.",
   howMany: "Wie viele Personen",
   placeCount: (count) => `${people(count)} einsetzen`,
@@ -27,7 +32,7 @@ export const turn = {
     const more = withTools ? `, mit Werkzeug ${decimal(withTools)}` : "";
     return `Im Mittel ${decimal(plain)} ${goods[good]}${more}`;
   },
-  shortfall: (count) => `Für diese Runde fehlt dir bisher ${count} Nahrung.`,
+  shortfall: (count) => `Für die nächste Mahlzeit fehlt dir bisher ${count} Nahrung.`,
   shortfallHunting: (count) => `Die Jagd muss ${count} Nahrung bringen.`,
   resolve: "Hol deine Leute heim",
   resolveHow: "In beliebiger Reihenfolge. Der Ertrag gehört dir sofort.",
@@ -38,6 +43,9 @@ export const turn = {
   decline: "Verzichten",
   declineAnyway: "Trotzdem verzichten",
   keepForNow: "Erst sammeln",
+  gatherAt: (spot) => `Sammeln: ${spot}`,
+  otherFirst: (spot) => `Erst ${spot}`,
+  mayAffordByCashing: "Deine Karte für zwei beliebige Rohstoffe könnte dafür reichen.",
   cannotPay: "Das kannst du gerade nicht bezahlen.",
   mayAffordLater: "Was deine anderen Leute heimbringen, könnte noch dafür reichen.",
   wrongPayment: "Diese Mischung passt nicht zum Preis.",

@@ -5,6 +5,9 @@ export const audit = {
   replay: "Replay",
   /** @type {(step: number, steps: number) => string} */
   step: (step, steps) => `Replay: step ${step} of ${steps}`,
+  round: "Round",
+  beforeStart: "Start",
+  replayFromHere: "Replay from here",
   position: "Step",
   first: "First step",
   previous: "One step back",

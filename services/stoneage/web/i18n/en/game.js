@@ -121,6 +121,12 @@ export const game = {
   /** @type {(value: number, state: "ready" | "used" | "once") => string} */
   tool: (value, state) => `Tool ${value}${{ ready: "", used: ", used", once: ", one use" }[state]}`,
   /** @type {Names} */
+  atLimit: {
+    people: "Your tribe is full, so you would gain nobody.",
+    agriculture: "Your agriculture is at its limit, so it would not rise.",
+    tool: "Your tools are at their limit, so you would gain none.",
+  },
+  /** @type {Names} */
   village: {
     toolmaker: "One person makes a tool, which raises one roll in every round.",
     hut: "Two people bring one more person into your tribe.",

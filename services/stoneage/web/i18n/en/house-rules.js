@@ -21,7 +21,7 @@ const byName = {
   starting_points: {
     label: "Starting points",
     describe: (/** @type {number[]} */ bySeat, name) =>
-      `Starting points: ${list(bySeat.map((each, seat) => `${name(seat)} ${signed(each)}`))}.`,
+      `Starting points: ${list(bySeat.flatMap((each, seat) => (each ? `${signed(each)} for ${name(seat)}` : []))) || "none"}.`,
   },
   first_player: {
     label: "First player",

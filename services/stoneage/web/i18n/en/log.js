@@ -41,15 +41,22 @@ export const log = {
   PersonBorn: (_, who) => `${who} gains a person.`,
   CardBought: (e, who) => `${who} buys a card (${cardKind(e.card)}) for ${amounts(e.pay)}.`,
   BuildingBought: (e, who) => `${who} builds with ${amounts(e.pay)}.`,
-  PurchaseDeclined: (e, who) => `${who} declines ${piece(e.spot)}.`,
+  // The event does not say whether the player could not pay or would not, so this fits both.
+  PurchaseDeclined: (e, who) => `${who} comes home from ${piece(e.spot)} without buying.`,
   OneUseToolGained: (e, who) => `${who} gains a one-use tool of ${e.value}.`,
   ChoiceGained: (_, who) => `${who} may take any two resources later.`,
   ResourcesTaken: (e, who) => `${who} cashes a card for ${amounts(e.take)}.`,
   CardDrawn: (_, who) => `${who} draws a card face down.`,
   DiePicked: (e, who) => `${who} picks the ${e.face}.`,
   FoodHarvested: (e, who) => `${who} harvests ${e.amount} food.`,
-  FoodRanShort: (e, who) => `${who} is ${e.short} food short.`,
-  TribeFed: (e, who) => `${who} feeds everyone with ${amounts({ food: e.food, ...e.pay })}.`,
+  FoodRanShort: (e, who) =>
+    e.food
+      ? `${who} eats the last ${e.food} food, and is ${e.short} food short.`
+      : `${who} is ${e.short} food short.`,
+  TribeFed: (e, who) =>
+    e.food
+      ? `${who} feeds everyone with ${e.food} food.`
+      : `${who} makes up for the missing food with ${amounts(e.pay)}.`,
   TribeStarved: (_, who) => `${who} goes hungry.`,
   PointsScored(e, who) {
     if (e.reason === "starting_points") return `${who} starts with ${points(e.points)}.`;

@@ -11,6 +11,7 @@ export const table = {
   closed: "Not available.",
   you: "you",
   here: "here",
+  watching: "You are watching",
   firstPlayer: "First player",
   yourTurn: "Your turn",
   /** @type {Named} */

@@ -5,6 +5,13 @@ import { decimal, list, people, points } from "./game.js";
 
 export const turn = {
   dock: "The move",
+  gotIt: "Got it",
+  tips: {
+    place: "Resources buy buildings and cards, which score. Each person eats 1 food a round.",
+    tools: "A tool adds to one roll a round. Keep it if it would not raise this yield.",
+    purchase: "A payment is proposed, and you may change it. Declining costs nothing.",
+    feed: "Any resource replaces 1 food. The hunt and the field spare you that next time.",
+  },
   mealtime: "The tribes sit down to eat",
   roundOver: "The round is over",
   skip: "Skip ahead",
@@ -21,9 +28,6 @@ export const turn = {
   },
   /** @type {Counted} */
   place: (count) => `Your turn: ${people(count)} to place`,
-  placeFirst:
-    "Choose a lit spot. Resources buy buildings and cards, which score. " +
-    "Each person eats 1 food a round.",
   placeHow: "Choose a lit spot. What your people earn there, you collect once everyone is placed.",
   howMany: "How many people",
   /** @type {Counted} */
@@ -32,7 +36,7 @@ export const turn = {
   expect: (plain, good, withTools) =>
     `${decimal(plain)} ${good} on average${withTools ? `, ${decimal(withTools)} with tools` : ""}`,
   /** @type {Counted} */
-  shortfall: (count) => `As things stand, ${count} food short this round.`,
+  shortfall: (count) => `As things stand, ${count} food short at the next meal.`,
   /** @type {Counted} */
   shortfallHunting: (count) => `The hunt must bring ${count} food this round.`,
   resolve: "Bring your people home",
@@ -46,6 +50,11 @@ export const turn = {
   decline: "Decline",
   declineAnyway: "Decline anyway",
   keepForNow: "Gather first",
+  /** @type {Named} */
+  gatherAt: (spot) => `Gather: ${spot}`,
+  /** @type {Named} */
+  otherFirst: (spot) => `${spot} first`,
+  mayAffordByCashing: "Your card for any two resources might pay for this.",
   cannotPay: "You cannot pay for this now.",
   mayAffordLater: "What your other people bring home might still pay for this.",
   wrongPayment: "This mix does not meet the price.",

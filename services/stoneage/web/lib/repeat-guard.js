@@ -1,0 +1,114 @@
+// One rule for every control on every page: the second half of a double click or double tap, or a
+// held Enter, never acts on a control that has only just appeared. Clicking the same control
+// again, such as a stepper, still works.
+
+const DOUBLE_CLICK_MS = 500;
+const FINGER_RADIUS_PX = 30;
+const CONTROLS = "button, a, label, summary";
+
+/**
+ * Where the last click was, and the controls that were there at the time, with their names.
+ * @type {{x: number, y: number, seen: Map<Element, string>}}
+ */
+let last = { x: 0, y: 0, seen: new Map() };
+let guarding = false;
+let timer = 0;
+const observer = new MutationObserver(markNewControls);
+
+export function guardAgainstRepeats() {
+  addEventListener("click", onClick, { capture: true });
+  addEventListener("mousedown", (event) => isRepeat(event) && event.preventDefault(), {
+    capture: true,
+  });
+  addEventListener("scroll", () => guarding && markNewControls(), { capture: true });
+  addEventListener("keydown", (event) => {
+    if (event.repeat && event.key === "Enter") event.preventDefault();
+  });
+}
+
+/** Guards the place of a control that is about to go, as if it had just been clicked. @param {Element} control */
+export function guardPlaceOf(control) {
+  guard(...centre(control), control);
+}
+
+/** @param {MouseEvent} event */
+function onClick(event) {
+  // A click by the keyboard, or by a screen reader, has a count of 0.
+  if (event.detail === 0) return;
+  if (!isRepeat(event)) return guard(event.clientX, event.clientY, controlOf(event));
+  event.preventDefault();
+  event.stopPropagation();
+  restartTimer();
+}
+
+/** @param {MouseEvent} event */
+function isRepeat(event) {
+  const near = Math.hypot(event.clientX - last.x, event.clientY - last.y) <= FINGER_RADIUS_PX;
+  const control = controlOf(event);
+  if (event.detail < 2 && !(guarding && near)) return false;
+  // A marked control lets the click through to whatever lies behind it.
+  return control ? isNew(control) : document.querySelector("[data-guarded]") !== null;
+}
+
+/** @param {number} x @param {number} y @param {Element | null} clicked */
+function guard(x, y, clicked) {
+  last = { x, y, seen: new Map() };
+  const usable = nearbyControls().filter((control) => {
+    return control.contains(document.elementFromPoint(...centre(control)));
+  });
+  for (const control of clicked ? [clicked, ...usable] : usable)
+    last.seen.set(control, nameOf(control));
+  guarding = true;
+  observer.observe(document.body, { subtree: true, childList: true, characterData: true });
+  restartTimer();
+  markNewControls();
+}
+
+function restartTimer() {
+  clearTimeout(timer);
+  timer = setTimeout(() => {
+    guarding = false;
+    observer.disconnect();
+    markNewControls();
+  }, DOUBLE_CLICK_MS);
+}
+
+/** Marked controls take no pointer events, so an ignored click does not look like a press. */
+function markNewControls() {
+  const marked = guarding ? nearbyControls().filter(isNew) : [];
+  for (const control of [...document.querySelectorAll("[data-guarded]"), ...marked]) {
+    control.toggleAttribute("data-guarded", marked.includes(control));
+  }
+}
+
+function nearbyControls() {
+  return [...document.querySelectorAll(CONTROLS)].filter((control) => {
+    const { left, right, top, bottom } = control.getBoundingClientRect();
+    const dx = Math.max(left - last.x, 0, last.x - right);
+    const dy = Math.max(top - last.y, 0, last.y - bottom);
+    return Math.hypot(dx, dy) <= FINGER_RADIUS_PX;
+  });
+}
+
+/** A redraw reuses nodes, so a control with a new name counts as new. @param {Element} control */
+function isNew(control) {
+  return last.seen.get(control) !== nameOf(control);
+}
+
+/** @param {Element} control */
+function nameOf(control) {
+  return control.getAttribute("aria-label") ?? control.getAttribute("title") ?? control.textContent;
+}
+
+/** @param {Event} event */
+function controlOf({ target }) {
+  // A dialog's backdrop is a control too: a click on it closes the dialog.
+  if (target instanceof HTMLDialogElement) return target;
+  return target instanceof Element ? target.closest(CONTROLS) : null;
+}
+
+/** @param {Element} control @returns {[number, number]} */
+function centre(control) {
+  const { x, y, width, height } = control.getBoundingClientRect();
+  return [x + width / 2, y + height / 2];
+}
