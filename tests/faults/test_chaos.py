@@ -118,7 +118,7 @@ def test_a_wrong_name_and_a_face_down_card_shown_to_a_spectator_are_caught():
 
 
 def test_a_view_from_the_release_has_the_fingerprint_of_this_versions():
-    """If this fails, a new field of the view needs its default in `fingerprint`."""
+    """If this fails, a new field of the view is missing from `ADDED_TO_THE_VIEW`."""
     recording = RELEASES / VERSION
     known = json.loads((recording / "known.json").read_text(encoding="utf-8"))["games"]["finished"]
     export = gzip.decompress((recording / "exports/finished.jsonl.gz").read_bytes()).decode()

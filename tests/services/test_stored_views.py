@@ -10,6 +10,7 @@ from stoneage.history.record import Record
 from stoneage.store.readmodels.views import Announcement, render
 from stoneage.views.view import view_of
 from tests.support.games import random_game
+from tests.support.release import as_released
 
 RECORD = {"players": "4", "name:0": "Ada", "name:1": '"name":null,"ref":null', "ref:2": "user-2"}
 VIEWERS = (None, 0, 1, 2, 3)
@@ -47,7 +48,7 @@ def test_each_release_reads_the_others_views(release):
         feeding = state.decision and state.decision.kind == "feed"
         return feeding and any(tribe.face_down for tribe in state.tribes)
 
-    tables = (random_game(number, 4, has_secrets_and_must_feed) for number in range(20))
+    tables = (random_game(number, 4, has_secrets_and_must_feed, rules=1) for number in range(20))
     table = next(table for table in tables if not table.state.over)
     steps = [table.steps[0], table.steps[5], table.steps[-1]]
     given = {
@@ -65,7 +66,8 @@ def test_each_release_reads_the_others_views(release):
     for step, answer in zip(steps, json.loads(printed), strict=True):
         theirs = Announcement.parse(answer["announcement"].encode())
         read = [with_names(theirs.views.view(seat), Record(RECORD), refs=True) for seat in VIEWERS]
-        assert read == answer["seen"] == expected(step.game)
+        assert answer["seen"] == expected(step.game)
+        assert [*map(as_released, read)] == [*map(as_released, expected(step.game))]
         follows = json.loads(step.entry.commit)["prev"] or ""
         assert (theirs.hash, theirs.follows) == (step.game.hash, follows)
         assert answer["follows"] == follows

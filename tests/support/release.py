@@ -48,3 +48,28 @@ class Release:
 def _run(*command):
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, f"{command} failed:\n{done.stderr}"
+
+
+# The fields of a view that the release does not write.
+ADDED_TO_THE_VIEW = {
+    "all_away",
+    "at_limit",
+    "bot_moves",
+    "house_rules",
+    "may_starve",
+    "projected_shortfall",
+    "rules",
+}
+
+
+def as_released(view):
+    """What the release and this version must agree on in a view."""
+    # While a tribe eats, the release's `shortfall` counts the food that it has given up twice.
+    left_out = ADDED_TO_THE_VIEW | ({"shortfall"} if view["phase"] == "feeding" else set())
+
+    def common(value):
+        if isinstance(value, dict):
+            return {key: common(inner) for key, inner in value.items() if key not in left_out}
+        return [*map(common, value)] if isinstance(value, list | tuple) else value
+
+    return common(view)

@@ -19,6 +19,7 @@ from stoneage.store.redis.client import pairs
 from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.views.view import view_of
 from tests.faults.rig.players import fingerprint
+from tests.support.release import as_released
 
 # The "add garbage" fault gives its entries this field, so that their dead letters are expected.
 GARBAGE = "garbage"
@@ -87,7 +88,8 @@ def _views(export, shown):
         if export.commits[-1].fields["events"][-1]["type"] != "SeedRevealed":
             return
         for viewer, seen in by_commit[step.game.seq, step.game.hash]:
-            if seen != fingerprint(view_of(step.game, viewer)):
+            right = view_of(step.game, viewer)
+            if seen != fingerprint(right) and seen != fingerprint(as_released(right)):
                 yield "projection", f"the view at commit {step.game.seq} is not that of the log"
 
 

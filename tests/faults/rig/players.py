@@ -11,6 +11,7 @@ import orjson
 from stoneage.bots.levels import choose
 from stoneage.history.commit import canonical
 from tests.faults.rig.channels import HttpChannel, SocketChannel
+from tests.support.release import as_released
 
 # The share of accepted moves that are sent again, as by a player who clicks twice.
 REPEATED = 0.03
@@ -32,12 +33,9 @@ class AcceptedMove(NamedTuple):
 
 def fingerprint(view):
     """A hash of all that a view takes from the log."""
-    # A copy of the last release leaves out the fields that were added since. A new field
-    # of the view needs a value here: the one that it has in the release's games.
-    view = {"house_rules": {}, "rules": 1, "all_away": False, **view}
-    if view["decision"] and view["decision"]["kind"] == "feed":
-        view["decision"] = {"may_starve": True, **view["decision"]}
-    players = [{"bot_moves": 0, **player, "name": None} for player in view["players"]]
+    if "bot_moves" not in view["players"][0]:  # A projection of the last release wrote it.
+        view = as_released(view)
+    players = [{**player, "name": None} for player in view["players"]]
     clock = view["clock"] and {**view["clock"], "now": None}
     plain = orjson.dumps({**view, "players": players, "clock": clock}, option=orjson.OPT_SORT_KEYS)
     return hashlib.blake2b(plain, digest_size=8).digest()
