@@ -10,9 +10,11 @@ from pathlib import Path
 
 WEB = Path(__file__).parents[3] / "services/stoneage/web"
 
+# The scripts that index.html loads.
+ENTRY_POINTS = ["main.js", "browser-check.js"]
 # Each may import only from the rows below its own.
 LAYERS = [
-    ["main.js"],
+    ENTRY_POINTS,
     ["lobby", "table"],
     ["dock"],
     ["board", "result", "tribes"],
@@ -47,7 +49,7 @@ def test_every_folder_has_a_layer():
 
 def test_every_module_is_imported_and_every_import_is_a_module():
     imports = imports_by_module()
-    assert set().union(*imports.values()) == set(imports) - {"main.js"}
+    assert set().union(*imports.values()) == set(imports) - set(ENTRY_POINTS)
 
 
 def test_a_folder_imports_only_from_lower_layers():
