@@ -32,6 +32,7 @@ TOOLS = {
     "prometheus": Tool("prometheus ==2.34.0", "prometheus"),
     "caddy": Tool("caddy ==2.11.2", "caddy"),
     "kustomize": Tool("kustomize ==5.8.1", "kustomize"),
+    "geckodriver": Tool("geckodriver ==0.37.1", "geckodriver"),
 }
 
 
