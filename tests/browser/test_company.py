@@ -72,7 +72,7 @@ def test_a_friend_joins_from_a_phone_over_plain_http(new_screen, start_server):
     assert not [token for token in tokens if token in " ".join([*asked_for, server.output])]
 
     late = new_screen(invitation)
-    expect(late(".notice")).to_have_text("Every seat has been taken, so you are watching.")
+    expect(late(".notice")).to_contain_text("This invitation is to a game that is over.")
 
     ben.press("Close")
     for screen in (ada, ben):
@@ -119,6 +119,8 @@ def test_a_public_game_is_listed_joined_returned_to_and_aborted(new_screen, serv
     guest = new_screen(server.url)
     expect(guest(listing)).to_contain_text("1 hour a decision, and 15 minutes extra.")
     guest.press(guest(f"{listing} button"))
+    guest("sa-waiting-room").wait_for()
+    name_and_press(guest, "Ben", "Take the seat")
     expect(host(".tribe .tag").last).to_have_text("Bot, strong")
 
     guest.press(guest.page.get_by_role("link", name="Stone Age"))

@@ -8,6 +8,7 @@ import { Component } from "./lib/component.js";
 import { h } from "./lib/dom.js";
 import { loadServerInfo } from "./lib/server-info.js";
 import { settings } from "./lib/settings.js";
+import { repairAddress } from "./state/links.js";
 import { dialog } from "./ui/dialog.js";
 
 /** Chooses the page from the address. @extends {Component<undefined>} */
@@ -20,6 +21,7 @@ class App extends Component {
       dialog.close();
       this.draw();
     });
+    repairAddress();
     await loadServerInfo();
     this.#loaded = true;
     this.draw();

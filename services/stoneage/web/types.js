@@ -33,6 +33,7 @@
  * @property {boolean} resigned
  * @property {boolean} stand_in
  * @property {number} misses
+ * @property {number} [bot_moves]
  * @property {boolean} may_abort
  * @property {number} score
  * @property {number} people
@@ -74,6 +75,10 @@
  * @property {string} commitment
  * @property {boolean} seed_chosen
  * @property {boolean} public
+ * @property {boolean} [unlisted]
+ * @property {{id: string, status: string, seats: number[]} | null} [rematch]
+ * @property {number} [rules]
+ * @property {boolean} [all_away]
  * @property {Clock | null} clock
  * @property {HouseRules} [house_rules]
  * @property {"waiting" | "playing" | "finished" | "aborted"} status

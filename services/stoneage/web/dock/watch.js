@@ -4,7 +4,7 @@
 import { t } from "../i18n/index.js";
 import { logLines } from "../i18n/log-lines.js";
 import { nameOf } from "../i18n/player-name.js";
-import { endOfGameButtons, showResult, winnerText } from "../result/result.js";
+import { endOfGameButtons, rematchText, showResult, winnerText } from "../result/result.js";
 import { button } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 
@@ -14,10 +14,11 @@ export function watchPanel(session) {
   const { result, decision } = view;
   if (result) {
     const scores = button(t.table.finalScores, () => showResult(session));
-    return { title: winnerText(view, result), buttons: [scores, endOfGameButtons(session)] };
+    const note = rematchText(session.latest);
+    return { title: winnerText(view, result), note, buttons: [scores, endOfGameButtons(session)] };
   }
   if (view.status === "aborted") {
-    const note = t.game.endings[view.abort_reason ?? ""];
+    const note = `${t.game.endings[view.abort_reason ?? ""]} ${rematchText(session.latest)}`.trim();
     return { title: t.table.statuses.aborted, note, buttons: endOfGameButtons(session) };
   }
   return {

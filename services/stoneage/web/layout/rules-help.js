@@ -32,6 +32,7 @@ export function rulesHelp(heading, game) {
     ];
   const onOffer = (components.house_rules ?? []).map(({ name }) => houseRuleMessages(name).label);
   const topics = t.rules(replacedPassages(game?.house_rules));
+  if (game && (game.rules ?? 1) === 1) topics.clocks = [topics.clocks[0], t.table.olderClockRules];
   /** @type {Record<string, () => import("../lib/dom.js").Child>} */
   const pictures = { goal: gatheringSpots, cards, buildings };
   return h(

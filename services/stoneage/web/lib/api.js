@@ -21,12 +21,14 @@ export class Problem extends Error {
   }
 }
 
-/** @typedef {{token?: string | null, body?: unknown, method?: string}} Options */
+/** @typedef {{token?: string | null, body?: unknown, method?: string, idempotencyKey?: string}} Options */
 
 /** @param {string} path below /v1/ @param {Options} options @returns {Promise<any>} */
-export async function request(path, { token, body, method = body ? "POST" : "GET" } = {}) {
+export async function request(path, options = {}) {
+  const { token, body, method = body ? "POST" : "GET", idempotencyKey } = options;
   const headers = new Headers();
   if (token) headers.set("Authorization", `Bearer ${token}`);
+  if (idempotencyKey) headers.set("Idempotency-Key", idempotencyKey);
   if (body) headers.set("Content-Type", "application/json");
   const init = { method, headers, body: body ? JSON.stringify(body) : null };
   let response;

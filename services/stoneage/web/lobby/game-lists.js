@@ -1,19 +1,19 @@
-/** @import {ClockSettings, HouseRules, Player, View} from "../types.js" */
+/** @import {ClockSettings, HouseRules, Player} from "../types.js" */
 
 import { t } from "../i18n/index.js";
+import { markNamesakes } from "../i18n/player-name.js";
 import { asProblem, PROBLEM_SHOWN_MS, Problem, request } from "../lib/api.js";
 import { Component } from "../lib/component.js";
 import { h } from "../lib/dom.js";
-import { link, navigate } from "../lib/navigation.js";
+import { navigate } from "../lib/navigation.js";
+import { settings } from "../lib/settings.js";
 import { takeSeat } from "../state/joining.js";
-import { forgetGame, savedGame, savedGameIds, updateSavedGame } from "../state/saved-games.js";
-import { isOver } from "../state/status.js";
 import { button, problemNote } from "../ui/controls.js";
 import { houseRulesNote } from "../ui/house-rules.js";
-import { tribeName } from "../ui/icons.js";
+import { gameEntry } from "./game-entry.js";
+import { OwnGames, seated } from "./own-games.js";
 
 const REFRESH_MS = 5000;
-const MAX_ENDED = 3;
 
 /**
  * @typedef {{id: string, clock: ClockSettings | null, seed_chosen: boolean, seats: Player[],
@@ -22,10 +22,11 @@ const MAX_ENDED = 3;
 
 /** This browser's games, and the public ones with an open seat. @extends {Component<null>} */
 class GameLists extends Component {
-  /** @type {Map<string, View>} */
-  #views = new Map();
+  #own = new OwnGames(() => this.draw());
   /** @type {OpenGame[]} */
   #open = [];
+  #pages = 1;
+  #more = false;
   /** @type {Problem | null} */
   #loadProblem = null;
   /** @type {Problem | null} */
@@ -38,46 +39,33 @@ class GameLists extends Component {
     this.#refresh();
   }
 
-  #mine() {
-    const games = savedGameIds().filter(seated);
-    const ended = games.filter((id) => savedGame(id).over);
-    return [...games.filter((id) => !ended.includes(id)), ...ended.slice(0, MAX_ENDED)];
-  }
-
   async #refresh() {
-    const stale = this.#mine().filter((id) => !this.#views.has(id) || !savedGame(id).over);
-    const [lobby] = await Promise.all([
-      request("lobby").catch(asProblem),
-      ...stale.map((id) => this.#loadView(id)),
-    ]);
-    this.#loadProblem = lobby instanceof Problem ? lobby : null;
-    if (!this.#loadProblem) this.#open = lobby.games;
+    const [problem] = await Promise.all([this.#loadOpen().catch(asProblem), this.#own.refresh()]);
+    this.#loadProblem = problem ?? null;
     this.draw();
   }
 
-  /** @param {string} id */
-  async #loadView(id) {
-    const view = await request(`games/${id}`).catch(asProblem);
-    if (view instanceof Problem) {
-      // A 404 may be temporary, so the tokens of a game that has not ended are never deleted.
-      if (view.status === 404 && savedGame(id).over) forgetGame(id);
-      return;
+  async #loadOpen() {
+    /** @type {OpenGame[]} */
+    const games = [];
+    let cursor = "";
+    for (let page = 0; page < this.#pages && (cursor || !page); page++) {
+      const lobby = await request(cursor ? `lobby?cursor=${cursor}` : "lobby");
+      games.push(...lobby.games);
+      cursor = lobby.next;
     }
-    this.#views.set(id, view);
-    if (isOver(view)) updateSavedGame(id, (saved) => Object.assign(saved, { over: true }));
+    for (const { seats } of games) markNamesakes(seats);
+    [this.#open, this.#more] = [games, Boolean(cursor)];
   }
 
   render() {
-    const mine = this.#mine().flatMap((id) => this.#views.get(id) ?? []);
     const open = this.#open.filter(({ id }) => !seated(id));
+    const showMore = () => {
+      this.#pages++;
+      this.#refresh();
+    };
     return [
-      mine.length > 0 &&
-        h(
-          "section.paper.own-games",
-          { "aria-labelledby": "own-games" },
-          h("h2", { id: "own-games" }, t.lobby.yourGames),
-          h("ul.games", {}, mine.map(ownGame)),
-        ),
+      this.#own.render(),
       h(
         "section.paper",
         { "aria-labelledby": "open-games" },
@@ -90,6 +78,7 @@ class GameLists extends Component {
               open.map((game) => this.#openGame(game)),
             )
           : h("p.quiet", {}, t.lobby.noOpenGames),
+        this.#more && button(t.lobby.moreGames, showMore),
       ),
     ];
   }
@@ -98,7 +87,7 @@ class GameLists extends Component {
   #openGame({ id, seats, clock, seed_chosen, house_rules }) {
     const join = button(t.lobby.join, () => this.#join(id), ".primary");
     const warning = seed_chosen && h("b", {}, ` ${t.lobby.seedChosen}`);
-    return entry(
+    return gameEntry(
       id,
       seats,
       [t.lobby.clockText(clock), warning, houseRulesNote(house_rules, seats)],
@@ -109,6 +98,8 @@ class GameLists extends Component {
   /** @param {string} id */
   async #join(id) {
     if (this.#joining) return;
+    // The table's own page asks for a name.
+    if (!settings.name.trim()) return navigate(`games/${id}`);
     this.#joining = true;
     const outcome = await takeSeat(id, null).catch(asProblem);
     this.#joining = false;
@@ -121,29 +112,6 @@ class GameLists extends Component {
     }, PROBLEM_SHOWN_MS);
     this.#refresh();
   }
-}
-
-/** @param {string} id */
-function seated(id) {
-  return Object.keys(savedGame(id).tokens).length > 0;
-}
-
-/** @param {View} view */
-function ownGame({ id, players, status, round, decision, house_rules }) {
-  const asked = decision && decision.seat in savedGame(id).tokens;
-  const state = status === "playing" ? t.game.round(round) : t.table.statuses[status];
-  const open = link(`a.button${asked ? ".primary" : ""}`, `games/${id}`, t.lobby.open);
-  const turn = asked && h("b", {}, ` · ${t.table.yourTurn}`);
-  return entry(id, players, [state, turn, houseRulesNote(house_rules, players)], open);
-}
-
-/**
- * @param {string} id @param {Player[]} players
- * @param {import("../lib/dom.js").Child} note @param {import("../lib/dom.js").Child} action
- */
-function entry(id, players, note, action) {
-  const names = h("div.names", {}, players.map(tribeName));
-  return h("li", { key: id, "data-game": id }, h("div", {}, names, h("p.quiet", {}, note)), action);
 }
 
 customElements.define("sa-game-lists", GameLists);

@@ -8,7 +8,7 @@ import { h, submitting } from "../lib/dom.js";
 import { link, navigate } from "../lib/navigation.js";
 import { server } from "../lib/server-info.js";
 import { changeSettings, settings } from "../lib/settings.js";
-import { createGame, ownName } from "../state/joining.js";
+import { createGame, ownName, resumeAnyJoining } from "../state/joining.js";
 import { button, nameField, problemNote, submitButton } from "../ui/controls.js";
 import { figure } from "../ui/icons.js";
 import "./game-lists.js";
@@ -22,6 +22,13 @@ class Lobby extends Component {
   #creating = false;
   /** @type {Problem | null} */
   #problem = null;
+
+  async start() {
+    const id = await resumeAnyJoining().catch(asProblem);
+    if (id instanceof Problem) this.#problem = id;
+    else if (id && this.isConnected) navigate(`games/${id}`);
+    this.draw();
+  }
 
   render() {
     document.title = "Stone Age";

@@ -20,6 +20,13 @@ export function winnerText({ players }, { winners }) {
   return t.table.winners(winners.map((seat) => nameOf(players[seat])));
 }
 
+/** Who has asked for a rematch, or what has become of it. @param {View} view */
+export function rematchText({ rematch, players }) {
+  if (!rematch) return "";
+  if (rematch.status !== "waiting") return t.table.rematchIs[rematch.status];
+  return t.table.rematchAsked(rematch.seats.map((seat) => nameOf(players[seat])));
+}
+
 /** @param {GameSession} session */
 export function showResult(session) {
   const view = session.latest;
@@ -31,19 +38,37 @@ export function showResult(session) {
     wide: true,
     body: [
       h("p.quiet", {}, t.game.endings[result.reason]),
+      h("p.rematch-offer", { role: "status" }, rematchText(session.latest)),
       h(
         "div.columns.even",
         {},
-        scoreTable(view, result, starts),
+        scoreTable(session, result, starts),
         scoreChart(view.players, result, starts),
       ),
+      forfeits(session, result).map((text) => h("p.quiet", {}, text)),
       h("div.buttons.dialog-actions", {}, endOfGameButtons(session)),
     ],
   }));
 }
 
-/** @param {View} view @param {Result} result @param {number[]} starts starting points, by seat */
-function scoreTable({ players }, { scores, winners }, starts) {
+/** Why each forfeited seat was forfeited. @param {GameSession} session @param {Result} result */
+function forfeits({ latest, history }, { scores }) {
+  const events = history.commits.flatMap((commit) => commit.events);
+  const why = t.table.forfeitedBy;
+  return scores
+    .filter(({ forfeited }) => forfeited)
+    .map(({ seat }) => {
+      const player = latest.players[seat];
+      const name = nameOf(player);
+      if (events.some((e) => e.type === "SeatAbandoned" && e.seat === seat))
+        return why.absence(name);
+      if (player.resigned) return why.resigning(name);
+      return player.stand_in ? why.standIn(name) : why.botMoves(name, player.bot_moves ?? 0);
+    });
+}
+
+/** @param {GameSession} session @param {Result} result @param {number[]} starts starting points, by seat */
+function scoreTable({ latest: { players }, tokens }, { scores, winners }, starts) {
   const ranked = scores.toSorted((one, other) => one.rank - other.rank);
   const heads = ranked.map(({ seat, rank, forfeited }) =>
     h(
@@ -51,6 +76,7 @@ function scoreTable({ players }, { scores, winners }, starts) {
       { scope: "col", "data-winner": winners.includes(seat) },
       h("span.rank", {}, t.table.rank(rank)),
       tribeName(players[seat]),
+      tokens.size === 1 && tokens.has(seat) && h("span.tag", {}, t.table.you),
       forfeited && h("span.tag.bad", {}, t.table.forfeited),
     ),
   );
@@ -76,6 +102,7 @@ function scoreTable({ players }, { scores, winners }, starts) {
 
 /** What can be done with a game that is over. @param {GameSession} session */
 export function endOfGameButtons(session) {
+  const filled = session.latest.players.every(({ open }) => !open);
   const replay = () => {
     dialog.close();
     session.replayAt(1);
@@ -83,7 +110,10 @@ export function endOfGameButtons(session) {
   return [
     button([icon("history"), t.audit.replay], replay),
     button([icon("shield"), t.audit.title], () => showAudit(session)),
-    !embedded && session.me && button(t.table.rematch, () => rematch(session), ".primary"),
+    !embedded &&
+      session.me &&
+      filled &&
+      button(t.table.rematch, () => rematch(session), ".primary"),
   ];
 }
 
@@ -93,6 +123,8 @@ const rematchPending = new WeakSet();
 /** @param {GameSession} session */
 async function rematch(session) {
   if (rematchPending.has(session)) return;
+  const offer = session.latest.rematch;
+  if (offer?.status === "finished") return navigate(`games/${offer.id}`);
   rematchPending.add(session);
   const names = session.latest.players.map((player) => player.name ?? nameOf(player));
   const next = await joinRematch(session.id, names).catch(asProblem);

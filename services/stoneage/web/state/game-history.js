@@ -1,5 +1,6 @@
 /** @import {Commit, View} from "../types.js" */
 
+import { markNamesakes } from "../i18n/player-name.js";
 import { request } from "../lib/api.js";
 
 const MAX_VIEWS = 200;
@@ -88,6 +89,7 @@ export class GameHistory {
 
   /** @param {View} view */
   #remember(view) {
+    markNamesakes(view.players);
     this.#views.set(view.seq, view);
     if (this.#views.size > MAX_VIEWS) this.#views.delete([...this.#views.keys()][0]);
   }

@@ -6,7 +6,7 @@ import { Connection } from "./connection.js";
 import { GameHistory } from "./game-history.js";
 import { Playback } from "./playback.js";
 import { Replay } from "./replay.js";
-import { savedGame, updateSavedGame } from "./saved-games.js";
+import { forgetSeat, savedGame, updateSavedGame } from "./saved-games.js";
 import { isOver } from "./status.js";
 import { Turn } from "./turn.js";
 
@@ -26,6 +26,8 @@ export class GameSession {
   replay = null;
   #skewMs = 0;
   #problemTimer = 0;
+  /** The seats whose tokens the server has just refused. @type {Map<number, string>} */
+  #refusedTokens = new Map();
   #given;
   #connection;
 
@@ -93,6 +95,14 @@ export class GameSession {
     const saved = this.#given.remember ? Object.entries(savedGame(this.id).tokens) : [];
     for (const [seat, token] of saved) this.tokens.set(Number(seat), token);
     this.#connection.open();
+  }
+
+  /** Goes on as a spectator, once this page's seats have been left. */
+  dropSeats() {
+    this.tokens.clear();
+    this.#given.token = null;
+    this.#connection.open();
+    this.report(null);
   }
 
   refresh() {
@@ -179,12 +189,27 @@ export class GameSession {
       updateSavedGame(this.id, (saved) => {
         saved.commitment ??= view.commitment;
         saved.over = isOver(view);
+        saved.aborted = view.status === "aborted";
+        if (saved.over) saved.endedAt = this.history.commits[view.seq - 1]?.at;
       });
     }
+    this.#forgetSeatsLeft();
     const behind = this.playback.stepsBehind;
     this.playback.catchUp();
     // When playback is far behind, an update changes nothing on screen, so skip the redraw.
     if (behind <= 2 || seat !== undefined) this.refresh();
+  }
+
+  /** A token that was refused because its player left, here or on another device, is no fault. */
+  #forgetSeatsLeft() {
+    for (const [seat, token] of this.#refusedTokens) {
+      const events = this.history.commits.flatMap((commit) => commit.events);
+      if (!events.some((event) => event.type === "SeatLeft" && event.seat === seat)) continue;
+      forgetSeat(this.id, seat, token);
+      this.#refusedTokens.delete(seat);
+      this.tokens.delete(seat);
+      this.problem = null;
+    }
   }
 
   #startOver() {
@@ -205,6 +230,7 @@ export class GameSession {
   #refused(problem) {
     if (problem.status === 401 && this.#viewer()) {
       this.report(problem);
+      this.#refusedTokens = new Map([...this.tokens].filter(([, each]) => each === this.#viewer()));
       if (this.#given.token) this.#given.token = null;
       else this.tokens.clear();
       this.#connection.open();

@@ -15,7 +15,10 @@ const MAX_GAMES = 100;
  * @property {Record<string, string>} receipts each accepted move's hash, by seq
  * @property {string} [commitment] as first seen
  * @property {boolean} [rematch]
+ * @property {boolean} [seatedElsewhere] another device took this player's seat in the rematch
  * @property {boolean} [over]
+ * @property {boolean} [aborted]
+ * @property {string} [endedAt]
  */
 
 /** @param {string} id @returns {SavedGame} */
@@ -48,8 +51,21 @@ export function updateSavedGame(id, change) {
   if (games.includes(id)) return;
   save("games", [id, ...games]);
   if (games.length >= MAX_GAMES) {
-    forgetGame(games.findLast((old) => savedGame(old).over) ?? games[games.length - 1]);
+    const oldest = (/** @type {"aborted" | "over"} */ kind) =>
+      games.findLast((old) => savedGame(old)[kind]);
+    forgetGame(oldest("aborted") ?? oldest("over") ?? games[games.length - 1]);
   }
+}
+
+/**
+ * Unless another tab has taken the seat again, with a newer token.
+ * @param {string} id @param {number} seat @param {string} token
+ */
+export function forgetSeat(id, seat, token) {
+  if (savedGame(id).tokens[seat] !== token) return;
+  updateSavedGame(id, ({ tokens, nonces, accepted }) => {
+    for (const bySeat of [tokens, nonces, accepted]) delete bySeat[seat];
+  });
 }
 
 /** @param {string} id */

@@ -8,12 +8,14 @@ import { nameOf } from "../i18n/player-name.js";
 import { header } from "../layout/header.js";
 import { h } from "../lib/dom.js";
 import { embedded, shareLink } from "../lib/navigation.js";
+import { seatLink } from "../state/seat-link.js";
 import { isOver } from "../state/status.js";
 import { cardList } from "../ui/cards.js";
 import { button, iconButton, linkField } from "../ui/controls.js";
 import { dialog } from "../ui/dialog.js";
 import { icon } from "../ui/icons.js";
 import { leaveButton } from "./leave-button.js";
+import { botMovesText } from "./notices.js";
 
 const PHASES = ["placement", "resolution", "feeding"];
 
@@ -54,8 +56,9 @@ function menu(session) {
         "details",
         {},
         h("summary", {}, t.table.otherDevice),
-        linkField(t.table.seatLink(nameOf(me)), shareLink(id, { token })),
+        linkField(t.table.seatLink(nameOf(me)), seatLink(id, token, latest.players)),
       ),
+    playing && botMovesText(latest, me.seat) && h("p", {}, botMovesText(latest, me.seat)),
     h(
       "div.buttons",
       {},

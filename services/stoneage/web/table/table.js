@@ -12,7 +12,9 @@ import { embedded, link } from "../lib/navigation.js";
 import { guardPlaceOf } from "../lib/repeat-guard.js";
 import { EmbedBridge } from "../state/embed-bridge.js";
 import { GameSession } from "../state/game-session.js";
-import { clearAddress, resumeJoining } from "../state/joining.js";
+import { resumeJoining } from "../state/joining.js";
+import { repairAddress } from "../state/links.js";
+import { acceptSeatLink } from "../state/seat-link.js";
 import { isOver } from "../state/status.js";
 import { tribes } from "../tribes/tribes.js";
 import { problemNote } from "../ui/controls.js";
@@ -48,9 +50,8 @@ class Table extends Component {
   }
 
   async #openFromAddress() {
-    const token = new URLSearchParams(location.hash.slice(1)).get("token");
-    if (token) clearAddress();
-    this.#openSession(token, true);
+    repairAddress();
+    this.#openSession(acceptSeatLink(this.input), true);
     const resumed = await resumeJoining(this.input).catch(asProblem);
     if (resumed === true) this.#session?.connect();
   }

@@ -2,14 +2,15 @@
 /** @import {Player} from "../types.js" */
 
 import { t } from "../i18n/index.js";
-import { asProblem, Problem } from "../lib/api.js";
+import { asProblem, Problem, request } from "../lib/api.js";
 import { Component } from "../lib/component.js";
 import { h, submitting } from "../lib/dom.js";
-import { embedded, shareLink } from "../lib/navigation.js";
+import { embedded, link, shareLink } from "../lib/navigation.js";
 import { changeSettings, settings } from "../lib/settings.js";
-import { invitationInAddress, ownName, takeSeat } from "../state/joining.js";
+import { ownName, takeSeat } from "../state/joining.js";
+import { invitationInAddress, invitedSeat, isAmong } from "../state/links.js";
 import { savedGame } from "../state/saved-games.js";
-import { linkField, nameField, problemNote, submitButton } from "../ui/controls.js";
+import { button, linkField, nameField, problemNote, submitButton } from "../ui/controls.js";
 import { houseRulesNote } from "../ui/house-rules.js";
 import { tribeName } from "../ui/icons.js";
 import { leaveButton } from "./leave-button.js";
@@ -21,18 +22,33 @@ class WaitingRoom extends Component {
   /** @type {Problem | null} */
   #problem = null;
   #joining = false;
+  /** The invitation in the address, if the server does not know it. @type {string | null} */
+  #invalid = null;
+  #checked = "";
+  #seatingAnother = false;
 
   render() {
     const session = this.input;
     const { view, me } = session;
-    const invited = !embedded && (invitationInAddress() || (view.public && !me));
+    const saved = savedGame(session.id);
+    const obstacle = embedded ? null : this.#obstacle();
+    const invited = !embedded && !obstacle && (invitationInAddress() || (view.public && !me));
+    const hasLinks = Object.keys(saved.invitations).some((seat) => view.players[+seat]?.open);
+    const visitor = !embedded && !me && !invited;
+    const seatAnother = () => {
+      this.#seatingAnother = true;
+      this.draw();
+    };
     return h(
       "div.paper",
       {},
       h("h2", {}, invited ? t.lobby.invited : t.table.statuses.waiting),
+      obstacle && h("p.warning", { "data-obstacle": obstacle }, t.lobby.obstacles[obstacle]),
       h("p.quiet", {}, t.lobby.clockText(view.clock), " ", t.lobby.startsWhenFull),
       houseRulesNote(view.house_rules, view.players),
-      savedGame(session.id).rematch && h("p", {}, t.lobby.rematchHow),
+      saved.rematch && h("p", {}, t.lobby.rematchHow),
+      saved.seatedElsewhere && !me && h("p.warning", {}, t.lobby.seatedElsewhere),
+      view.unlisted && me && h("p.warning", {}, t.lobby.unlisted),
       view.seed_chosen && h("p.warning", {}, t.lobby.seedChosen),
       invited && this.#joinForm(),
       problemNote(this.#problem),
@@ -41,20 +57,63 @@ class WaitingRoom extends Component {
         {},
         view.players.map((player) => this.#seat(player)),
       ),
-      me && !embedded && LOOPBACK.test(shareLink("")) && h("p.quiet", {}, t.lobby.thisComputerOnly),
-      me && h("div.buttons", {}, leaveButton(session)),
+      hasLinks &&
+        !embedded &&
+        LOOPBACK.test(shareLink("")) &&
+        h("p.quiet", {}, t.lobby.thisComputerOnly),
+      (me || visitor) &&
+        h(
+          "div.buttons",
+          {},
+          (obstacle === "own" || obstacle === "seated") && button(t.lobby.seatAnother, seatAnother),
+          me ? leaveButton(session) : link("a.button", "./", t.ui.toLobby),
+        ),
     );
+  }
+
+  draw() {
+    super.draw();
+    this.#checkInvitation();
+  }
+
+  /** Why this visitor is not offered a seat, if they may have come for one. */
+  #obstacle() {
+    const { id, view, me } = this.input;
+    const { invitations, rematch, joining } = savedGame(id);
+    const invitation = invitationInAddress();
+    if (!invitation) {
+      const stranger = !me && !rematch && !Object.keys({ ...invitations, ...joining }).length;
+      return stranger && !view.public ? "private" : null;
+    }
+    if (this.#joining || joining[invitation]) return null;
+    // A public table has a seat for anyone who is not at it yet.
+    if (view.public && !me) return null;
+    if (invitation === this.#invalid) return "invalid";
+    if (!view.public && view.players[invitedSeat(invitation)]?.open === false) return "used";
+    if (!me || this.#seatingAnother) return null;
+    return isAmong(invitation, invitations) ? "own" : "seated";
+  }
+
+  async #checkInvitation() {
+    const token = invitationInAddress();
+    if (!token || token === this.#checked) return;
+    this.#checked = token;
+    const answer = await request(`games/${this.input.id}`, { token }).catch(asProblem);
+    if (answer.code !== "bad_token") return;
+    this.#invalid = token;
+    this.draw();
   }
 
   /** @param {Player} player */
   #seat(player) {
-    const { id } = this.input;
+    const { id, tokens } = this.input;
+    const who = tokens.has(player.seat) ? t.table.you : t.lobby.seated;
     const invite = player.open && !embedded && savedGame(id).invitations[player.seat];
     return h(
       "li",
       {},
       tribeName(player),
-      !player.open && h("span.tag", {}, player.bot ? t.lobby.bot(player.bot) : t.lobby.seated),
+      !player.open && h("span.tag", {}, player.bot ? t.lobby.bot(player.bot) : who),
       invite && linkField(t.lobby.invitation(player.seat + 1), shareLink(id, { invite })),
     );
   }
@@ -69,11 +128,13 @@ class WaitingRoom extends Component {
   }
 
   async #join() {
+    if (this.#joining) return;
     const session = this.input;
     this.#joining = true;
     this.#problem = null;
     this.draw();
-    const outcome = await takeSeat(session.id, invitationInAddress()).catch(asProblem);
+    const invitation = invitationInAddress() === this.#invalid ? null : invitationInAddress();
+    const outcome = await takeSeat(session.id, invitation).catch(asProblem);
     this.#joining = false;
     this.#problem = outcome instanceof Problem ? outcome : null;
     if (!this.#problem) session.connect();

@@ -31,7 +31,7 @@ class SeatClock extends Component {
     const title = t.table.deadline(new Date(clock.deadline).toLocaleString(t.code));
     return h(
       "span.countdown",
-      { role: "timer", title, "data-urgent": left <= URGENT_SECONDS },
+      { role: "timer", title, "data-urgent": left <= URGENT_SECONDS, "data-extra": left <= bank },
       icon("clock"),
       left > bank ? duration(left - bank) : duration(left),
       bank > 0 && h("small", {}, left > bank ? `+${duration(bank)}` : t.table.fromBank),

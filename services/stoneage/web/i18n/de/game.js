@@ -142,11 +142,11 @@ export const game = {
     cards: "Die Karten sind ausgegangen.",
     round_limit: "Die letzte Runde ist gespielt.",
     resignation: "Alle anderen haben aufgegeben.",
-    abandonment: "Alle anderen haben das Spiel verlassen.",
+    abandonment: "Alle anderen haben aufgegeben oder waren zu lange fort.",
     player: "Jemand am Tisch hat das Spiel abgesagt.",
     operator: "Der Betreiber des Servers hat das Spiel beendet.",
     platform: "Die Plattform hat das Spiel beendet.",
     never_started: "Die Plätze wurden nie alle besetzt.",
-    abandoned: "Alle waren gegangen.",
+    abandoned: "Zu lange hat niemand gezogen.",
   },
 };

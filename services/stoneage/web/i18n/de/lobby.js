@@ -60,7 +60,35 @@ export const lobby = {
   rematchHow: "Die anderen kommen dazu, indem auch sie Revanche wählen.",
   seedChosen: "Wer es eröffnet hat, wählte den Seed und kann die Würfel kennen.",
   thisComputerOnly: "Diese Links gelten nur an diesem Rechner. Fürs Netzwerk: stoneage up --lan",
-  tooLate: "Alle Plätze sind besetzt; du schaust zu.",
+  tooLate: {
+    playing: "Alle Plätze sind besetzt; du schaust zu.",
+    finished: "Das Spiel zu dieser Einladung ist vorbei. Bitte um eine neue.",
+    aborted:
+      "Dieser Tisch wurde abgesagt. Bitte um eine neue Einladung oder eröffne selbst ein Spiel.",
+  },
+  obstacles: {
+    private:
+      "Dieser Tisch ist privat. Bitte um eine Einladung, wenn du spielen willst, oder schau zu.",
+    invalid:
+      "Diese Einladung ist unvollständig oder wurde ersetzt. Lass sie dir noch einmal schicken.",
+    used:
+      "Diese Einladung wurde schon benutzt. Warst du das, spiel in dem Browser weiter, in dem " +
+      "du Platz genommen hast. Sonst bitte um eine andere.",
+    own: "Das ist die Einladung für deinen Gast. Du hast schon einen Platz: Schick den Link weiter.",
+    seated: "Du sitzt schon an diesem Tisch. Diese Einladung ist für jemand anderen.",
+  },
+  seatAnother: "Noch jemand spielt an diesem Bildschirm",
+  seatedElsewhere:
+    "Du hast auf einem anderen Gerät Platz genommen. Um hier zu spielen, wähle dort im Menü " +
+    "„Auf einem anderen Gerät weiterspielen“.",
+  unlisted:
+    "Neuere Tische aus deinem Netzwerk haben diesen aus der Lobby verdrängt. Seine Links gelten weiter.",
+  earlierGames: "Frühere Spiele zeigen",
+  moreGames: "Weitere Spiele zeigen",
+  youResigned: "Du hast aufgegeben",
+  standInHoldsSeat: "Ein Bot vertritt dich, bis du zurückkommst",
+  waitsForYou: "Das Spiel wartet auf deine Rückkehr",
+  missedMove: "Du hast einen Zug versäumt",
   players: (count) => `${count} Spieler`,
   player: (number) => `Spieler ${number}`,
   seat: (number) => `Platz ${number}`,

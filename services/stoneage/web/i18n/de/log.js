@@ -26,7 +26,7 @@ function kindOf(id) {
 
 /** @type {typeof import("../en/log.js").log} */
 export const log = {
-  SeatTaken: (_, who) => `${who} nimmt Platz.`,
+  SeatTaken: ({ seat }) => `Platz ${seat + 1} wird besetzt.`,
   RoundStarted: (e, _, name) => `Runde ${e.round}. ${name(e.first_player)} beginnt.`,
   PeoplePlaced: (e, who) =>
     `${who} schickt ${people(e.people)} ${PLACES[e.spot] ?? `zu ${game.spot(e.spot)}`}.`,

@@ -52,7 +52,8 @@ export const refusals = {
   no_such_commit: "Diesen Schritt hat das Spiel nicht.",
   already_answered: "Diese Entscheidung ist schon getroffen, vielleicht in einem anderen Tab.",
   no_rematch: "Zu diesem Spiel gibt es keine Revanche.",
-  malformed: "Das hat der Server nicht angenommen. Ein Name hat 1 bis 40 druckbare Zeichen.",
+  malformed:
+    "Das hat der Server nicht angenommen. Ein Name hat 1 bis 40 Zeichen und muss sichtbar sein.",
   too_many_games: "Gerade wurden zu viele Spiele eröffnet. Versuche es in einer Minute.",
   too_many_moves: "Es wurden zu viele Züge gesendet. Warte einen Moment.",
   too_many_requests: "Es wurden zu viele Anfragen gesendet. Warte einen Moment.",

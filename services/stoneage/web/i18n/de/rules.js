@@ -79,10 +79,16 @@ export const rules = ({
   ],
   clocks: [
     "Uhren und Gehen",
+    "Bis ein Spiel beginnt, darfst du den Tisch verlassen, und bis zu deinem ersten Zug darfst " +
+      "du es abbrechen. Danach kannst du aufgeben, und ein Bot spielt weiter. Haben alle anderen " +
+      "aufgegeben, gewinnst du sofort.",
     "Sind deine Zeit und deine Zusatzzeit verbraucht, macht ein Bot diesen Zug. Nach drei " +
-      "Zügen in Folge behält er deinen Platz, bis du zurückkommst. Wer aufgegeben hat oder am " +
-      "Ende noch fehlt, landet hinter allen, die geblieben sind. Bis zu deinem ersten Zug " +
-      "darfst du ein Spiel abbrechen.",
+      "Zügen in Folge behält er deinen Platz, bis du zurückkommst. Haben alle ihren letzten Zug " +
+      "versäumt, wartet das Spiel eine Weile, ob jemand zurückkommt. Wer ohne Uhr andere zu " +
+      "lange warten lässt, hat aufgegeben.",
+    "Du scheidest aus, wenn du aufgibst, wenn am Ende ein Bot deinen Platz hält oder wenn Bots " +
+      "mehr als ein Drittel deiner Züge gemacht haben. Dann landest du hinter allen anderen; wer " +
+      "später gegangen ist, liegt vor dem, der früher ging.",
   ],
   keys: [
     "Tastatur",

@@ -39,11 +39,30 @@ export const table = {
   watchLink: "Link zum Zuschauen",
   otherDevice: "Auf einem anderen Gerät weiterspielen",
   seatLink: (name) => `Wer diesen Link hat, spielt als ${name}`,
-  resign: [
-    "Aufgeben",
-    (name) => `Ein Bot spielt weiter, und ${name} landet hinter allen, die bleiben.`,
-  ],
-  abort: ["Spiel abbrechen", () => "Das Spiel endet für alle, ohne Ergebnis."],
+  resign: "Aufgeben",
+  botPlaysOn: (name) => `Ein Bot spielt weiter, und ${name} landet hinter allen, die bleiben.`,
+  endsWith: (name) => `Das Spiel endet sofort, und ${name} gewinnt.`,
+  endsWithoutWinner: "Das Spiel endet sofort, und niemand gewinnt.",
+  abort: "Spiel abbrechen",
+  abortNote: "Das Spiel endet für alle, ohne Ergebnis.",
+  leave: "Tisch verlassen",
+  leaveNote: "Dein Platz wird wieder frei, und der Tisch wartet weiter.",
+  allAway:
+    "Alle haben ihren letzten Zug versäumt. Das Spiel wartet eine Weile, ob jemand zurückkommt.",
+  botMoves: (count) =>
+    `Bots haben ${count} deiner Züge gemacht. Bei mehr als einem Drittel scheidest du aus.`,
+  forfeitedBy: {
+    resigning: (name) => `${name} scheidet durch Aufgabe aus.`,
+    absence: (name) => `${name} war zu lange fort und scheidet aus.`,
+    standIn: (name) => `${name} scheidet aus, weil am Ende ein Bot den Platz hielt.`,
+    botMoves: (name, count) =>
+      `${name} scheidet aus, weil Bots ${count} Züge gemacht haben: über ein Drittel.`,
+  },
+  olderClockRules:
+    "Sind deine Zeit und deine Zusatzzeit verbraucht, macht ein Bot diesen Zug. Nach drei " +
+    "Zügen in Folge behält er deinen Platz, bis du zurückkommst. Wer aufgegeben hat oder am " +
+    "Ende noch fehlt, landet hinter allen, die geblieben sind. Bis zu deinem ersten Zug " +
+    "darfst du ein Spiel abbrechen.",
   resigned: "aufgegeben",
   forfeited: "ausgeschieden",
   standInTag: "vertreten",
@@ -53,7 +72,7 @@ export const table = {
     `Deine Zeit lief ab, und ein Bot hat ${plural(count, "Zug", "Züge")} für dich gemacht.`,
   comeBack: "Ich bin zurück",
   paused: "Die Uhr ist angehalten.",
-  fromBank: "Zusatz",
+  fromBank: "Zusatzzeit",
   bank: (time) => `Restliche Zusatzzeit: ${time}`,
   deadline: (time) => `Ein Bot zieht am ${time}`,
   finalScores: "Endstand",
@@ -66,4 +85,7 @@ export const table = {
   byRound: "Punkte nach Runden",
   end: "Ende",
   rematch: "Revanche",
+  rematchAsked: (names) =>
+    `${list(names)} ${names.length > 1 ? "möchten" : "möchte"} eine Revanche.`,
+  rematchIs: { playing: "Die Revanche hat begonnen.", finished: "Die Revanche ist gespielt." },
 };

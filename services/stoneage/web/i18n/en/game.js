@@ -140,11 +140,11 @@ export const game = {
     cards: "The cards have run out.",
     round_limit: "The last round has been played.",
     resignation: "All other players have resigned.",
-    abandonment: "All other players have left.",
+    abandonment: "All other players have resigned or stayed away too long.",
     player: "A player called the game off.",
     operator: "The server's operator ended the game.",
     platform: "The platform ended the game.",
     never_started: "Its seats were never filled.",
-    abandoned: "Everyone had left.",
+    abandoned: "Nobody had moved for too long.",
   },
 };

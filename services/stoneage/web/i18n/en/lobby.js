@@ -56,7 +56,34 @@ export const lobby = {
   rematchHow: "The others come by choosing Rematch too.",
   seedChosen: "Its creator chose the seed, and can know the dice.",
   thisComputerOnly: "These links work on this computer only. For your network: stoneage up --lan",
-  tooLate: "Every seat has been taken, so you are watching.",
+  /** @type {Names} */
+  tooLate: {
+    playing: "Every seat has been taken, so you are watching.",
+    finished: "This invitation is to a game that is over. Ask for a new one.",
+    aborted: "This table was called off. Ask for a new invitation, or start a game of your own.",
+  },
+  /** @type {Names} */
+  obstacles: {
+    private: "This table is private. To play, ask its host for an invitation; or stay and watch.",
+    invalid: "This invitation is incomplete, or has been replaced. Ask the host to send it again.",
+    used:
+      "This invitation has been used. If that was you, go on in the browser where you took " +
+      "the seat. If not, ask the host for another.",
+    own: "This is the invitation for your friend. You have your seat already: send them the link.",
+    seated: "You have a seat at this table already. This invitation is for somebody else.",
+  },
+  seatAnother: "Seat another person at this screen",
+  seatedElsewhere:
+    "You took your seat on another device. To play here, choose “Go on playing on another " +
+    "device” in the menu there.",
+  unlisted:
+    "Newer tables from your network have taken this one's place in the lobby. Its links still work.",
+  earlierGames: "Show earlier games",
+  moreGames: "Show more games",
+  youResigned: "You have resigned",
+  standInHoldsSeat: "A bot holds your seat until you return",
+  waitsForYou: "The game waits for you to return",
+  missedMove: "You missed a move",
   /** @type {Counted} */
   players: (count) => `${count} players`,
   /** @type {Counted} */

@@ -25,7 +25,8 @@ function cardKind(id) {
 
 /** @type {Record<string, import("../format.js").LogLine>} */
 export const log = {
-  SeatTaken: (_, who) => `${who} takes a seat.`,
+  // Not by name: only the name of a seat's last player is known.
+  SeatTaken: ({ seat }) => `Seat ${seat + 1} is taken.`,
   RoundStarted: (e, _, name) => `Round ${e.round}. ${name(e.first_player)} begins.`,
   PeoplePlaced: (e, who) =>
     `${who} sends ${people(e.people)} ${PLACES[e.spot] ?? `to ${piece(e.spot)}`}.`,

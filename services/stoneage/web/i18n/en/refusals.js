@@ -51,7 +51,7 @@ export const refusals = {
   no_such_commit: "The game has no such step.",
   already_answered: "That decision has been answered already, perhaps in another tab.",
   no_rematch: "This game has no rematch.",
-  malformed: "The server did not accept that. A name has 1 to 40 printable characters.",
+  malformed: "The server did not accept that. A name has 1 to 40 characters, and must be visible.",
   too_many_games: "Too many games were created just now. Try again in a minute.",
   too_many_moves: "Too many moves were sent. Wait a moment.",
   too_many_requests: "Too many requests were sent. Wait a moment.",

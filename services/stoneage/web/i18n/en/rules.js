@@ -76,9 +76,15 @@ export const rules = ({
   ],
   clocks: [
     "Clocks and leaving",
+    "Until a game starts you may leave its table, and until your first move you may abort it. " +
+      "After that you may resign, and a bot plays on. The last who has not resigned wins at once.",
     "When your time and your extra time are used up, a bot makes that move. After three in a " +
-      "row it keeps your seat until you return. Who has resigned, or is still away at the end, " +
-      "ranks below all who stayed. You may abort a game until your first move.",
+      "row it keeps your seat until you return. If everyone has missed their latest move, the " +
+      "game waits a while for someone to return. With no clock, keeping others waiting for too " +
+      "long counts as resigning.",
+    "You forfeit if you resign, if a bot holds your seat at the end, or if bots made more than " +
+      "a third of your moves. You then rank below all others; of those who left, the later ranks " +
+      "higher.",
   ],
   keys: [
     "Keyboard",

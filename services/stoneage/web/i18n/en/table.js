@@ -46,10 +46,36 @@ export const table = {
   otherDevice: "Go on playing on another device",
   /** @type {Named} */
   seatLink: (name) => `Whoever has this link plays as ${name}`,
-  /** @type {[string, Named]} */
-  resign: ["Resign", (name) => `A bot plays on for ${name}, who ranks below all that stay.`],
-  /** @type {[string, Named]} */
-  abort: ["Abort the game", () => "The game ends for everyone, with no result."],
+  resign: "Resign",
+  /** @type {Named} */
+  botPlaysOn: (name) => `A bot plays on for ${name}, who ranks below all that stay.`,
+  /** @type {Named} */
+  endsWith: (name) => `The game ends at once, and ${name} wins.`,
+  endsWithoutWinner: "The game ends at once, and nobody wins.",
+  abort: "Abort the game",
+  abortNote: "The game ends for everyone, with no result.",
+  leave: "Leave the table",
+  leaveNote: "Your seat is open again, and the table goes on waiting.",
+  allAway:
+    "Everyone has missed their latest move, so the game waits a while for someone to return.",
+  /** @type {Counted} */
+  botMoves: (count) =>
+    `Bots have made ${count} of your moves. More than a third of them forfeits the game.`,
+  forfeitedBy: {
+    /** @type {Named} */
+    resigning: (name) => `${name} forfeits by resigning.`,
+    /** @type {Named} */
+    absence: (name) => `${name} forfeits by staying away too long.`,
+    /** @type {Named} */
+    standIn: (name) => `${name} forfeits, since a bot held the seat at the end.`,
+    /** @type {(name: string, count: number) => string} */
+    botMoves: (name, count) =>
+      `${name} forfeits, since bots made ${count} of their moves: over a third.`,
+  },
+  olderClockRules:
+    "When your time and your extra time are used up, a bot makes that move. After three in a " +
+    "row it keeps your seat until you return. Who has resigned, or is still away at the end, " +
+    "ranks below all who stayed. You may abort a game until your first move.",
   resigned: "resigned",
   forfeited: "forfeited",
   standInTag: "stand-in",
@@ -60,7 +86,7 @@ export const table = {
   missed: (count) => `your time ran out, and a bot made ${plural(count, "move", "moves")} for you.`,
   comeBack: "I am back",
   paused: "The clock is paused.",
-  fromBank: "extra",
+  fromBank: "extra time",
   /** @type {Named} */
   bank: (time) => `Extra time left: ${time}`,
   /** @type {Named} */
@@ -77,4 +103,8 @@ export const table = {
   byRound: "Scores by round",
   end: "End",
   rematch: "Rematch",
+  /** @param {string[]} names */
+  rematchAsked: (names) => `${list(names)} ${names.length > 1 ? "ask" : "asks"} for a rematch.`,
+  /** @type {Names} */
+  rematchIs: { playing: "The rematch has begun.", finished: "The rematch has been played." },
 };
