@@ -52,15 +52,14 @@ def window(driver, recording_server):
 
 
 @pytest.mark.timeout(600)
-def test_a_whole_game_against_bots_and_its_fairness_check(window, recording_server):
+def test_a_whole_game_against_a_bot_and_its_fairness_check(window, recording_server):
     assert not window.find("#old-browser").is_displayed()
     window.press("Menu", then="dialog[open]")
     window.choose("Pace of others' moves", "instant")
     # Forced moves then wait for a click too.
     window.click("dialog .check input:checked", then="dialog:not(:has(.check :checked))")
     window.press("Close", then="body:not(:has(dialog))")
-    # The largest table has the fewest rounds.
-    window.click('[aria-label="4 players"]', then='[aria-label="4 players"]:checked')
+    window.click('[aria-label="2 players"]', then='[aria-label="2 players"]:checked')
     window.press("Play against bots", then="sa-table")
 
     kinds = list(iter(window.take_turn, None))
