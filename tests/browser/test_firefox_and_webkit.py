@@ -1,16 +1,13 @@
 """The page in the two other browser engines. Every other test here drives Chromium."""
 
-import io
-
 import pytest
-from PIL import Image
 
 from tests.browser import engines
 from tests.browser.window import RECORD_ERRORS, Window
 from tests.support.edited_source import edited
 from tests.support.processes import STONEAGE, Server
 
-DESKTOP = (1280, 900)
+DESKTOP = (1280, 1000)
 # Firefox's window gets no narrower. The page has its phone layout below 620 pixels.
 PHONE = (500, 900)
 # WCAG's level AA for text.
@@ -90,14 +87,9 @@ def test_the_text_of_every_field_can_be_read(window):
     window.click("summary", then="details[open]")
     for number in window.all('input[type="number"]'):
         number.send_keys("10")
-    in_lobby = contrasts(window, "select, .field input")
+    expect_readable(window, "select, .field input")
     window.press("Menu", then="dialog[open]")
-    fading = "return document.querySelector('dialog').getAnimations().length"
-    window.until(lambda: not window.driver.execute_script(fading), "the menu to fade in")
-    in_menu = contrasts(window, "dialog select")
-    for found in (in_lobby, in_menu):
-        assert "Language" in found
-        assert {name: ratio for name, ratio in found.items() if ratio < LEAST_CONTRAST} == {}
+    expect_readable(window, "dialog select")
 
 
 def test_the_log_underlines_what_can_be_clicked(window):
@@ -118,11 +110,21 @@ def test_errors_of_each_kind_are_recorded(window):
     window.driver.execute_script("sessionStorage.errors = '[]'")
 
 
+def expect_readable(window, selector):
+    """Waits, since the pixels lag behind the page and a dialog fades in."""
+
+    def readable():
+        found = contrasts(window, selector)
+        return "Language" in found and min(found.values()) >= LEAST_CONTRAST
+
+    window.until(readable, f"enough contrast in every {selector}")
+
+
 def contrasts(window, selector):
     """For each field, the contrast between its lightest and its darkest pixel around the text."""
     found = {}
     for field in window.all(selector):
-        picture = Image.open(io.BytesIO(field.screenshot_as_png)).convert("RGB")
+        picture = window.picture_of(field)
         # Leaves out the border, and the arrow at the right.
         text = picture.crop((6, 6, picture.width - 30, picture.height - 6))
         levels = [luminance(colour) for _, colour in text.getcolors(text.width * text.height)]

@@ -1,6 +1,9 @@
 """One person's Firefox or WebKit, and what they do with it."""
 
+import io
+
 import pytest
+from PIL import Image, ImageGrab
 from selenium.common.exceptions import (
     ElementClickInterceptedException,
     ElementNotInteractableException,
@@ -92,6 +95,14 @@ class Window:
         self.click(f"{table} .dock .danger", then=moved_on)
         return kind
 
+    def picture_of(self, element):
+        """WebKit's driver sometimes never answers a request for one, so its display is read."""
+        display = self.driver.service.env.get("DISPLAY")
+        if display is None:
+            return Image.open(io.BytesIO(element.screenshot_as_png)).convert("RGB")
+        box = self.driver.execute_script(_BOX_ON_DISPLAY, element)
+        return ImageGrab.grab(tuple(box), xdisplay=display)
+
     def sideways_scroll(self):
         return self.driver.execute_script(
             "const page = document.documentElement; return page.scrollWidth - page.clientWidth"
@@ -107,4 +118,11 @@ _NEXT_DECISION = """
   const open = [...document.querySelectorAll('.spot[data-state="open"]')].map(s => s.dataset.spot);
   const spot = ['card_1', 'toolmaker', 'forest', 'hunt', ...open].find(s => open.includes(s));
   return dock && [dock.dataset.kind ?? null, dock.closest('main').dataset.seq, spot ?? null];
+"""
+
+# With no window manager, the window is at the display's corner, and only its toolbar is above.
+_BOX_ON_DISPLAY = """
+  const {left, top, right, bottom} = arguments[0].getBoundingClientRect();
+  const toolbar = outerHeight - innerHeight;
+  return [left, top + toolbar, right, bottom + toolbar].map(Math.round);
 """
