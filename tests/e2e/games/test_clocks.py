@@ -152,7 +152,7 @@ def test_games_that_never_start_or_that_everyone_has_left_expire(start_server):
         "never_started",
         "abandoned",
     ]
-    assert server.api.get("/v1/lobby").json() == {"games": []}
+    assert server.api.get("/v1/lobby").json() == {"games": [], "next": None}
 
 
 @pytest.mark.slow
