@@ -58,7 +58,10 @@ def test_a_host_who_leaves_a_private_table_can_pass_the_seat_on(new_screen, serv
     host.press("Leave the table")
     link = host.page.get_by_label("Invitation to seat 1").input_value()
     expect(host(".notice")).to_have_count(0)
-    new_screen(link, settings=named("Di")).press("Take the seat")
+    successor = new_screen(link, settings=named("Di"))
+    successor.press("Take the seat")
+    expect(successor.button("Leave the table")).to_be_visible()
+    expect(successor.button("Abort the game")).to_have_count(0)
     expect(host(".seats li").first).to_contain_text("Di")
 
 

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.positions import address, game_at, moves_after, seated_at
 from tests.browser.screen import DESKTOP, PHONE
+from tests.support.waiting import until
 
 SMALL_PHONE = {**PHONE, "viewport": {"width": 390, "height": 720}}
 STICKING_OUT = """() => {
@@ -136,6 +137,41 @@ def test_a_double_click_declines_one_purchase_and_not_two(new_screen, server, de
     expect(screen(".log li").last).to_contain_text("without buying.")
     screen.press("Menu")
     assert len(sent) == len(moves_after(game, decision)) == 1
+
+
+def test_a_second_tap_is_ignored_too_when_the_next_panel_comes_late(new_screen, server):
+    game = game_at(server, "two_purchases")
+    screen = with_clock(new_screen, asked_address(server, game), device=PHONE)
+    screen.asked()
+    title, held = screen(".dock h2").text_content(), []
+    screen.page.route("**/moves", lambda route: held.append(route))
+
+    def answer_late():
+        screen.page.clock.run_for(900)
+        until(lambda: screen.page.evaluate("1") and held)
+        held[0].continue_()
+        expect(screen(".dock h2")).not_to_have_text(title)
+
+    assert twice(screen, screen.button("Decline"), answer_late)
+    screen.press("Menu")
+    assert len(held) == 1
+
+
+def test_a_double_enter_answers_one_decision(new_screen, server):
+    game = game_at(server, "two_purchases")
+    screen = with_clock(new_screen, asked_address(server, game))
+    screen.asked()
+    title, sent = screen(".dock h2").text_content(), []
+    screen.page.on("request", lambda request: request.method == "POST" and sent.append(request))
+    screen.page.clock.pause_at(screen.page.evaluate("Date.now() / 1000 + 5"))
+    screen.button("Decline").press("Enter")
+    expect(screen(".dock h2")).not_to_have_text(title)
+    screen.page.clock.run_for(300)
+    screen(".dock .primary").press("Enter")
+    screen.page.clock.run_for(300)
+    assert len(sent) == 1
+    screen.page.clock.resume()
+    screen.answer(lambda: screen(".dock .primary").press("Enter"))
 
 
 def test_a_double_click_on_back_to_the_game_starts_no_rematch(new_screen, server, ended):

@@ -71,6 +71,7 @@ def test_a_game_by_keyboard_alone(new_screen, server):
             keys.press("ArrowRight")
             keys.press("Enter")
             keys.press("ArrowLeft")  # Round from one person to all of them.
+        keys.press("Shift")  # So that this Enter is not taken for a double press.
         keys.press("Enter")
 
     while kind := screen.asked():

@@ -1,9 +1,12 @@
 """The games that a process keeps in memory."""
 
+import pytest
+
 from stoneage.history.game import Game
 from stoneage.store.events.cache import GameCache
 from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Redis
+from tests.support.games import Table
 from tests.support.waiting import until
 
 
@@ -32,3 +35,21 @@ def test_a_proposed_state_is_found_by_its_hash_alone_and_forgotten_if_nobody_ask
         assert [cache.find(written.id, each) for each in (None, refused.hash)] == [None, None]
         assert cache.find(written.id, written.hash) is written
     assert [cache.find(game.id, game.hash) for game in (written, refused)] == [written, None]
+
+
+@pytest.mark.parametrize("kept", [2, 3], ids=["lost", "replaced"])
+async def test_a_cached_commit_that_a_failover_took_back_is_not_believed(redis_url, kept):
+    game = "0-" + "a" * 24
+    before, after = Table(game_id=game), Table(game_id=game)
+    before.move({"type": "place", "spot": "hunt", "people": 1})
+    after.move({"type": "place", "spot": "river", "people": 1})
+    redis = Redis(redis_url)
+    for seq, (commit, private) in enumerate(after.entries[:kept], 1):
+        fields = ("commit", commit, *(("private", private) if private else ()))
+        await redis.call(0, "XADD", keys_of(0).log(game), f"{seq}-0", *fields)
+    cache = GameCache(redis, 10)
+    cache.keep(before.game)
+    found = await cache.load(0, {game: None})
+    await redis.close()
+    assert found[game].hash == after.steps[kept - 1].game.hash
+    assert cache.find(game, before.game.hash) is None

@@ -1,5 +1,7 @@
 """The Redis Functions, each called directly on a real Redis."""
 
+import asyncio
+
 import pytest
 
 from stoneage.history import writing
@@ -15,6 +17,7 @@ from stoneage.store.queues.requests import REQUEST, Check
 from stoneage.store.readmodels import updates
 from stoneage.store.readmodels.updates import Listing, ViewUpdate, list_for_owner, write_views
 from stoneage.store.redis.client import Redis, pairs
+from tests.support.waiting import PATIENCE_SECONDS
 
 KEYS = keys_of(0)
 # Round, because Lua is apt to write such a number with an exponent.
@@ -77,9 +80,21 @@ async def test_a_commit_is_confirmed_only_by_its_own_hash_in_the_log(redis):
     assert found == [True, False, False, False]
 
 
-async def sweep(redis, now_ms):
+async def sweep(redis, now_ms, copy="one"):
     limits = {"outage_ms": 2_000, "max_skew_ms": 10_000, "recheck_ms": 60_000, "limit": 10}
-    await schedule.sweep(redis, 0, now_ms, **limits)
+    return await schedule.sweep(redis, 0, now_ms, copy, **limits)
+
+
+@pytest.mark.parametrize(("skew_ms", "sweeps"), [(12_000, False), (-12_000, False), (0, True)])
+async def test_of_two_copies_whose_clocks_differ_only_one_keeps_time(redis, skew_ms, sweeps):
+    await created(redis, 1, due_ms=NOW_MS + 10**9)
+    for _ in range(3):
+        assert await sweep(redis, NOW_MS)
+        assert await sweep(redis, NOW_MS + skew_ms, "other") is sweeps
+    assert (await schedule.downtimes(redis, 0))[1] == [(0, NOW_MS)]
+    async with asyncio.timeout(PATIENCE_SECONDS):  # It takes over once the first has stopped.
+        while not await sweep(redis, NOW_MS + skew_ms, "other"):
+            await asyncio.sleep(0.1)
 
 
 async def test_a_sweep_remembers_outages_and_forgets_the_part_that_was_a_jump(redis, monkeypatch):

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 
 from stoneage.archive.files import ArchiveError
 from stoneage.gameplay.outcomes import refused
@@ -78,7 +77,7 @@ def create(context: Context) -> Service:
     service = Service(context, "table")
     publisher = Publisher(context, service.name, EMITS)
     service.on_inbox(Writer(context, publisher, handle, before).handle)
-    service.every(timekeeping.SWEEP_EVERY_SECONDS, partial(timekeeping.sweep, context))
+    service.every(timekeeping.SWEEP_EVERY_SECONDS, timekeeping.Sweeper(context).sweep)
     return service
 
 

@@ -15,6 +15,7 @@ from stoneage.gameplay.scheduling import (
 from stoneage.history import writing
 from stoneage.history.downtime import Downtime
 from stoneage.history.game import Game
+from stoneage.observability.logs import logger
 from stoneage.rules import causes, table
 from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context, now_ms
@@ -32,14 +33,31 @@ RECHECK_MS = 60_000
 NEEDED_TO_MOVE = ("gateway", "projection")
 
 
-async def sweep(context: Context) -> None:
-    if context.membership.missing(NEEDED_TO_MOVE, now_ms()):
-        return
-    for partition in context.partitions:
-        await schedule.sweep(
-            context.redis,
+class Sweeper:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._log = logger("table")
+        self._missing: list[str] = []
+        self._out_of_step = False
+
+    async def sweep(self) -> None:
+        """Logs once when it has to stop, since no clock runs and no game expires meanwhile."""
+        missing = self._context.membership.missing(NEEDED_TO_MOVE, now_ms())
+        if missing != self._missing:
+            self._log.info("clocks stand still" if missing else "clocks run", missing=missing)
+        self._missing = missing
+        if not missing:
+            out_of_step = not all([await self._sweep(each) for each in self._context.partitions])
+            if out_of_step and not self._out_of_step:
+                self._log.warning("another copy keeps time: its clock differs from this machine's")
+            self._out_of_step = out_of_step
+
+    async def _sweep(self, partition: int) -> bool:
+        return await schedule.sweep(
+            self._context.redis,
             partition,
             now_ms(),
+            self._context.copy_id,
             outage_ms=OUTAGE_MS,
             max_skew_ms=MAX_CLOCK_SKEW_MS,
             recheck_ms=RECHECK_MS,

@@ -121,8 +121,8 @@ def _stand_in_seated(state: State, event: ev.StandInSeated) -> State:
 
 
 def _leaving_order(state: State, seat: SeatNumber) -> int:
-    """A player who resigns while a stand-in has their seat left when the stand-in came."""
-    return state.seats[seat].left or 1 + max(each.left for each in state.seats)
+    """A player who has not moved since a stand-in came has left then, whatever they do next."""
+    return state.left(seat) or 1 + max(each.left for each in state.seats)
 
 
 @_effect
@@ -135,13 +135,14 @@ def _bot_moved(state: State, event: ev.ClockExpired | ev.StandInMoved) -> State:
         bot_moves=who.bot_moves + 1,
         bot_moves_in_a_row=state.bot_moves_in_a_row(event.seat) + 1,
         last_bot_move=state.decisions_of[event.seat],
+        left=state.left(event.seat),
     )
     return state._replace(seats=seats)
 
 
 @_effect
 def _returned(state: State, event: ev.PlayerReturned) -> State:
-    seats = _seats(state, event.seat, misses=0, stand_in=False, left=0)
+    seats = _seats(state, event.seat, misses=0, stand_in=False)
     return state._replace(seats=seats, wait_ended=False)
 
 

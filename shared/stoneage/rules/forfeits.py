@@ -26,7 +26,9 @@ def attendance(state: State, seat: SeatNumber) -> Attendance:
         return Attendance(may_win=True)  # The others gave up, so no bot's play won it.
     if who.gone:
         return Attendance(may_win=False, still_there=False, left=who.left)
-    return Attendance(may_win=not too_many_bot_moves(state, seat))
+    if not too_many_bot_moves(state, seat):
+        return Attendance(may_win=True)
+    return Attendance(may_win=False, still_there=not state.left(seat), left=state.left(seat))
 
 
 def too_many_bot_moves(state: State, seat: SeatNumber) -> bool:

@@ -60,7 +60,7 @@ class Seat(NamedTuple):
     bot_moves: int = 0
     bot_moves_in_a_row: int = 0
     last_bot_move: int = 0
-    # For a seat that is gone: the higher, the later it left.
+    # Its place in the order of leaving. Read it through `State.left`.
     left: int = 0
 
     @property
@@ -186,6 +186,12 @@ class State(NamedTuple):
         """Of the seat's latest moves, up to the decision that is open for it."""
         who = self.seats[seat]
         return who.bot_moves_in_a_row if who.last_bot_move == self.decisions_of[seat] - 1 else 0
+
+    def left(self, seat: SeatNumber) -> int:
+        """The higher, the later a player left; 0 if they have moved since, or never left."""
+        who, is_asked = self.seats[seat], self.decision is not None and self.decision.seat == seat
+        moved_since = who.last_bot_move < self.decisions_of[seat] - is_asked
+        return who.left if who.gone or not moved_since else 0
 
     def people_at(self, spot: Spot, seat: SeatNumber) -> int:
         standing = self.spots.get(spot)

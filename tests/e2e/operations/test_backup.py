@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import re
 import subprocess
 from types import SimpleNamespace
 
@@ -10,7 +11,6 @@ import pytest
 import redis
 from standardwebhooks.webhooks import Webhook
 
-import re
 from stoneage.backup.errors import BackupError
 from stoneage.backup.file_format import check
 from stoneage.embedded.launcher import EmbeddedRedis
@@ -173,7 +173,10 @@ def test_a_damaged_backup_changes_nothing(saved, target, tmp_path):
         (whole[:-30], "cut short"),
         (gzip.compress(text[: text.rindex(b'{"kind":"end"')]), "cut short"),
         (whole[:-8] + bytes(4) + whole[-4:], "damaged"),
-        (gzip.compress(re.sub(rb'"format":\d', b'"format":99', text, count=1)), "needs a newer stoneage"),
+        (
+            gzip.compress(re.sub(rb'"format":\d', b'"format":99', text, count=1)),
+            "needs a newer stoneage",
+        ),
         (b"", "not a backup"),
         (b"Ada's shopping list", "not a backup"),
     ]

@@ -103,6 +103,22 @@ def test_resigning_under_a_stand_in_does_not_make_the_leaving_later():
     assert by_rank(table.state) == [2, 1, 0]
 
 
+@pytest.mark.parametrize(
+    ("back", "last"), [("returns", 0), ("returns and resigns", 0), ("moves and resigns", 1)]
+)
+def test_only_a_move_makes_an_absent_player_one_who_left_later(back, last):
+    table = Table([PERSON] * 4, clock=CLOCK)
+    play(table, lambda seat, _: seat == 0, until=lambda state: state.round == 4)
+    table.act(Resign(seat=1))
+    assert table.act(Return(seat=0)) is None
+    if back == "moves and resigns":
+        play(table, until=lambda state: state.round == 5)
+    if back != "returns":
+        table.act(Resign(seat=0))
+    state = play(table, lambda seat, _: seat == 0, lambda seat: table.act(Return(seat=seat)))
+    assert by_rank(state)[2:] == [1 - last, last]
+
+
 @pytest.mark.parametrize(("back_in_round", "forfeited"), [(3, False), (12, True)])
 def test_a_player_who_returns_may_win_only_if_the_play_was_mostly_their_own(
     back_in_round, forfeited

@@ -1,8 +1,10 @@
-// One rule for every control on every page: the second half of a double click or double tap, or a
-// held Enter, never acts on a control that has only just appeared. Clicking the same control
-// again, such as a stepper, still works.
+// One rule for every control on every page: the second half of a double click, double tap or
+// double Enter never acts on a control that has only just appeared. Using the same control again,
+// such as a stepper, still works.
 
 const DOUBLE_CLICK_MS = 500;
+// On a slow link the next panel comes late, just as an impatient player taps again.
+const SLOW_ANSWER_MS = 3000;
 const FINGER_RADIUS_PX = 30;
 const CONTROLS = "button, a, label, summary";
 
@@ -13,6 +15,13 @@ const CONTROLS = "button, a, label, summary";
 let last = { x: 0, y: 0, seen: new Map() };
 let guarding = false;
 let timer = 0;
+let awaitingAnswer = false;
+let answerTimer = 0;
+/** The new controls that have been guarded long enough, by name. @type {Map<Element, string>} */
+let settled = new Map();
+/** Where Enter was pressed a moment ago. @type {{target: Element, name: string} | null} */
+let lastEnter = null;
+let enterTimer = 0;
 const observer = new MutationObserver(markNewControls);
 
 export function guardAgainstRepeats() {
@@ -21,9 +30,25 @@ export function guardAgainstRepeats() {
     capture: true,
   });
   addEventListener("scroll", () => guarding && markNewControls(), { capture: true });
-  addEventListener("keydown", (event) => {
-    if (event.repeat && event.key === "Enter") event.preventDefault();
-  });
+  addEventListener("keydown", onKey, { capture: true });
+}
+
+/** Any other key in between shows that the second Enter is meant. @param {KeyboardEvent} event */
+function onKey(event) {
+  const { target } = event;
+  if (event.key !== "Enter" || !(target instanceof Element)) {
+    lastEnter = null;
+  } else if (
+    event.repeat ||
+    (lastEnter && (lastEnter.target !== target || lastEnter.name !== nameOf(target)))
+  ) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else {
+    lastEnter = { target, name: nameOf(target) };
+    clearTimeout(enterTimer);
+    enterTimer = setTimeout(() => (lastEnter = null), DOUBLE_CLICK_MS);
+  }
 }
 
 /** Guards the place of a control that is about to go, as if it had just been clicked. @param {Element} control */
@@ -47,7 +72,9 @@ function isRepeat(event) {
   const control = controlOf(event);
   if (event.detail < 2 && !(guarding && near)) return false;
   // A marked control lets the click through to whatever lies behind it.
-  return control ? isNew(control) : document.querySelector("[data-guarded]") !== null;
+  return control
+    ? (event.detail > 1 ? isNew : isFresh)(control)
+    : document.querySelector("[data-guarded]") !== null;
 }
 
 /** @param {number} x @param {number} y @param {Element | null} clicked */
@@ -58,24 +85,34 @@ function guard(x, y, clicked) {
   });
   for (const control of clicked ? [clicked, ...usable] : usable)
     last.seen.set(control, nameOf(control));
-  guarding = true;
+  settled = new Map();
+  awaitingAnswer = true;
+  clearTimeout(answerTimer);
+  answerTimer = setTimeout(() => {
+    awaitingAnswer = false;
+    if (!guarding) observer.disconnect();
+  }, SLOW_ANSWER_MS);
   observer.observe(document.body, { subtree: true, childList: true, characterData: true });
   restartTimer();
   markNewControls();
 }
 
 function restartTimer() {
+  guarding = true;
   clearTimeout(timer);
   timer = setTimeout(() => {
     guarding = false;
-    observer.disconnect();
+    for (const control of nearbyControls()) settled.set(control, nameOf(control));
+    if (!awaitingAnswer) observer.disconnect();
     markNewControls();
   }, DOUBLE_CLICK_MS);
 }
 
 /** Marked controls take no pointer events, so an ignored click does not look like a press. */
 function markNewControls() {
-  const marked = guarding ? nearbyControls().filter(isNew) : [];
+  const fresh = nearbyControls().filter(isFresh);
+  if (awaitingAnswer && fresh.some((each) => !each.hasAttribute("data-guarded"))) restartTimer();
+  const marked = guarding ? fresh : [];
   for (const control of [...document.querySelectorAll("[data-guarded]"), ...marked]) {
     control.toggleAttribute("data-guarded", marked.includes(control));
   }
@@ -93,6 +130,11 @@ function nearbyControls() {
 /** A redraw reuses nodes, so a control with a new name counts as new. @param {Element} control */
 function isNew(control) {
   return last.seen.get(control) !== nameOf(control);
+}
+
+/** @param {Element} control */
+function isFresh(control) {
+  return isNew(control) && settled.get(control) !== nameOf(control);
 }
 
 /** @param {Element} control */

@@ -28,7 +28,11 @@ export function leaveButton(session) {
   // An embedded table cannot get a new token from its platform.
   if (latest.status !== "waiting" || rulesVersion(latest) === 1 || embedded) return abort;
   const people = latest.players.filter(({ bot }) => !bot);
-  const host = tokens.has(people[0].seat);
+  // Whoever takes the first seat after its player has left is a guest like the others.
+  const passedOn = session.history.commits.some(({ events }) => {
+    return events.some(({ type, seat }) => type === "SeatLeft" && seat === people[0].seat);
+  });
+  const host = tokens.has(people[0].seat) && !passedOn;
   const company = people.some(({ seat, open }) => !open && !tokens.has(seat));
   const leaving = () => leave(session, host && !latest.public);
   return [(company || !host) && offer(t.table.leave, t.table.leaveNote, leaving), host && abort];

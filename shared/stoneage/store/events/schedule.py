@@ -12,16 +12,18 @@ async def sweep(
     redis: Redis,
     partition: int,
     now_ms: int,
+    copy: str,
     *,
     outage_ms: int,
     max_skew_ms: int,
     recheck_ms: int,
     limit: int,
-) -> None:
+) -> bool:
     """Sends the table a `Check` for up to `limit` due games, and puts each off by `recheck_ms`.
 
     More than `outage_ms` since the last sweep is an outage: every game with a clock is then due.
-    If time has gone back by more than `max_skew_ms`, every game is due.
+    If time has gone back by more than `max_skew_ms`, every game is due. Gives False, and does
+    nothing, if another copy is sweeping by a clock that differs from this one's.
     """
     keys, call = keys_of(partition), FunctionCall("sweep")
     command = call.command(
@@ -31,13 +33,14 @@ async def sweep(
         downtimes=call.key(keys.downtimes),
         inbox=call.key(keys.inbox("table")),
         now_ms=now_ms,
+        copy=copy,
         outage_ms=outage_ms,
         max_skew_ms=max_skew_ms,
         max_downtimes=MAX_DOWNTIMES,
         recheck_ms=recheck_ms,
         limit=limit,
     )
-    await redis.call(partition, *command)
+    return bool(await redis.call(partition, *command))
 
 
 async def downtimes(redis: Redis, partition: int) -> tuple[int, list[Downtime]]:

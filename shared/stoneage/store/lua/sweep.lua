@@ -14,6 +14,22 @@ local function record_step_back(call, now)
   record_outage(call, first and tonumber(first) < call.now_ms and first or now, now)
 end
 
+local function redis_ms()
+  local seconds, microseconds = unpack(redis.call('TIME'))
+  return seconds * 1000 + math.floor(microseconds / 1000)
+end
+
+-- Whether another copy has just swept, by a clock that differs from this one's. If both went on,
+-- each sweep would look like an outage or a jump. Redis's own clock tells how much time has passed.
+local function out_of_step(call)
+  local last, copy, last_by_redis =
+    unpack(redis.call('HMGET', call.sweep_times, 'at', 'copy', 'at_by_redis'))
+  if not copy or copy == call.copy then return false end
+  local passed_ms = redis_ms() - last_by_redis
+  return math.abs(passed_ms) <= call.outage_ms
+    and math.abs(call.now_ms - last - passed_ms) > call.outage_ms
+end
+
 -- Records the time of this sweep, and any outage or jump of the clock since the last one.
 -- A partition with no games records nothing.
 local function record_sweep(call)
@@ -34,10 +50,12 @@ local function record_sweep(call)
   elseif gap_ms < 0 then
     return  -- A copy on another machine is a little ahead.
   end
-  redis.call('HSET', call.sweep_times, 'at', now)
+  redis.call('HSET', call.sweep_times, 'at', now, 'copy', call.copy,
+    'at_by_redis', tostring(redis_ms()))
 end
 
 register('sweep', function(call)
+  if out_of_step(call) then return 0 end
   record_sweep(call)
   local request = cjson.encode {
     type = 'check',
@@ -50,4 +68,5 @@ register('sweep', function(call)
     redis.call('ZADD', call.due, call.now_ms + call.recheck_ms, game)
     redis.call('XADD', call.inbox, '*', 'game', game, 'request', request)
   end
+  return 1
 end)
