@@ -226,7 +226,7 @@ def test_a_hint_that_works_takes_away_the_banner_of_one_that_failed(new_screen, 
 
 def test_the_note_of_a_lost_race_for_a_seat_goes_away(new_screen, server):
     game = server.api.create([{"name": "Ada"}, {}], public=True, clock={"seconds": 3600})
-    screen = with_clock(new_screen, server.url)
+    screen = with_clock(new_screen, server.url, settings={"name": "Ben"})
     join = screen(f'[data-game="{game.id}"] button')
     join.wait_for()
     screen.page.clock.pause_at(screen.page.evaluate("Date.now() / 1000 + 1"))
