@@ -32,6 +32,7 @@ def test_a_guest_leaves_and_the_table_goes_on_waiting(new_screen, server):
     guest.press("Take the seat")
     expect(guest.button("Leave the table")).to_be_visible()
     expect(guest.button("Abort the game")).to_have_count(0)
+    expect(guest.page.get_by_label("Link to this table")).to_have_value(address(server, game))
     other_tab = guest.context.new_page()
     other_tab.goto(address(server, game))
     expect(other_tab.locator(".seats .tag")).to_have_text(["seated", "you"])

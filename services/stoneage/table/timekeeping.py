@@ -29,6 +29,9 @@ LONGEST_WAKE_MS = 600_000
 # Each check schedules the next. If one becomes a dead letter, the game is due again after this.
 RECHECK_MS = 60_000
 
+# Services take some seconds to start, so only a longer absence is logged.
+QUIET_SWEEPS = 50
+
 # Without these nobody can see that it is their turn, or move, so time does not count.
 NEEDED_TO_MOVE = ("gateway", "projection")
 
@@ -37,15 +40,15 @@ class Sweeper:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._log = logger("table")
-        self._missing: list[str] = []
+        self._sweeps_left_out = 0
         self._out_of_step = False
 
     async def sweep(self) -> None:
         """Logs once when it has to stop, since no clock runs and no game expires meanwhile."""
         missing = self._context.membership.missing(NEEDED_TO_MOVE, now_ms())
-        if missing != self._missing:
-            self._log.info("clocks stand still" if missing else "clocks run", missing=missing)
-        self._missing = missing
+        self._sweeps_left_out = self._sweeps_left_out + 1 if missing else 0
+        if self._sweeps_left_out == QUIET_SWEEPS:
+            self._log.warning("clocks stand still until these services run", missing=missing)
         if not missing:
             out_of_step = not all([await self._sweep(each) for each in self._context.partitions])
             if out_of_step and not self._out_of_step:

@@ -11,7 +11,7 @@ import { icon } from "../ui/icons.js";
 /** The panel shown while no local player has a decision. @param {GameSession} session @returns {Panel} */
 export function watchPanel(session) {
   const { view, playback } = session;
-  const { result, decision } = view;
+  const { result } = view;
   if (result) {
     const scores = button(t.table.finalScores, () => showResult(session));
     const note = rematchText(session.latest);
@@ -22,14 +22,19 @@ export function watchPanel(session) {
     return { title: t.table.statuses.aborted, note, buttons: endOfGameButtons(session) };
   }
   return {
-    title: decision
-      ? t.turn.doing[decision.kind](nameOf(view.players[decision.seat]))
-      : betweenDecisionsTitle(session),
+    title: waitingTitle(session),
     note: stepSummary(session),
     buttons:
       playback.stepsBehind > 0 &&
       button([t.turn.skip, icon("end")], () => playback.skip(), ".skip"),
   };
+}
+
+/** @param {GameSession} session */
+function waitingTitle(session) {
+  const { decision, players, all_away } = session.view;
+  if (!decision) return betweenDecisionsTitle(session);
+  return all_away ? t.table.gameWaits : t.turn.doing[decision.kind](nameOf(players[decision.seat]));
 }
 
 /** The log lines of the current step, as one text. @param {GameSession} session */

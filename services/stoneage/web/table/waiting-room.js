@@ -57,6 +57,11 @@ class WaitingRoom extends Component {
         {},
         view.players.map((player) => this.#seat(player)),
       ),
+      view.public &&
+        me &&
+        !hasLinks &&
+        !embedded &&
+        linkField(t.lobby.tableLink, shareLink(session.id)),
       hasLinks &&
         !embedded &&
         LOOPBACK.test(shareLink("")) &&

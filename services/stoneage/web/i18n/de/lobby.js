@@ -57,6 +57,7 @@ export const lobby = {
   invited: "Ein Platz wartet auf dich",
   takeSeat: "Platz nehmen",
   startsWhenFull: "Das Spiel beginnt, sobald alle Plätze besetzt sind.",
+  tableLink: "Link zu diesem Tisch, für alle",
   rematchHow: "Die anderen kommen dazu, indem auch sie Revanche wählen.",
   seedChosen: "Wer es eröffnet hat, wählte den Seed und kann die Würfel kennen.",
   thisComputerOnly: "Diese Links gelten nur an diesem Rechner. Fürs Netzwerk: stoneage up --lan",

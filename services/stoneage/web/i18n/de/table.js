@@ -47,6 +47,7 @@ export const table = {
   abortNote: "Das Spiel endet für alle, ohne Ergebnis.",
   leave: "Tisch verlassen",
   leaveNote: "Dein Platz wird wieder frei, und der Tisch wartet weiter.",
+  gameWaits: "Das Spiel wartet",
   allAway:
     "Alle haben ihren letzten Zug versäumt. Das Spiel wartet eine Weile, ob jemand zurückkommt.",
   botMoves: (count) =>

@@ -53,6 +53,7 @@ export const lobby = {
   invited: "A seat is waiting for you",
   takeSeat: "Take the seat",
   startsWhenFull: "The game starts once every seat is taken.",
+  tableLink: "Link to this table, for anyone",
   rematchHow: "The others come by choosing Rematch too.",
   seedChosen: "Its creator chose the seed, and can know the dice.",
   thisComputerOnly: "These links work on this computer only. For your network: stoneage up --lan",

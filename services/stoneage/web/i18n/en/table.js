@@ -56,6 +56,7 @@ export const table = {
   abortNote: "The game ends for everyone, with no result.",
   leave: "Leave the table",
   leaveNote: "Your seat is open again, and the table goes on waiting.",
+  gameWaits: "The game waits",
   allAway:
     "Everyone has missed their latest move, so the game waits a while for someone to return.",
   /** @type {Counted} */
