@@ -59,6 +59,7 @@ def everything_about(game, seat, move):
     }
 
 
+@pytest.mark.slow
 def test_an_archived_game_answers_just_as_it_did_from_redis(
     start_server, location, stoneage, saved
 ):

@@ -74,6 +74,7 @@ def test_an_old_key_is_still_listed_after_a_rotation(start_server, stoneage, sav
     assert "another secret" not in server.output
 
 
+@pytest.mark.slow
 def test_a_game_whose_log_was_forged_raises_the_alarm_and_is_not_signed(start_server):
     server = start_server(env=NEVER)
     game = server.api.create()

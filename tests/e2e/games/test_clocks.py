@@ -25,6 +25,7 @@ def test_the_view_carries_the_deadline_and_the_servers_time(server):
     assert opened <= parse_time(clock["now"]) <= time.time() * 1000 + 1
 
 
+@pytest.mark.slow
 def test_a_bot_moves_when_time_is_up_and_keeps_the_seat_after_three_misses(start_server):
     server = start_server(env={"all_away_seconds": 0})
     game = server.api.create([{"name": "Ada"}, {"bot": "random"}], clock={"seconds": 1})

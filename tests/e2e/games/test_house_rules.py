@@ -135,6 +135,7 @@ def test_the_lobby_and_a_keys_list_show_them_even_once_archived(host, platform):
         assert {game.id: game.house_rules for game in client.games()} == expected
 
 
+@pytest.mark.slow
 def test_house_rules_wait_until_no_older_copy_runs(start_server):
     server = start_server()
     ended = server.api.create(house_rules=ALL)

@@ -13,6 +13,8 @@ from tests.support.operating import BOTS, archived, one_line_failure
 from tests.support.processes import Server
 
 NEWER = "needs a newer stoneage"
+pytestmark = pytest.mark.slow
+
 HOUSE_RULES = {"must_feed": True}
 
 

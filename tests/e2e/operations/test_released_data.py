@@ -137,6 +137,7 @@ def test_a_data_folder_opens_is_rebuilt_and_plays_on(
     assert reopened.command("status").returncode == 0
 
 
+@pytest.mark.slow
 def test_a_backup_is_restored_and_plays_on(recording, known, reopened, receiver, stoneage, saved):
     restored = reopened.command("restore", recording / "backup.gz")
     assert restored.returncode == 0, restored.stderr

@@ -55,6 +55,7 @@ def test_a_game_that_waits_on_a_service_is_stuck_and_one_that_waits_on_a_person_
     assert [each["waits_on"] for each in listed if each["game"] == placed.id] == [None]
 
 
+@pytest.mark.slow
 def test_a_dead_letter_is_retried_once_its_cause_is_mended(start_server):
     server = start_server()
     env, client = settings_of(server), server.redis()

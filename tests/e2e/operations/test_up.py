@@ -98,6 +98,7 @@ def test_an_unwritable_folder_and_a_bad_setting_each_get_one_clear_line(tmp_path
     assert "STONEAGE_IDLE_SECONDS" in one_line(stoneage("up", env={"idle_seconds": "soon"}))
 
 
+@pytest.mark.slow
 def test_demo_tells_a_game_saves_its_export_and_repeats_with_its_seed(tmp_path):
     games = []
     for out in (tmp_path / "a.jsonl", tmp_path / "b.jsonl"):

@@ -30,9 +30,8 @@ def choice(*args, **fields):
 RELEASED = {2: (2, "5ed741cd2214a904"), 3: (1, "f2754cabe7187abb"), 4: (1, "7f6b1b782662f251")}
 
 
-@pytest.mark.parametrize(
-    "players", [2, *[pytest.param(more, marks=pytest.mark.slow) for more in (3, 4)]]
-)
+@pytest.mark.parametrize("players", RELEASED)
+@pytest.mark.slow
 def test_without_house_rules_it_plays_the_moves_of_the_first_release(players):
     (games, digest), moves = RELEASED[players], hashlib.sha256()
     for number in range(games):

@@ -59,7 +59,7 @@ def test_the_table_names_the_rules_and_shows_the_seats(stoneage):
         ("starvation_per_food", "needs a value"),
         ("must_feed=maybe", 'a valid boolean; found "maybe"'),
         ("must_feed,must_feed", "must_feed is given twice"),
-        ("starting_points=1", "list should have at least 2 items, not 1"),
+        ("starting_points=1", "each of the 2 seats"),
         ("starting_points=1,2,3", "each of the 2 seats"),
         ("first_player=2", "the seats are 0 to 1"),
         ("famine\x1b[2J=1", 'there is no rule "famine\\u001b[2J"'),
