@@ -6,6 +6,20 @@ A loop that is retrying because Redis is away is healthy, since a restart would 
 import time
 
 STALLED_SECONDS = 30.0
+# A task that has been started again has recovered once it has run for this long.
+RECOVERED_SECONDS = 5.0
+
+# When each task of this process first and last failed, without recovering in between.
+_failures: dict[tuple[str, str], tuple[float, float]] = {}
+
+
+def note_failure(service: str, task: str) -> bool:
+    """Whether the task had failed just before, too."""
+    now = time.monotonic()
+    first, last = _failures.get((service, task), (now, -RECOVERED_SECONDS))
+    again = now - last < RECOVERED_SECONDS
+    _failures[service, task] = (first if again else now, now)
+    return again
 
 
 class Health:
@@ -17,6 +31,11 @@ class Health:
         self._beats[service, loop] = time.monotonic()
 
     def stalled(self) -> list[tuple[str, str]]:
-        """The service and name of each loop that has not called `beat` for too long."""
-        oldest = time.monotonic() - STALLED_SECONDS
-        return [loop for loop, beat in list(self._beats.items()) if beat < oldest]
+        """The service and name of each loop that has been silent, or failing, for too long."""
+        now = time.monotonic()
+        silent = [loop for loop, beat in list(self._beats.items()) if now - beat > STALLED_SECONDS]
+        return silent + [
+            task
+            for task, (first, last) in list(_failures.items())
+            if last - first > STALLED_SECONDS and now - last < RECOVERED_SECONDS
+        ]

@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 
-from stoneage.observability.logs import logger
 from stoneage.runtime.context import Context
 from stoneage.runtime.garbage_collection import (
     CHECK_GROWTH_EVERY_SECONDS,
@@ -18,28 +17,11 @@ from stoneage.runtime.periodic import repeat
 from stoneage.store.deployment import registry
 from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.store.redis.outage import Outage
-from stoneage.store.redis.server_info import OLDEST_REDIS
 
 ASK_SENTINEL_SECONDS = 1.0
 TIDY_CACHE_SECONDS = 15.0
 # How long a stopping process waits for Redis to take it off the list of running copies.
 WITHDRAW_SECONDS = 1.0
-
-
-class UnusableRedisError(Exception):
-    """Redis answers, but no service can run on it. Waiting would not help."""
-
-
-async def check_redis(context: Context) -> None:
-    """Fails if Redis cannot serve at all, and warns if it could lose games."""
-    await context.refresh_membership()
-    nodes = [await context.nodes.of(partition) for partition in context.partitions]
-    if any(node.version < OLDEST_REDIS for node in nodes):
-        raise UnusableRedisError("Redis 7.0 or later is needed")
-    if await registry.is_partly_restored(context.redis):
-        raise UnusableRedisError("a backup is only partly restored: let `stoneage restore` finish")
-    for warning in {warning for node in nodes for warning in node.warnings()}:
-        logger("redis").warning(warning)
 
 
 @asynccontextmanager

@@ -17,9 +17,11 @@ from stoneage.config.settings import Settings
 from stoneage.embedded.binary import EmbeddedError
 from stoneage.embedded.launcher import EmbeddedRedis
 from stoneage.observability.logs import logger
+from stoneage.preflight.checks import check_deployment
+from stoneage.preflight.findings import errors_among
 from stoneage.runtime.context import Context
 from stoneage.runtime.lifecycle import Runnable
-from stoneage.runtime.process import UnusableRedisError, check_redis, running
+from stoneage.runtime.process import running
 from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.store.redis.outage import Outage
 
@@ -60,7 +62,7 @@ async def hosting(
     """Runs the named services in this process. With `wait`, an absent Redis is no error."""
     _raise_open_files_limit()
     context = Context(settings, storage.url)
-    await _reach_redis(context, wait)
+    await _check_parts(context, names, wait)
     watchdog = storage.embedded and asyncio.create_task(_keep_running(storage.embedded))
     try:
         async with running(context, [_service(name, context, listener) for name in names]):
@@ -80,18 +82,22 @@ def _service(name: str, context: Context, listener: socket.socket | None) -> Run
     return cast(Runnable, app(name).create(context))
 
 
-async def _reach_redis(context: Context, wait: bool) -> None:
+async def _check_parts(context: Context, names: Sequence[str], wait: bool) -> None:
     outage = Outage("redis")
     while True:
         try:
-            return await check_redis(context)
-        except UnusableRedisError as error:
-            raise CommandError(str(error)) from None
+            findings = await check_deployment(context, names)
+            break
         except RedisUnavailableError as error:
             # A Redis that is still loading its data is there, and always worth waiting for.
             if not wait and "loading" not in str(error).lower():
                 raise
             await outage.pause(error)
+    if errors := errors_among(findings):
+        raise CommandError(str(errors[0]))
+    for finding in findings:
+        if finding.level == "warning":
+            logger(finding.subject.lower()).warning(str(finding))
 
 
 async def _keep_running(redis: EmbeddedRedis) -> None:

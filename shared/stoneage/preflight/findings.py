@@ -1,0 +1,23 @@
+"""What a check has found."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+
+class Finding(NamedTuple):
+    """A service refuses to start on an error, and logs a warning."""
+
+    level: Literal["ok", "warning", "error"]
+    # The part that was checked: "Redis", "archive", "secret", "signing key" or "engine".
+    subject: str
+    # What is so. It names the part, so that it can be read without `subject`.
+    problem: str
+    # What to do about it. Empty if nothing is wrong.
+    remedy: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.problem}: {self.remedy}" if self.remedy else self.problem
+
+
+def errors_among(findings: Iterable[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.level == "error"]
