@@ -3,6 +3,7 @@
 import json
 from contextlib import contextmanager
 
+import jsonpatch
 from websockets.sync.client import connect
 
 from tests.support.waiting import PATIENCE_SECONDS
@@ -11,6 +12,8 @@ from tests.support.waiting import PATIENCE_SECONDS
 class Socket:
     def __init__(self, connection):
         self.connection, self.heard = connection, []
+        # The view after each update, whether it came whole or as changes.
+        self.views = []
 
     def send(self, message):
         self.connection.send(message if isinstance(message, str) else json.dumps(message))
@@ -19,15 +22,17 @@ class Socket:
         """The next message of one of these types; all are kept in `heard`."""
         while True:
             self.heard.append(json.loads(self.connection.recv(PATIENCE_SECONDS)))
+            if "view" in self.heard[-1]:
+                self.views.append(self.heard[-1]["view"])
+            elif "changes" in self.heard[-1]:
+                self.views.append(jsonpatch.apply_patch(self.views[-1], self.heard[-1]["changes"]))
             if self.heard[-1]["type"] in kinds:
                 return self.heard[-1]
 
     def view_when(self, condition):
-        views = [each["view"] for each in self.heard if each["type"] == "update"]
-        view = views[-1] if views else self.next("update")["view"]
-        while not condition(view):
-            view = self.next("update")["view"]
-        return view
+        while not (self.views and condition(self.views[-1])):
+            self.next("update")
+        return self.views[-1]
 
     @property
     def commits(self):

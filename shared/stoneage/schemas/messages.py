@@ -1,6 +1,6 @@
 """What travels on a WebSocket, and in the streams of Redis."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field, Json
 
@@ -30,6 +30,25 @@ class Update(Schema):
     seat: int | None = None
     """The token's seat, in the first update."""
     view: View
+    commits: list[Commit]
+
+
+class Change(Schema):
+    """An operation of a JSON Patch (RFC 6902)."""
+
+    op: Literal["add", "remove", "replace"]
+    path: str
+    """A JSON Pointer into the view. It never has the index `-`."""
+    value: Any = None
+    """Left out for `remove`."""
+
+
+class Changes(Schema):
+    """May come in place of any `Update` but the first, if the hello asked for `changes`."""
+
+    type: Literal["update"]
+    changes: list[Change]
+    """Applied in order, they turn this socket's last view into the new one."""
     commits: list[Commit]
 
 
@@ -64,7 +83,7 @@ class Fatal(Schema):
     problem: Problem
 
 
-SOCKET_MESSAGES = (Update, Accepted, Refused, Retry, Fatal, Pong)
+SOCKET_MESSAGES = (Update, Changes, Accepted, Refused, Retry, Fatal, Pong)
 
 
 class FeedEntry(Schema):

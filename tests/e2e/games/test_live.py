@@ -165,3 +165,31 @@ def test_an_event_stream_from_beyond_the_head_ends_with_its_game(server):
     with server.api.stream("GET", f"{game.path}/events?after=50", headers=headers) as response:
         game.post("/abort", 0)
         assert "data:" not in response.read().decode()
+
+
+def test_a_socket_that_asks_for_changes_follows_joins_moves_the_end_and_a_rematch(server):
+    game = server.api.create([{"name": "Ada"}, {}], clock={"seconds": 600})
+
+    def caught_up(condition):
+        view = game.view_when(condition, 0)
+        for socket in (mine, plain):
+            socket.view_when(lambda seen: _timeless(seen) == _timeless(view))
+
+    with open_socket(game, 0, changes=True) as mine, open_socket(game, 0) as plain:
+        caught_up(lambda view: view["status"] == "waiting")
+        game.join(1, "Ben")
+        for _ in range(4):
+            game.move(*game.turn())
+            caught_up(lambda view: view["decision"])
+        game.post("/resign", 1).raise_for_status()
+        caught_up(lambda view: view["result"])
+        game.post("/rematch", 0).raise_for_status()
+        caught_up(lambda view: "rematch" in view)
+    assert "view" in mine.heard[0]
+    assert any("changes" in message for message in mine.heard)
+    assert not any("changes" in message for message in plain.heard)
+    assert mine.commits == game.commits()
+
+
+def _timeless(view):
+    return view | {"clock": view["clock"] | {"now": None}}

@@ -112,7 +112,8 @@ def test_a_real_answer_of_every_route_fits_its_schema(host, platform, openapi, n
 def test_what_a_socket_and_the_feed_carry_fits_the_asyncapi_document(host, asyncapi):
     game = host.api.create()
     seat, body = game.turn()
-    with open_socket(game, seat) as socket:
+    with open_socket(game, seat, changes=True) as socket:
+        socket.next("update")
         for message, answer in (({"type": "ping"}, "pong"), ({}, "refused"), (body, "accepted")):
             socket.send(message)
             socket.next(answer)
@@ -122,6 +123,7 @@ def test_what_a_socket_and_the_feed_carry_fits_the_asyncapi_document(host, async
     known = asyncapi["components"]["messages"]
     for message in socket.heard + refused.heard:
         name = "Fatal" if message["type"] == "error" else message["type"].capitalize()
+        name = "Changes" if "changes" in message else name
         assert name in asyncapi["channels"]["socket"]["messages"]
         hold(asyncapi, known[name]["payload"], message)
     partition = partition_of(game.id)

@@ -3,38 +3,14 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any, Protocol
+from typing import Protocol
 
-import orjson
-
-from stoneage.gateway.games.names import with_names
+from stoneage.gateway.live.broadcast import Broadcast
 from stoneage.history.ids import GameId, partition_of
 from stoneage.history.record import Record
-from stoneage.rules.seats import SeatNumber
 from stoneage.store.readmodels.queries import updates_channel
 from stoneage.store.readmodels.views import Announcement
 from stoneage.store.redis.pubsub import Listener, Listeners
-
-
-def update_message(**fields: Any) -> str:
-    return orjson.dumps({"type": "update", **fields}).decode()
-
-
-class Broadcast:
-    """An announcement on its way to a room. Sockets that see the same view share one message."""
-
-    def __init__(self, announcement: Announcement, record: Record) -> None:
-        self.announcement = announcement
-        self._record = record
-        self._messages: dict[SeatNumber | None, str] = {}
-
-    def message_for(self, seat: SeatNumber | None) -> str:
-        views = self.announcement.views
-        viewer = views.viewer_for(seat)
-        if viewer not in self._messages:
-            view = with_names(views.view(viewer), self._record)
-            self._messages[viewer] = update_message(view=view, commits=self.announcement.commits)
-        return self._messages[viewer]
 
 
 class Follower(Protocol):

@@ -1,7 +1,7 @@
 """What one WebSocket is sent: every commit once and in order, with the view that it leads to.
 
 An announcement that follows the last commit sent is passed on. After any gap, the subscriber reads
-the stored view and the missing commits from Redis.
+the stored view and the missing commits from Redis, and sends that view whole.
 """
 
 import asyncio
@@ -12,14 +12,16 @@ from stoneage.archive.files import ArchiveError
 from stoneage.gateway.access.tokens import TokenClaims, seat_of
 from stoneage.gateway.games import rematches, snapshots
 from stoneage.gateway.games.names import with_names
+from stoneage.gateway.live.broadcast import Broadcast, update_message
 from stoneage.gateway.live.connection import Connection
-from stoneage.gateway.live.rooms import Broadcast, Room, update_message
+from stoneage.gateway.live.rooms import Room
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.history.commit import hash_in
 from stoneage.history.ids import GameId, Seq
 from stoneage.runtime.context import Context
 from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.store.redis.outage import RETRY_SECONDS
+from stoneage.views.offers import Json
 
 # Keeps a message under the megabyte at which many clients give up.
 MAX_COMMITS_A_MESSAGE = 1_000
@@ -36,6 +38,8 @@ class Subscriber:
         claims: TokenClaims | None,
         after: Seq,
         connection: Connection,
+        *,
+        wants_changes: bool,
     ) -> None:
         self._context = context
         self._game = game
@@ -51,6 +55,9 @@ class Subscriber:
         self._view_hash: str | None = None
         self._additions: tuple[object, ...] = ()
         self._rematch_offered = False
+        self._wants_changes = wants_changes
+        # That view itself, if the client wants changes from it.
+        self._view: Json | None = None
         self._needs_resync = True
         self._resyncing = False
         self._queue: list[str] = []
@@ -67,7 +74,9 @@ class Subscriber:
         elif announced.follows == self._hash:
             self._seq = announced.seq
             self._hash = self._view_hash = announced.hash
-            self._enqueue(broadcast.message_for(self._seat))
+            view, message = broadcast.update_for(self._seat, self._view)
+            self._view = view if self._wants_changes else None
+            self._enqueue(message)
         elif announced.hash != self._view_hash:
             self.resync()
 
@@ -122,6 +131,7 @@ class Subscriber:
         if rematch is not None:
             view["rematch"] = rematch
         first = {"seat": self._seat} if self._view_hash is None else {}
+        self._view = view if self._wants_changes else None
         for start in range(0, len(commits) or 1, MAX_COMMITS_A_MESSAGE):
             some = commits[start : start + MAX_COMMITS_A_MESSAGE]
             await self._connection.send(update_message(**first, view=view, commits=some))

@@ -140,3 +140,6 @@ class Hello(Body):
 
     token: StrictStr | None = Field(default=None, max_length=200)
     after: Annotated[Seq, _IN_RANGE] | None = None
+    changes: StrictBool = Field(
+        default=False, description="Lets an `update` have `changes` in place of a whole `view`."
+    )

@@ -59,7 +59,15 @@ class GameSocket:
             claims = tokens.verify(await context.secret(), self._game, record, hello.token)
         async with self._deps.rooms.enter(self._game) as room:
             after = min(hello.after or NO_COMMITS, record.seq)
-            subscriber = Subscriber(context, self._game, room, claims, after, self._connection)
+            subscriber = Subscriber(
+                context,
+                self._game,
+                room,
+                claims,
+                after,
+                self._connection,
+                wants_changes=hello.changes,
+            )
             room.followers.add(subscriber)
             try:
                 await _until_one_ends(
