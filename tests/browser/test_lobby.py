@@ -165,6 +165,7 @@ def test_namesakes_are_told_apart_and_a_rematch_is_seen_on_every_device(new_scre
     phone(".final").wait_for()
     phone.press("Rematch")
     expect(phone("sa-waiting-room")).to_contain_text("You took your seat on another device.")
+    first("sa-waiting-room").wait_for()
     assert phone.game_id == first.game_id != game.id
 
 
@@ -220,3 +221,47 @@ def test_a_game_that_waits_for_everyone_says_so_and_so_does_the_lobby(new_screen
     expect(screen(".away")).to_contain_text("Bots have made 3 of your moves.")
     screen.visit(server.url)
     expect(row).to_contain_text("A bot holds your seat")
+
+
+def hold_the_answers(screen, pattern):
+    """The server gets each such request. Gives a wait for the first, and what lets all through."""
+    held = []
+    screen.page.route(pattern, lambda route: held.append((route, route.fetch())))
+
+    def arrived(count=1):
+        until(lambda: screen.page.evaluate("true") and len(held) >= count, "the request")
+
+    def release():
+        for route, answer in held:
+            route.fulfill(response=answer)
+
+    return arrived, release
+
+
+def test_whoever_goes_to_the_lobby_before_a_join_is_answered_stays_there(new_screen, server):
+    game = server.api.create([ADA, {}])
+    guest = new_screen(invitation(server, game, 1))
+    arrived, release = hold_the_answers(guest, "**/join")
+    guest.press("Take the seat")
+    arrived()
+    guest.press(guest.page.get_by_role("link", name="Stone Age"))
+    # The lobby asks again for any join that has had no answer.
+    arrived(2)
+    release()
+    expect(guest(f'[data-game="{game.id}"]').get_by_role("link", name="Open")).to_be_visible()
+    expect(guest.page).to_have_url(f"{server.url}/")
+
+
+def test_a_late_answer_does_not_take_a_reader_from_the_rules(new_screen, server):
+    game = server.api.create([ADA, {}], public=True)
+    seats = "Object.values(localStorage).filter(text => text.includes('\"seat')).length"
+    for button in ("form [type=submit]", f'[data-game="{game.id}"] button'):
+        screen = new_screen(server.url, settings=named("Ben"))
+        arrived, release = hold_the_answers(screen, "**/join")
+        screen.press(screen(button))
+        arrived()
+        screen.press(screen("a.learn"))
+        release()
+        until(lambda screen=screen: screen.page.evaluate(seats), "the seat")
+        expect(screen(".rules")).to_be_visible()
+        assert screen.page.url == f"{server.url}/rules"

@@ -3,6 +3,10 @@
 import { h } from "./dom.js";
 import { server } from "./server-info.js";
 
+/** Whether the page that was loaded has given way to another since. */
+export let hasNavigated = false;
+addEventListener("popstate", () => (hasNavigated = true));
+
 /** Changes the page without loading it again. @param {string} path */
 export function navigate(path) {
   history.pushState(null, "", new URL(path, document.baseURI));

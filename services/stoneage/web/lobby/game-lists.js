@@ -103,6 +103,7 @@ class GameLists extends Component {
     this.#joining = true;
     const outcome = await takeSeat(id, null).catch(asProblem);
     this.#joining = false;
+    if (!this.isConnected) return;
     if (!(outcome instanceof Problem)) return navigate(`games/${id}`);
     this.#joinProblem = outcome;
     clearTimeout(this.#problemTimer);

@@ -5,7 +5,7 @@ import { header } from "../layout/header.js";
 import { asProblem, Problem } from "../lib/api.js";
 import { Component } from "../lib/component.js";
 import { h, submitting } from "../lib/dom.js";
-import { link, navigate } from "../lib/navigation.js";
+import { hasNavigated, link, navigate } from "../lib/navigation.js";
 import { server } from "../lib/server-info.js";
 import { changeSettings, settings } from "../lib/settings.js";
 import { createGame, ownName, resumeAnyJoining } from "../state/joining.js";
@@ -22,11 +22,16 @@ class Lobby extends Component {
   #creating = false;
   /** @type {Problem | null} */
   #problem = null;
+  /** The game whose seat was taken after the lists had been read. @type {string | null} */
+  #joined = null;
 
   async start() {
+    // A reload goes on to the game that was being joined. Whoever came by a link wants the lobby.
+    const reloaded = !hasNavigated;
     const id = await resumeAnyJoining().catch(asProblem);
     if (id instanceof Problem) this.#problem = id;
-    else if (id && this.isConnected) navigate(`games/${id}`);
+    else if (id && reloaded) this.#enter(id);
+    else this.#joined = id;
     this.draw();
   }
 
@@ -54,7 +59,7 @@ class Lobby extends Component {
           "div.lobby-columns",
           {},
           h("section.paper", { "aria-labelledby": "new-game" }, this.#newGame()),
-          h("sa-game-lists", { input: null }),
+          h("sa-game-lists", { key: this.#joined ?? undefined, input: null }),
         ),
       ),
     ];
@@ -90,9 +95,14 @@ class Lobby extends Component {
     this.draw();
     const id = await createGame(seats, this.#form.options(seats.length)).catch(asProblem);
     this.#creating = false;
-    if (!(id instanceof Problem)) return navigate(`games/${id}`);
+    if (!(id instanceof Problem)) return this.#enter(id);
     this.#problem = id;
     this.draw();
+  }
+
+  /** Unless the player has gone elsewhere while the server answered. @param {string} id */
+  #enter(id) {
+    if (this.isConnected) navigate(`games/${id}`);
   }
 }
 

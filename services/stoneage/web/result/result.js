@@ -129,6 +129,7 @@ async function rematch(session) {
   const names = session.latest.players.map((player) => player.name ?? nameOf(player));
   const next = await joinRematch(session.id, names).catch(asProblem);
   rematchPending.delete(session);
+  if (session.signal.aborted) return;
   if (!(next instanceof Problem)) return navigate(`games/${next}`);
   dialog.close();
   session.report(next);

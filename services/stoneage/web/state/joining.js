@@ -106,7 +106,8 @@ export function ownName() {
 export async function takeSeat(id, invitation) {
   await saveCommitment(id);
   await join(id, invitation, ownName());
-  clearAddress();
+  // By now the address may be another game's, with an invitation of its own.
+  if (location.pathname.includes(id)) clearAddress();
 }
 
 /** Finishes a join whose answer was lost to a reload. @param {string} id */
