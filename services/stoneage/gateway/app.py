@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import uvicorn
 
 from stoneage.gameplay.rule_service import RuleService
+from stoneage.gateway.access.proxies import TrustedProxies
 from stoneage.gateway.api import build
 from stoneage.gateway.dependencies import Dependencies
 from stoneage.gateway.protocol.parsing import MAX_BODY_BYTES
@@ -42,9 +43,11 @@ class Gateway:
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
         if hasattr(socket, "TCP_USER_TIMEOUT"):
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, UNREAD_MS)
-        proxies = context.settings.trusted_proxies
+        self._proxies = TrustedProxies(
+            build(self._deps, rule_services), context.settings.trusted_proxies
+        )
         config = uvicorn.Config(
-            build(self._deps, rule_services),
+            self._proxies,
             interface="asgi3",
             lifespan="off",
             ws="websockets-sansio",
@@ -54,8 +57,7 @@ class Gateway:
             ws_per_message_deflate=False,
             ws_ping_interval=PING_SECONDS,
             ws_ping_timeout=PING_SECONDS,
-            proxy_headers=bool(proxies),
-            forwarded_allow_ips=proxies,
+            proxy_headers=False,
             timeout_keep_alive=KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=DRAIN_SECONDS,
             server_header=False,
@@ -65,6 +67,7 @@ class Gateway:
         self._server = _Server(config)
 
     async def start(self) -> None:
+        await self._proxies.look_up()
         self._serving = asyncio.create_task(self._server.serve([self._listener]))
         self._counting = asyncio.create_task(self._deps.limits.refresh_socket_counts())
         while not self._server.started:

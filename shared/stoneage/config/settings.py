@@ -1,63 +1,106 @@
 """Every setting. Each is read from the variable STONEAGE_ and its name in capitals."""
 
+import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, SecretStr
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from pydantic_settings import (
+    BaseSettings,
+    EnvSettingsSource,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+)
 
+from stoneage.config import addresses, locations, values
+
+PREFIX = "STONEAGE_"
 DAY = 24 * 3600
+SHORTEST_SECRET = 16
 
 
-def _split_list(value: Any) -> Any:
-    """In the environment, the items of a list are separated by commas or spaces."""
-    return value.replace(",", " ").split() if isinstance(value, str) else value
+def _read_by(read: Callable[[object], object]) -> BeforeValidator:
+    def validate(typed: object) -> object:
+        if isinstance(typed, SecretStr):
+            typed = typed.get_secret_value()
+        # Python stands these in for bytes of the environment that it cannot decode.
+        if re.search("[\udc80-\udcff]", str(typed)) and read is not locations.folder:
+            raise ValueError("give it as UTF-8 text")
+        return None if typed is None else read(typed)
+
+    return BeforeValidator(validate)
 
 
-def _lower(value: Any) -> Any:
-    return value.lower() if isinstance(value, str) else value
+def _secret(typed: object) -> object:
+    """Quotes and spaces are part of it: tokens have been derived from it as it stands."""
+    if len(str(typed)) < SHORTEST_SECRET:
+        raise ValueError(f"give at least {SHORTEST_SECRET} characters: try `openssl rand -hex 32`")
+    return typed
 
 
-Origin = Annotated[str, Field(pattern=r"^https?://[A-Za-z0-9.\[\]:-]+$")]
-Positive = Annotated[int, Field(ge=1)]
+_LOG_LEVEL = values.one_of(
+    *("debug", "info", "warning", "error"),
+    aliases={"trace": "debug", "notice": "info", "warn": "warning"}
+    | dict.fromkeys(("err", "critical", "fatal"), "error"),
+)
+_LOG_FORMAT = values.one_of(
+    *("auto", "json", "text"), aliases=dict.fromkeys(("console", "plain", "pretty"), "text")
+)
+
+Count = Annotated[int, _read_by(values.count(0))]
+Positive = Annotated[int, _read_by(values.count(1))]
+Seconds = Annotated[int, _read_by(values.seconds(0))]
+PositiveSeconds = Annotated[int, _read_by(values.seconds(1))]
+Switch = Annotated[bool, _read_by(values.switch)]
+Secret = Annotated[SecretStr, _read_by(_secret)]
+
+
+class _Environment(EnvSettingsSource):
+    """A variable that holds only spaces or empty quotes counts as unset, as an empty one does."""
+
+    def __call__(self) -> dict[str, Any]:
+        return {name: text for name, text in super().__call__().items() if values.unquoted(text)}
 
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_prefix="STONEAGE_", env_ignore_empty=True, frozen=True, hide_input_in_errors=True
+        env_prefix=PREFIX, enable_decoding=False, frozen=True, hide_input_in_errors=True
     )
 
     # Storage
-    redis_url: SecretStr | None = None
-    data: Path = Field(default_factory=lambda: user_data_path("stoneage"))
-    archive: str | None = None
-    archive_after_seconds: int = Field(default=10, ge=0)
+    redis_url: Annotated[SecretStr | None, _read_by(addresses.redis_url)] = None
+    data: Annotated[Path, _read_by(locations.folder)] = Field(
+        default_factory=lambda: user_data_path("stoneage")
+    )
+    archive: Annotated[str | None, _read_by(locations.archive)] = None
+    archive_after_seconds: Seconds = 10
     feed_retention: Positive = 100_000
-    min_replicas: int | None = Field(default=None, ge=0)
+    min_replicas: Count | None = None
     cached_games: Positive = 20_000
     max_format: Positive | None = None
 
     # Secrets
-    secret: SecretStr | None = Field(default=None, min_length=16)
-    signing_key: SecretStr | None = Field(default=None, min_length=16)
+    secret: Secret | None = None
+    signing_key: Secret | None = None
 
     # Addresses
-    host: str = "127.0.0.1"
-    port: int | None = Field(default=None, ge=0, le=65535)
-    public_url: str | None = Field(default=None, pattern=r"^https?://[^\s\"'<>]+$")
-    path_prefix: str = Field(default="", pattern=r"^(/[A-Za-z0-9._~-]+)*$")
-    trusted_proxies: Annotated[list[str], NoDecode, BeforeValidator(_split_list)] = []
-    embed_origins: Annotated[list[Origin], NoDecode, BeforeValidator(_split_list)] = []
+    host: Annotated[str, _read_by(addresses.listening_host)] = "127.0.0.1"
+    port: Annotated[int | None, _read_by(addresses.port)] = None
+    public_url: Annotated[str | None, _read_by(addresses.public_url)] = None
+    path_prefix: Annotated[str, _read_by(addresses.path_prefix)] = ""
+    trusted_proxies: Annotated[list[str], _read_by(addresses.proxies)] = []
+    embed_origins: Annotated[list[str], _read_by(addresses.origins)] = []
 
     # Platforms
-    keys_only: bool = False
-    webhooks_allow_private: bool = False
+    keys_only: Switch = False
+    webhooks_allow_private: Switch = False
 
     # When an unused game expires
-    start_within_seconds: Positive = DAY
-    idle_seconds: Positive = 14 * DAY
-    all_away_seconds: int = Field(default=3600, ge=0)
+    start_within_seconds: PositiveSeconds = DAY
+    idle_seconds: PositiveSeconds = 14 * DAY
+    all_away_seconds: Seconds = 3600
 
     # Limits
     games_per_minute: Positive = 300
@@ -69,15 +112,26 @@ class Settings(BaseSettings):
     move_tries: Positive = 300
     sockets_per_address: Positive = 1_000
     sockets_per_gateway: Positive = 50_000
-    memory_full_percent: int = Field(default=80, ge=1, le=100)
+    memory_full_percent: Annotated[int, _read_by(values.count(1, 100, "%"))] = 80
 
     # Bots and logs
     bot_workers: Positive = 1
-    log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(_lower)] = (
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], _read_by(_LOG_LEVEL)] = (
         "info"
     )
-    log_format: Literal["auto", "json", "text"] = "auto"
-    log_moves: bool | None = None
+    log_format: Annotated[Literal["auto", "json", "text"], _read_by(_LOG_FORMAT)] = "auto"
+    log_moves: Switch | None = None
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return init_settings, _Environment(settings_cls)
 
     @property
     def archive_location(self) -> str:

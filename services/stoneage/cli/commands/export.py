@@ -10,6 +10,8 @@ from urllib.parse import quote
 import httpx
 
 from stoneage.cli.support.errors import CommandError
+from stoneage.cli.support.server_url import read_server_url
+from stoneage.config.values import unquoted
 from stoneage.files.text import MAX_BYTES, UnreadableError, decode
 from stoneage.proof.export import parse_export
 from stoneage.proof.words import safe
@@ -22,20 +24,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("game", metavar="GAME", help="the game's id, or the address of its page")
     parser.add_argument(
         "--url",
-        default=os.environ.get("STONEAGE_URL") or DEFAULT_URL,
+        default=unquoted(os.environ.get("STONEAGE_URL", "")) or DEFAULT_URL,
         help=f"the server (default: STONEAGE_URL, or {DEFAULT_URL})",
     )
     parser.add_argument("--out", type=Path, metavar="FILE", help="write here, not to stdout")
 
 
 def run(args: argparse.Namespace) -> int:
-    server, game = args.url, args.game
+    server, game = args.url, unquoted(args.game)
     if "/games/" in game:
         server, _, game = game.partition("#")[0].partition("?")[0].rpartition("/games/")
         server, game = server.removesuffix("/v1"), game.partition("/")[0]
-    if "://" not in server:
-        server = f"http://{server}"
-    export = _download(f"{server.rstrip('/')}/v1/games/{quote(game, safe='')}/export")
+    export = _download(f"{read_server_url(server)}/v1/games/{quote(game, safe='')}/export")
     if args.out is None:
         sys.stdout.buffer.write(export)
         return 0

@@ -20,7 +20,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("service", choices=SERVICES, metavar="SERVICE", help=", ".join(SERVICES))
     parser.add_argument(
         "--port",
-        type=int,
         help=f"the gateway's port ({DEFAULT_PORT}); another service serves its probes there",
     )
     parser.add_argument("--host", help="the address to listen on (127.0.0.1)")

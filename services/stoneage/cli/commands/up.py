@@ -18,7 +18,7 @@ from stoneage.store.deployment import registry
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--port", type=int, help=f"the port ({DEFAULT_PORT}); 0 takes a free one")
+    parser.add_argument("--port", help=f"the port ({DEFAULT_PORT}); 0 takes a free one")
     parser.add_argument("--lan", action="store_true", help="listen on the network, not loopback")
     parser.add_argument("--split", action="store_true", help="a process for each service")
     add_storage_options(parser)

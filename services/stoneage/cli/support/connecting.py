@@ -2,9 +2,10 @@
 
 import argparse
 import asyncio
+import os
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 import uvloop
@@ -12,6 +13,7 @@ from pydantic import ValidationError
 
 from stoneage.archive.files import ArchiveError
 from stoneage.cli.support.errors import CommandError
+from stoneage.config.misspellings import misspellings
 from stoneage.config.settings import Settings
 from stoneage.embedded.binary import EmbeddedError
 from stoneage.embedded.launcher import EmbeddedRedis
@@ -36,7 +38,6 @@ def add_storage_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--data",
         metavar="DIR",
-        type=Path,
         default=argparse.SUPPRESS,
         help="the folder of the embedded Redis and the archive",
     )
@@ -52,9 +53,19 @@ def load_settings(args: argparse.Namespace, **overrides: Any) -> Settings:
         first = error.errors()[0]
         name = str(first["loc"][0])
         where = f"--{name.replace('_', '-')}" if name in given else f"STONEAGE_{name.upper()}"
-        raise CommandError(f"{where}: {first['msg']}") from None
+        cause = first["msg"].removeprefix("Value error, ")
+        raise CommandError(f"{where}: {cause}") from None
     logs.configure(settings)
+    if not getattr(args, "child", False):
+        _warn_once(*misspellings(os.environ))
     return settings
+
+
+@cache
+def _warn_once(*sentences: str) -> None:
+    """Some commands load their settings twice."""
+    for sentence in sentences:
+        logs.logger("settings").warning(sentence)
 
 
 @contextmanager
@@ -66,9 +77,10 @@ def storage(settings: Settings) -> Iterator[Storage]:
         else:
             with EmbeddedRedis(settings.data) as embedded:
                 yield Storage(embedded.url, embedded)
+    except BadUrlError as error:
+        raise CommandError(f"--redis-url or STONEAGE_REDIS_URL: {error}") from None
     except (
         EmbeddedError,
-        BadUrlError,
         RedisUnavailableError,
         ArchiveError,
         NewerReleaseError,

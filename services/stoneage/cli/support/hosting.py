@@ -1,6 +1,7 @@
 """For commands that run services: listening, starting them, and stopping on a signal."""
 
 import asyncio
+import errno
 import importlib
 import os
 import resource
@@ -37,9 +38,9 @@ def listen(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), family=family, backlog=BACKLOG)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
-        raise CommandError(
-            f"cannot listen on {host} port {port}: {cause}. Choose another with --port"
-        ) from None
+        taken = error.errno in (errno.EADDRINUSE, errno.EACCES)
+        remedy = "Choose another with --port" if taken else "STONEAGE_HOST must be this machine's"
+        raise CommandError(f"cannot listen on {host} port {port}: {cause}. {remedy}") from None
 
 
 def stop_signal() -> asyncio.Event:
