@@ -12,6 +12,7 @@ from stoneage.gateway.access.proxies import TrustedProxies
 from stoneage.gateway.api import build
 from stoneage.gateway.dependencies import Dependencies
 from stoneage.gateway.protocol.parsing import MAX_BODY_BYTES
+from stoneage.observability.tasks import spawn, supervise
 from stoneage.runtime.context import Context
 
 PING_SECONDS = 15.0
@@ -68,15 +69,23 @@ class Gateway:
 
     async def start(self) -> None:
         await self._proxies.look_up()
-        self._serving = asyncio.create_task(self._server.serve([self._listener]))
-        self._counting = asyncio.create_task(self._deps.limits.refresh_socket_counts())
+        self._serving = spawn(self.name, "server", self._server.serve([self._listener]))
+        self._counting = supervise(
+            self.name, "socket counts", self._deps.limits.refresh_socket_counts
+        )
         while not self._server.started:
             if (await asyncio.wait([self._serving], timeout=0.005))[0]:
                 self._serving.result()
+        self._serving.add_done_callback(self._server_ended)
+
+    def _server_ended(self, _: object) -> None:
+        # uvicorn cannot be started again: it has closed the socket, or still accepts on it.
+        if not self._server.should_exit:
+            self._deps.context.health.give_up("the gateway's HTTP server has ended")
 
     async def stop(self) -> None:
         self._counting.cancel()
         self._deps.rooms.close()
         self._server.should_exit = True
-        await self._serving
+        await asyncio.wait([self._serving])
         await self._deps.listeners.close()

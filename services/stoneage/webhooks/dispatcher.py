@@ -11,6 +11,7 @@ import orjson
 from prometheus_client import Counter
 
 from stoneage.observability.logs import error_fields, logger
+from stoneage.observability.tasks import spawn
 from stoneage.runtime.context import Context, now_ms
 from stoneage.runtime.waiting import wait_for
 from stoneage.store.platforms import webhooks
@@ -52,7 +53,7 @@ class Dispatcher:
     def wake(self, outbox: Outbox) -> None:
         if outbox not in self._workers and not self._stopping:
             woken = asyncio.Event()
-            self._workers[outbox] = asyncio.create_task(self._work(outbox, woken)), woken
+            self._workers[outbox] = spawn("webhooks", "outbox", self._work(outbox, woken)), woken
         if outbox in self._workers:
             self._workers[outbox][1].set()
 

@@ -133,7 +133,11 @@ async def look_up(host: str) -> list[str]:
     if lookup is None:
         lookup = _lookups[host] = Future()
         lookup.set_running_or_notify_cancel()  # No one caller may cancel it for the others.
-        threading.Thread(target=_resolve, args=(host, lookup), daemon=True).start()
+        try:
+            threading.Thread(target=_resolve, args=(host, lookup), daemon=True).start()
+        except RuntimeError:
+            del _lookups[host]  # With no thread behind it, every later caller would wait for ever.
+            raise
     return await asyncio.wrap_future(lookup)
 
 

@@ -3,6 +3,7 @@
 A loop that is retrying because Redis is away is healthy, since a restart would not help it.
 """
 
+import asyncio
 import time
 
 STALLED_SECONDS = 30.0
@@ -25,6 +26,18 @@ def note_failure(service: str, task: str) -> bool:
 class Health:
     def __init__(self) -> None:
         self._beats: dict[tuple[str, str], float] = {}
+        self._reason = ""
+        self._given_up = asyncio.Event()
+
+    def give_up(self, reason: str) -> None:
+        """Ends the process with status 1, for a fault that only a new process can mend."""
+        self._reason = self._reason or reason
+        self._given_up.set()
+
+    async def given_up(self) -> str:
+        """Waits for `give_up`, and gives its reason."""
+        await self._given_up.wait()
+        return self._reason
 
     def beat(self, service: str, loop: str) -> None:
         """Each loop calls this on every pass, whether the pass succeeded or not."""

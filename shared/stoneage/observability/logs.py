@@ -1,6 +1,7 @@
 """Log lines: JSON on standard error, or text for a person at a terminal."""
 
 import asyncio
+import json
 import logging
 import sys
 import traceback
@@ -13,9 +14,11 @@ from pydantic import ValidationError
 from pydantic.warnings import UnsupportedFieldAttributeWarning
 
 from stoneage.config.settings import Settings
+from stoneage.observability import output
 
 
 def configure(settings: Settings) -> None:
+    output.protect("stderr")
     text = settings.log_format == "text" or (settings.log_format == "auto" and sys.stderr.isatty())
     structlog.configure(
         processors=[
@@ -52,7 +55,10 @@ def error_fields(error: BaseException) -> dict[str, str]:
 
 
 def _as_json(_logger: Any, _level: str, line: Any) -> str:
-    return orjson.dumps(line, default=repr).decode()
+    try:
+        return orjson.dumps(line, default=repr).decode()
+    except orjson.JSONEncodeError:  # Such as half a surrogate pair, in a path or an error's text.
+        return json.dumps(line, default=repr, skipkeys=True, separators=(",", ":"))
 
 
 class _Forward(logging.Handler):

@@ -11,6 +11,7 @@ ENTRIES = Counter("stoneage_entries", "Stream entries handled.", ["service"])
 DEAD_LETTERS = Counter("stoneage_dead_letters", "Entries that could not be handled.", ["service"])
 REDIS_ERRORS = Counter("stoneage_redis_errors", "Calls to Redis that must be retried.", ["service"])
 TASK_FAILURES = Counter("stoneage_task_failures", "Background tasks that failed.", ["service"])
+DROPPED_LOG_LINES = Counter("stoneage_dropped_log_lines", "Log lines that could not be written.")
 LAG = Gauge(
     "stoneage_lag_entries", "Entries that wait for a service.", ["service", "partition", "stream"]
 )

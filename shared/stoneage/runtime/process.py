@@ -5,6 +5,8 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 
+from stoneage.observability import output
+from stoneage.observability.tasks import supervise
 from stoneage.runtime.context import Context
 from stoneage.runtime.garbage_collection import (
     CHECK_GROWTH_EVERY_SECONDS,
@@ -19,6 +21,7 @@ from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.store.redis.outage import Outage
 
 ASK_SENTINEL_SECONDS = 1.0
+WRITE_LOG_SECONDS = 1.0
 TIDY_CACHE_SECONDS = 15.0
 # How long a stopping process waits for Redis to take it off the list of running copies.
 WITHDRAW_SECONDS = 1.0
@@ -50,11 +53,12 @@ async def running(context: Context, services: Sequence[Runnable]) -> AsyncIterat
 
 def _start_periodic_tasks(context: Context, services: Sequence[str]) -> list[asyncio.Task[None]]:
     def every(seconds: float, name: str, task: PeriodicTask) -> asyncio.Task[None]:
-        return asyncio.create_task(repeat(name, seconds, task, Outage(name)))
+        return supervise(name, "periodic", partial(repeat, name, seconds, task, Outage(name)))
 
     process, collector = services[0] if len(services) == 1 else "all", Collector()
     tasks = [
         every(HEARTBEAT_SECONDS, process, partial(send_heartbeat, context, services)),
+        every(WRITE_LOG_SECONDS, "log", output.write_held),
         every(TIDY_CACHE_SECONDS, "cache", context.games.drop_archived),
         every(YOUNG_EVERY_SECONDS, "collector", collector.collect_young),
         every(CHECK_GROWTH_EVERY_SECONDS, "collector", collector.collect_all_if_grown),

@@ -12,6 +12,7 @@ from stoneage.catalog import SERVICES
 from stoneage.cli.support.connecting import Storage, add_storage_options, load_settings, storage
 from stoneage.cli.support.hosting import DEFAULT_PORT, hosting, listen, stop_signal
 from stoneage.config.settings import Settings
+from stoneage.observability import output
 from stoneage.observability.logs import logger
 from stoneage.observability.probes import serve_probes
 
@@ -31,6 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    output.protect("stdout")
     settings = load_settings(args)
     if settings.log_moves is None:
         settings = settings.model_copy(update={"log_moves": True})

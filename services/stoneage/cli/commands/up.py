@@ -12,6 +12,7 @@ from stoneage.cli.support.connecting import Storage, add_storage_options, load_s
 from stoneage.cli.support.hosting import DEFAULT_PORT, hosting, listen, stop_signal
 from stoneage.cli.support.network import EVERY_ADDRESS, lan_address
 from stoneage.config.settings import Settings
+from stoneage.observability import output
 from stoneage.runtime.context import now_ms
 from stoneage.runtime.waiting import wait_for
 from stoneage.store.deployment import registry
@@ -25,6 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    output.protect("stdout")
     settings = load_settings(args)
     host = EVERY_ADDRESS if args.lan else settings.host
     listener = listen(host, DEFAULT_PORT if settings.port is None else settings.port)

@@ -7,9 +7,11 @@ import subprocess
 import sys
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from functools import partial
 
 from stoneage.catalog import SERVICES
 from stoneage.observability.logs import logger
+from stoneage.observability.tasks import supervise
 
 RESTART_SECONDS = 1.0
 STOP_SECONDS = 8.0
@@ -17,7 +19,10 @@ STOP_SECONDS = 8.0
 
 @asynccontextmanager
 async def children(listener: socket.socket, variables: Mapping[str, str]) -> AsyncIterator[None]:
-    tasks = [asyncio.create_task(_supervise(name, listener, variables)) for name in SERVICES]
+    tasks = [
+        supervise(name, "process", partial(_keep_running, name, listener, variables))
+        for name in SERVICES
+    ]
     try:
         yield
     finally:
@@ -26,7 +31,7 @@ async def children(listener: socket.socket, variables: Mapping[str, str]) -> Asy
         await asyncio.gather(*tasks, return_exceptions=True)
 
 
-async def _supervise(name: str, listener: socket.socket, variables: Mapping[str, str]) -> None:
+async def _keep_running(name: str, listener: socket.socket, variables: Mapping[str, str]) -> None:
     """Runs a service's process, and starts another whenever it ends."""
     command = [sys.executable, "-P", "-m", "stoneage.cli", "run", name, "--child", "--wait"]
     inherited = [listener.fileno()] if name == "gateway" else []

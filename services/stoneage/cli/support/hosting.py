@@ -9,15 +9,18 @@ import signal
 import socket
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import Any, cast
 
 from stoneage.catalog import RULE_SERVICES
 from stoneage.cli.support.connecting import Storage
-from stoneage.cli.support.errors import CommandError
+from stoneage.cli.support.errors import FAULT_FOUND, CommandError
 from stoneage.config.settings import Settings
 from stoneage.embedded.binary import EmbeddedError
 from stoneage.embedded.launcher import EmbeddedRedis
+from stoneage.observability.health import Health
 from stoneage.observability.logs import logger
+from stoneage.observability.tasks import supervise
 from stoneage.preflight.checks import check_deployment
 from stoneage.preflight.findings import errors_among
 from stoneage.runtime.context import Context
@@ -64,13 +67,38 @@ async def hosting(
     _raise_open_files_limit()
     context = Context(settings, storage.url)
     await _check_parts(context, names, wait)
-    watchdog = storage.embedded and asyncio.create_task(_keep_running(storage.embedded))
+    tasks = []
+    if storage.embedded:
+        tasks.append(supervise("redis", "watchdog", partial(_keep_running, storage.embedded)))
     try:
-        async with running(context, [_service(name, context, listener) for name in names]):
+        services = [_service(name, context, listener) for name in names]
+        async with running(context, services), _until_given_up(context.health):
             yield context
     finally:
-        if watchdog:
-            watchdog.cancel()
+        for task in tasks:
+            task.cancel()
+
+
+@asynccontextmanager
+async def _until_given_up(health: Health) -> AsyncIterator[None]:
+    """Interrupts its body with a CommandError if a service gives up."""
+
+    async def interrupt() -> str:
+        reason = await health.given_up()
+        deadline.reschedule(0)
+        return reason
+
+    try:
+        async with asyncio.timeout(None) as deadline:
+            watching = asyncio.create_task(interrupt())
+            try:
+                yield
+            finally:
+                watching.cancel()
+    except TimeoutError:
+        if not deadline.expired():
+            raise
+        raise CommandError(watching.result(), FAULT_FOUND) from None
 
 
 def _service(name: str, context: Context, listener: socket.socket | None) -> Runnable:
