@@ -4,15 +4,28 @@ import argparse
 import json
 from pathlib import Path
 
+from bench.archived import archived
 from bench.chart import chart
+from bench.copies import copies
 from bench.footprint import footprint
-from bench.growth import ageing, capacity, crowd, growth, soak
+from bench.growth import CAPACITY_GAMES, ageing, capacity, crowd, growth, soak
 from bench.replays import replays
-from bench.versus import versus
+from bench.versus import PACES, ROWS, versus
 
 BENCHMARKS = {
     each.__name__: each
-    for each in (versus, replays, footprint, ageing, growth, crowd, capacity, soak)
+    for each in (
+        versus,
+        copies,
+        archived,
+        replays,
+        footprint,
+        ageing,
+        growth,
+        crowd,
+        capacity,
+        soak,
+    )
 }
 
 
@@ -21,12 +34,18 @@ def main() -> None:
     parser.add_argument("names", nargs="*", help=f"any of {', '.join(BENCHMARKS)}; by default all")
     parser.add_argument("--runs", type=int, default=3, help="how many runs a median is taken of")
     parser.add_argument("--chart", type=Path, help="where to draw the result of versus")
+    parser.add_argument("--rows", nargs="+", choices=ROWS, default=ROWS, help="rows of versus")
+    parser.add_argument("--paces", nargs="+", choices=PACES, default=PACES, help="paces of versus")
+    parser.add_argument(
+        "--games", nargs="+", type=int, default=CAPACITY_GAMES, help="the steps of capacity"
+    )
     args = parser.parse_args()
+    options = {"versus": (args.rows, args.paces), "capacity": (sorted(set(args.games)),)}
     if unknown := set(args.names) - set(BENCHMARKS):
         parser.error(f"there is no benchmark {', '.join(unknown)}")
     for name in args.names or BENCHMARKS:
         results = {}
-        for label, figures in BENCHMARKS[name](args.runs):
+        for label, figures in BENCHMARKS[name](args.runs, *options.get(name, ())):
             results[label] = figures
             rounded = {figure: round(value, 2) for figure, value in figures.items()}
             print(json.dumps({"name": label, **rounded}), flush=True)

@@ -1,20 +1,24 @@
 """The comparison as an SVG of bars."""
 
 from bench.load import Figures
-from bench.versus import OURS, PEERS
+from bench.versus import ROWS
 
 PANELS = (
     ("CPU a move at full speed, ms (less is better)", "full speed", "cpu_ms", ".2f"),
     ("Moves a second (more is better)", "full speed", "moves_a_second", ",.0f"),
     ("Median latency at 250 ms a move, ms (less is better)", "paced", "p50_ms", ".1f"),
 )
-WIDTH, LABELS, LONGEST, ROW = 720, 250, 390, 24
+OURS = {row.label for row in ROWS.values() if row.flags is not None}
+WIDTH, LABELS, LONGEST, ROW = 720, 290, 350, 24
 
 
 def chart(figures: dict[str, Figures]) -> str:
     shapes, y = [], 8
     for title, pace, figure, style in PANELS:
-        values = {name: figures[f"{name}, {pace}"][figure] for name in (*OURS, *PEERS)}
+        measured = [row.label for row in ROWS.values() if f"{row.label}, {pace}" in figures]
+        values = {name: figures[f"{name}, {pace}"][figure] for name in sorted(measured)[::-1]}
+        if not values:
+            continue
         y += ROW
         shapes.append(f'<text x="16" y="{y}" font-weight="bold">{title}</text>')
         for name, value in values.items():

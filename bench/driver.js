@@ -1,7 +1,10 @@
 // Plays recorded games against a server: four WebSockets a game, one move in flight in each.
 // A move is done when all four seats have the view with the next decision.
-// The plan is JSON in argv. Each stage is reported as a line, and waits for a line in return.
+// The sockets ask for changes, as the browser's do. Moves go on the socket, or by HTTP.
+// The plan is JSON in argv. Each stage begins with a line that lists the running games that join
+// it, reports that it is ready, waits for a line in return, and reports its result.
 const fs = require("fs");
+const http = require("http");
 const readline = require("readline");
 const WebSocket = require("ws");
 
@@ -11,6 +14,8 @@ const recordings = JSON.parse(fs.readFileSync(plan.recordings)).filter(
 );
 const orders = readline.createInterface({ input: process.stdin })[Symbol.asyncIterator]();
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const { hostname, port } = new URL(plan.url);
+const server = { hostname, port, agent: new http.Agent({ keepAlive: true }) };
 let retries = 0;
 
 // A seeded generator, so that runs repeat.
@@ -22,34 +27,55 @@ function fail(message) {
   process.exit(1);
 }
 
-async function report(line) {
-  console.log(JSON.stringify(line));
-  if ((await orders.next()).done) process.exit();
+const report = (line) => console.log(JSON.stringify(line));
+
+async function order() {
+  const { done, value } = await orders.next();
+  return done ? process.exit() : value;
+}
+
+// The part of JSON Patch that the server uses.
+function apply(view, changes) {
+  for (const { op, path, value } of changes) {
+    const steps = path.split("/");
+    const last = steps.pop();
+    let parent = view;
+    for (let index = 1; index < steps.length; index++) parent = parent[steps[index]];
+    if (path.includes("~") || (op !== "add") !== last in parent) fail(`cannot ${op} ${path}`);
+    if (op === "replace" || (op === "add" && !Array.isArray(parent))) parent[last] = value;
+    else if (op === "remove" && !Array.isArray(parent)) delete parent[last];
+    else fail(`cannot ${op} ${path}`);
+  }
+  return view;
 }
 
 class Game {
   static async open(recording = recordings.shift()) {
-    const game = new Game();
-    game.recording = recording ?? fail("there are too few recordings");
+    if (!recording) fail("there are too few recordings");
     const seats = ["A", "B", "C", "D"].map((name) => ({ name }));
-    const body = JSON.stringify({ seats, seed: game.recording.seed });
+    const body = JSON.stringify({ seats, seed: recording.seed });
     const answer = await fetch(`${plan.url}/v1/games`, { method: "POST", body });
     if (answer.status !== 201) fail(await answer.text());
-    const created = await answer.json();
-    const ready = game.allSeatsSee(1);
-    game.sockets = created.seats.map((seat) => game.connect(created.id, seat));
+    return Game.join({ ...(await answer.json()), recording, played: 0 });
+  }
+
+  static async join({ id, seats, seq, recording, played }) {
+    const game = Object.assign(new Game(), { id, seats, recording, played });
+    while (played-- > 0) game.offset = recording.lines.indexOf("\n", game.offset) + 1;
+    const ready = game.allSeatsSee(game.played + 1);
+    game.sockets = seats.map((seat) => game.connect(seat, seq));
     await ready;
     return game;
   }
 
-  played = 0;
   offset = 0;
   seen = [0, 0, 0, 0];
+  views = [];
 
-  connect(id, { seat, token }) {
-    const address = `${plan.url.replace("http", "ws")}/v1/games/${id}/ws`;
+  connect({ seat, token }, after) {
+    const address = `${plan.url.replace("http", "ws")}/v1/games/${this.id}/ws`;
     const socket = new WebSocket(address);
-    socket.on("open", () => socket.send(JSON.stringify({ token })));
+    socket.on("open", () => socket.send(JSON.stringify({ token, after, changes: true })));
     socket.on("message", (data) => this.hear(seat, JSON.parse(data)));
     socket.on("error", (error) => fail(error.message));
     socket.on("close", (code) => this.closed || fail(`a socket closed with ${code}`));
@@ -58,12 +84,13 @@ class Game {
 
   hear(seat, message) {
     if (message.type === "update") {
-      const { result, decision } = message.view;
+      this.views[seat] = message.view ?? apply(this.views[seat], message.changes);
+      const { result, decision } = this.views[seat];
       this.seen[seat] = result ? Infinity : (decision?.id ?? this.seen[seat]);
       if (Math.min(...this.seen) >= this.awaited) this.done();
     } else if (message.type === "retry") {
       retries++;
-      this.send();
+      this.send(this.line);
     } else if (message.type !== "accepted") fail(JSON.stringify(message));
   }
 
@@ -72,8 +99,27 @@ class Game {
     return new Promise((resolve) => (this.done = resolve));
   }
 
-  send() {
-    this.sockets[this.line[0]].send(this.line.slice(1));
+  // A line is the seat's digit, and then the move.
+  send(line) {
+    if (plan.by === "http") this.post(line);
+    else this.sockets[line[0]].send(line.slice(1));
+  }
+
+  post(line) {
+    const headers = {
+      authorization: `Bearer ${this.seats[line[0]].token}`,
+      "content-type": "application/json",
+    };
+    const path = `/v1/games/${this.id}/moves`;
+    const request = http.request({ ...server, method: "POST", path, headers }, (answer) => {
+      answer.resume();
+      if (answer.statusCode === 202 || answer.statusCode === 503) {
+        retries++;
+        this.post(line);
+      } else if (answer.statusCode !== 200) fail(`a move got ${answer.statusCode}`);
+    });
+    request.on("error", (error) => fail(error.message));
+    request.end(line.slice(1));
   }
 
   get left() {
@@ -85,7 +131,7 @@ class Game {
     const end = this.recording.lines.indexOf("\n", this.offset);
     this.line = this.recording.lines.slice(this.offset, end);
     this.offset = end + 1;
-    this.send();
+    this.send(this.line);
     return done;
   }
 
@@ -137,19 +183,20 @@ async function openLoop(games, index, stage, end, latencies) {
   }
 }
 
-// Opens games, and plays each up to a random move, `scatter` at most.
-function openGames(count, scatter = 0) {
-  return fiftyAtOnce(count, async () => {
-    const game = await Game.open();
-    await game.advance(Math.floor(random() * Math.min(scatter, game.left)));
+// One move, so that the services have each game in their caches, as they would by this point.
+function joinGames(running) {
+  return fiftyAtOnce(running.length, async (index) => {
+    const game = await Game.join(running[index]);
+    await game.move();
     return game;
   });
 }
 
 async function runStage(games, stage) {
-  if (stage.more) games.push(...(await openGames(Math.ceil(stage.more / plan.drivers), stage.scatter)));
+  games.push(...(await joinGames(JSON.parse(await order()))));
   if (stage.leave) await Promise.all(games.map((game) => game.advance(game.left - stage.leave)));
-  await report({ ready: true });
+  report({ ready: true });
+  await order();
   const latencies = [];
   retries = 0;
   const start = performance.now();
@@ -166,7 +213,7 @@ async function runStage(games, stage) {
     await Promise.all(games.map((game) => closedLoop(game, stage, end, latencies)));
   }
   const seconds = (performance.now() - start) / 1000;
-  await report({ latencies, seconds, retries });
+  report({ latencies, seconds, retries });
 }
 
 async function main() {
@@ -174,9 +221,9 @@ async function main() {
   const warmUp = await Game.open(recordings.pop());
   await warmUp.advance(Infinity);
   warmUp.close();
-  const games = await openGames(plan.games);
+  const games = await fiftyAtOnce(plan.games, () => Game.open());
   for (const stage of plan.stages) await runStage(games, stage);
-  process.exit();
+  await order();
 }
 
 main();

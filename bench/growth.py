@@ -1,9 +1,9 @@
 """What changes as games grow many, long, and old."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
-from itertools import islice
+from itertools import islice, pairwise
 
 from bench.host import Host, host
 from bench.load import Figures, drive, medians
@@ -14,6 +14,7 @@ MOVES_A_SECOND = 400
 SECONDS = 20
 HUMAN_PACE_MS = 5_000
 P99_LIMIT_MS = 100
+CAPACITY_GAMES = (2_000, 3_000, 3_500, 4_000, 4_500)
 EDGE_MOVES = 100
 # Longer than any game: games are at every point of their lives, as on a server that has been up.
 ANYWHERE = 10_000
@@ -48,12 +49,12 @@ def ageing(runs: int) -> Iterator[tuple[str, Figures]]:
     yield f"last {EDGE_MOVES} moves", medians([late for _, late in turns])
 
 
-def capacity(runs: int) -> Iterator[tuple[str, Figures]]:
-    sizes = range(1_500, 4_501, 500)
+def capacity(runs: int, sizes: Sequence[int] = CAPACITY_GAMES) -> Iterator[tuple[str, Figures]]:
+    """One server takes on more and more games, until its p99 is too long."""
     window = {"every_ms": HUMAN_PACE_MS, "seconds": SECONDS, "scatter": ANYWHERE}
     stages = []
-    for more in (sizes.start, *[sizes.step] * (len(sizes) - 1)):
-        stages += [window | {"more": more}, *[window] * (runs - 1)]
+    for before, games in pairwise((0, *sizes)):
+        stages += [window | {"more": games - before}, *[window] * (runs - 1)]
     with host() as server, closing(drive(server, 0, stages)) as driven:
         measured = (each | server.memory_mb() for each in driven)
         for games in sizes:

@@ -22,12 +22,14 @@ ONE_ADDRESS = {
 
 
 class Host:
-    def __init__(self, folder: Path, server: Any, gateways: Sequence[Any]) -> None:
+    def __init__(self, folder: Path, server: Any, beside: Fleet, partitions: int) -> None:
         self.folder = folder
+        self.partitions = partitions
         self.server = server
         self.redis = server.redis()
+        gateways = [each for name, each in beside.services.items() if name.startswith("gateway")]
         self.urls = [each.url for each in (server, *gateways)]
-        self._pids = [each.process.pid for each in (server, *gateways)]
+        self._pids = [each.process.pid for each in (server, *beside.services.values())]
 
     def processes(self) -> list[psutil.Process]:
         parents = map(psutil.Process, self._pids)
@@ -38,7 +40,8 @@ class Host:
         return sum(sum(process.cpu_times()[:4]) for process in self.processes())
 
     def commits(self) -> int:
-        return int(self.redis.xinfo_stream(keys_of(0).feed)["entries-added"])
+        feeds = [keys_of(partition).feed for partition in range(self.partitions)]
+        return sum(self.redis.xinfo_stream(feed)["entries-added"] for feed in feeds)
 
     def memory_mb(self) -> dict[str, float]:
         return {
@@ -57,18 +60,27 @@ class Host:
         return {name: size / 1e6 for name, size in sizes.items()}
 
     def await_archive(self) -> None:
-        until(lambda: not self.redis.zcard(keys_of(0).due), "the archive", seconds=600)
+        schedules = [keys_of(partition).due for partition in range(self.partitions)]
+        until(lambda: not self.redis.exists(*schedules), "the archive", seconds=600)
 
 
 @contextmanager
-def host(*flags: str, gateways: int = 1, **settings: object) -> Iterator[Host]:
-    """`stoneage up`, and any more gateways as processes beside it."""
+def host(
+    *flags: str,
+    gateways: int = 1,
+    partitions: int = 1,
+    beside: Sequence[str] = (),
+    **settings: object,
+) -> Iterator[Host]:
+    """`stoneage up`, with any more gateways, and the copies named in `beside`, as processes."""
     with tempfile.TemporaryDirectory(prefix="stoneage-bench-") as name, ExitStack() as stack:
         folder, settings = Path(name), {**ONE_ADDRESS, **settings}
         server = Server(folder, flags, settings)
+        if partitions > 1:
+            server.command("partitions", partitions).check_returncode()
         stack.callback(server.stop)
         server.start()
         more = Fleet(folder, server.redis_url, {**settings, "log_moves": False})
         stack.callback(more.stop)
-        more.start(*[f"gateway.{number}" for number in range(1, gateways)])
-        yield Host(folder, server, list(more.services.values()))
+        more.start(*beside, *[f"gateway.{number}" for number in range(1, gateways)])
+        yield Host(folder, server, more, partitions)

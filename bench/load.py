@@ -1,6 +1,7 @@
 """Putting load on our server or on the peer. Both drivers are Node processes of their own."""
 
 import json
+import random
 import subprocess
 from collections.abc import Generator, Sequence
 from contextlib import ExitStack
@@ -10,27 +11,37 @@ from statistics import median
 from subprocess import PIPE, Popen
 from typing import Any
 
-from bench import recordings
+from bench import midgame, recordings
 from bench.host import Host
 
 HERE = Path(__file__).parent
 Figures = dict[str, Any]
-# More than ever end in one stage of an open loop.
-REPLACED_IN_A_STAGE = 100
+# An open loop replaces the games that end. Far fewer end than one in this many moves, plus SPARE.
+MOVES_A_REPLACEMENT = 300
+SPARE = 50
 
 
 def drive(
-    host: Host, games: int, stages: Sequence[Figures], most_moves: int | None = None
+    host: Host,
+    games: int,
+    stages: Sequence[Figures],
+    most_moves: int | None = None,
+    moves_by: str = "socket",
 ) -> Generator[Figures]:
     """Yields each stage's figures while its games are still open. driver.js reads the stages.
 
-    Each gateway has a driver of its own, and an equal share of the games.
+    Each gateway has a driver of its own, and an equal share of the games. A stage's `more` games
+    join it at a random move, `scatter` at most.
     """
     _install()
-    played = games + sum(stage.get("more", 0) + stage.get("whole_games", 0) for stage in stages)
-    spare = len(host.urls) + REPLACED_IN_A_STAGE * sum("every_ms" in stage for stage in stages)
-    saved = recordings.save(host.folder, played + spare, most_moves)
-    plan = {"stages": stages, "recordings": str(saved), "drivers": len(host.urls)}
+    played = games + sum(stage.get("whole_games", 0) for stage in stages)
+    from_the_start = played + len(host.urls) + _replacements(games, stages)
+    more = sum(stage.get("more", 0) for stage in stages)
+    scripts = recordings.scripts(from_the_start + more, most_moves)
+    saved = host.folder / "recordings.json"
+    saved.write_bytes(b"[%b]" % b",".join(scripts[:from_the_start]))
+    for_later, rng = iter(scripts[from_the_start:]), random.Random(0)
+    plan = {"stages": stages, "recordings": str(saved), "drivers": len(host.urls), "by": moves_by}
     with ExitStack() as stack:
         drivers = []
         for number, url in enumerate(host.urls):
@@ -40,6 +51,14 @@ def drive(
             drivers.append(stack.enter_context(Popen(command, stdin=PIPE, stdout=PIPE, text=True)))
             stack.callback(drivers[-1].kill)
         for stage in stages:
+            joining = [next(for_later) for _ in range(stage.get("more", 0))]
+            points = [
+                rng.randrange(min(stage["scatter"], json.loads(each)["moves"] - 1))
+                for each in joining
+            ]
+            loaded = midgame.load(host, list(zip(joining, points, strict=True))) if joining else []
+            for number, driver in enumerate(drivers):
+                print(json.dumps(loaded[number :: len(drivers)]), file=driver.stdin, flush=True)
             _hear(drivers, host)
             cpu_seconds, commits = host.cpu_seconds(), host.commits()
             _go_on(drivers)
@@ -57,7 +76,15 @@ def drive(
                 "commits_a_move": (host.commits() - commits) / moves,
                 "retries": sum(report["retries"] for report in reports),
             }
-            _go_on(drivers)
+
+
+def _replacements(games: int, stages: Sequence[Figures]) -> int:
+    moves = 0
+    for stage in stages:
+        games += stage.get("more", 0)
+        if "every_ms" in stage:
+            moves += games * stage["seconds"] * 1000 // stage["every_ms"]
+    return moves // MOVES_A_REPLACEMENT + SPARE if moves else 0
 
 
 def _hear(drivers: Sequence[Any], host: Host) -> list[Figures]:

@@ -1,59 +1,91 @@
 """Real four-player games, played by greedy bots on the rules alone."""
 
 import hashlib
+import os
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from itertools import repeat
-from pathlib import Path
+from itertools import islice, repeat
 from typing import Any, NamedTuple
 
-from stoneage.bots.levels import choose
+from platformdirs import user_cache_path
+
+from stoneage.bots import arena, greedy
 from stoneage.history import writing
 from stoneage.history.commit import canonical
+from stoneage.history.ids import GameId
+from stoneage.history.writing import Step
+from stoneage.rules import engine
 from stoneage.rules.causes import Answer
-from stoneage.rules.engine import PHASES
 from stoneage.rules.events import SeatPlan
-from stoneage.views.view import view_of
+from stoneage.rules.moves import Buy
 
+SEATS = 4
 PLAYED_MS = 1_767_268_800_000
-
-_scripts: dict[int | None, list[bytes]] = {}
 
 
 class Recording(NamedTuple):
     seed: str
     answers: list[Answer]
-    steps: list[writing.Step]
+    steps: list[Step]
 
 
-def save(folder: Path, games: int, most_moves: int | None = None) -> Path:
-    """All different, so that no game finds another's views in a cache."""
-    scripts = _scripts.setdefault(most_moves, [])
-    with ProcessPoolExecutor() as pool:
-        scripts += pool.map(_script, range(len(scripts), games), repeat(most_moves), chunksize=10)
-    path = folder / "recordings.json"
-    path.write_bytes(b"[%b]" % b",".join(scripts[:games]))
-    return path
+def scripts(games: int, most_moves: int | None = None) -> list[bytes]:
+    """All different, so that no game finds another's views in a cache.
+
+    Thousands take minutes to record, so they are kept in the user's cache folder. The file is
+    named after the first game, which any change to the rules or the bot is all but sure to alter.
+    """
+    name = f"{hashlib.sha256(script(0)).hexdigest()[:16]}-{most_moves or 'whole'}.jsonl"
+    path = user_cache_path("stoneage") / "recordings" / name
+    known = path.read_bytes().splitlines() if path.exists() else []
+    if len(known) < games:
+        with ProcessPoolExecutor() as pool:
+            known += pool.map(script, range(len(known), games), repeat(most_moves), chunksize=10)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_suffix(f".{os.getpid()}")
+        draft.write_bytes(b"\n".join(known))
+        draft.replace(path)
+    return known[:games]
 
 
-def _script(number: int, most_moves: int | None) -> bytes:
+def script(number: int, most_moves: int | None = None, idle_moves: int = 0) -> bytes:
     """The moves are one text, a line each: a million objects would pause the driver's collector."""
-    seed, answers, _ = record(number, most_moves)
     lines = [
         f"{each.seat}{canonical({'decision': each.decision, 'move': each.move}).decode()}\n"
-        for each in answers
+        for each in islice(_answers(number, idle_moves), most_moves)
     ]
-    return canonical({"seed": seed, "moves": len(lines), "lines": "".join(lines)})
+    return canonical({"seed": _seed(number), "moves": len(lines), "lines": "".join(lines)})
 
 
-def record(number: int, most_moves: int | None = None) -> Recording:
-    seed = hashlib.sha256(f"bench {number}".encode()).hexdigest()
-    steps, answers = [writing.create(f"bench-{number}", [SeatPlan()] * 4, seed, PLAYED_MS)], []
-    while not (game := steps[-1].game).state.over and len(answers) != most_moves:
-        step: Any = writing.follow(game, PLAYED_MS, PHASES)
-        if (decision := game.state.decision) is not None:
-            move = choose("greedy", view_of(game, decision.seat))
-            answer = Answer(by="player", seat=decision.seat, decision=decision.id, move=move)
-            answers.append(answer)
-            step = writing.answer(game, answer, PLAYED_MS, PHASES)
-        steps.append(step)
-    return Recording(seed, answers, steps)
+def record(number: int) -> Recording:
+    answers = list(_answers(number))
+    steps = list(commits(GameId(f"bench-{number}"), _seed(number), answers, PLAYED_MS))
+    return Recording(_seed(number), answers, steps)
+
+
+def commits(game: GameId, seed: str, answers: Iterable[Answer], at_ms: int) -> Iterator[Step]:
+    """The log of a game with these moves, up to the decision that follows the last."""
+    remaining = iter(answers)
+    step: Any = writing.create(game, [SeatPlan()] * SEATS, seed, at_ms, seed_chosen=True)
+    while step is not None:
+        yield step
+        state, step = step.game, writing.follow(step.game, at_ms, engine.PHASES)
+        if step is None and (answer := next(remaining, None)):
+            step = writing.answer(state, answer, at_ms, engine.PHASES)
+
+
+def _answers(number: int, idle_moves: int = 0) -> Iterator[Answer]:
+    """For their first `idle_moves` the players buy nothing, which prolongs a game."""
+    game, chance = arena.new_game(["greedy"] * SEATS, _seed(number))
+    state: Any = game.state
+    while (decision := state.decision) is not None:
+        if decision.id <= idle_moves:
+            move = next(each for each in engine.legal_moves(state) if not isinstance(each, Buy))
+        else:
+            move = greedy.choose(state, decision.seat)
+        yield Answer(by="player", seat=decision.seat, decision=decision.id, move=move)
+        state = engine.play(state, decision.seat, move, chance)
+
+
+def _seed(number: int) -> str:
+    return hashlib.sha256(f"bench {number}".encode()).hexdigest()

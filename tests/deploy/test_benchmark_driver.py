@@ -19,3 +19,13 @@ def test_drivers_play_recorded_games_through_two_gateways_to_the_archive():
     assert rest["commits_a_move"] > 1
     # Each driver warms up with one game.
     assert len(archived) == 4 + 2
+
+
+def test_a_driver_takes_over_games_in_mid_play_on_two_partitions_and_moves_by_http():
+    if not shutil.which("npm"):
+        missing("the driver needs Node")
+    with host(partitions=2) as server:
+        stages = [{"more": 3, "scatter": 20, "moves": 4}]
+        (figures,) = drive(server, 0, stages, most_moves=30, moves_by="http")
+    assert figures["moves"] == 3 * 4
+    assert figures["commits_a_move"] >= 1
