@@ -12,6 +12,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from stoneage.backup.errors import BackupError
 from stoneage.backup.lines import End, Header, Line, SavedGame, SavedKey
+from stoneage.files.text import UnreadableError, streamed_text
 from stoneage.files.wording import quoted
 from stoneage.history.formats import FORMAT
 from stoneage.history.ids import GameId
@@ -20,6 +21,7 @@ MAX_LINE_BYTES = 256 * 2**20
 COMPRESSION_LEVEL = 3
 
 _LINE: TypeAdapter[Line] = TypeAdapter(Annotated[Line, Field(discriminator="kind")])
+_CUT_SHORT = "the backup is cut short"
 _NOT_A_BACKUP = "this is damaged, or is not a backup made by stoneage backup"
 
 
@@ -77,7 +79,7 @@ def read_lines(file: IO[bytes]) -> Iterator[Line]:
     for line in _lines(file):
         yield line
     if not isinstance(line, End):
-        raise BackupError("the backup is cut short")
+        raise BackupError(_CUT_SHORT)
 
 
 def check(file: IO[bytes]) -> Contents:
@@ -98,20 +100,23 @@ def _encoded(line: Line) -> bytes:
 
 def _lines(file: IO[bytes]) -> Iterator[Line]:
     file.seek(0)
+    # Only a file that starts as a backup can be cut short, or be one from a newer release.
+    started = False
     try:
-        with gzip.GzipFile(fileobj=file, mode="rb") as packed:
-            # Only a file that starts as a backup can be one from a newer release.
-            started = False
-            while text := packed.readline(MAX_LINE_BYTES):
-                yield _parsed(text, started)
-                started = True
+        with streamed_text(file) as text:
+            while line := text.readline(MAX_LINE_BYTES):
+                if not line.isspace():
+                    yield _parsed(line, started)
+                    started = True
     except EOFError:
-        raise BackupError("the backup is cut short") from None
-    except (gzip.BadGzipFile, zlib.error):
+        raise BackupError(_CUT_SHORT) from None
+    except UnreadableError as error:
+        raise BackupError(f"the backup cannot be read, since {error}") from None
+    except (gzip.BadGzipFile, zlib.error, UnicodeError):
         raise BackupError(_NOT_A_BACKUP) from None
 
 
-def _parsed(text: bytes, started: bool) -> Line:
+def _parsed(text: str, started: bool) -> Line:
     try:
         line = _LINE.validate_json(text)
     except ValidationError as error:
@@ -122,7 +127,8 @@ def _parsed(text: bytes, started: bool) -> Line:
                     raise _needs_newer(f"format {number}") from None
                 case {"kind": str(kind)} if started and _has_unknown_kind(error):
                     raise _needs_newer(f"a line of the kind {quoted(kind)}") from None
-        raise BackupError(_NOT_A_BACKUP) from None
+        cut_short = started and not text.endswith("\n")
+        raise BackupError(_CUT_SHORT if cut_short else _NOT_A_BACKUP) from None
     if isinstance(line, Header | SavedGame) and line.format > FORMAT:
         raise _needs_newer(f"format {line.format}")
     return line

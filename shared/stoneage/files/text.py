@@ -5,11 +5,17 @@ import io
 import json
 import sys
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO, cast
 
 STANDARD_INPUT = "-"
 MAX_BYTES = 64 * 2**20
+# `stoneage backup - | gzip` packs a file twice.
+MAX_GZIP_LAYERS = 2
 
+_TAR_MARK = slice(257, 263)
 _GZIP = b"\x1f\x8b"
 _OTHER_PACKINGS = {
     b"PK\x03\x04": "zip",
@@ -45,9 +51,7 @@ def decode(data: bytes) -> str:
         data = _unzipped(data)
     if len(data) > MAX_BYTES:
         raise UnreadableError(f"it holds more than the limit of {MAX_BYTES // 2**20} MiB")
-    for magic, packing in _OTHER_PACKINGS.items():
-        if data.startswith(magic):
-            raise UnreadableError(f"it is packed with {packing}: unpack it first, or use gzip")
+    _refuse_other_packings(data)
     encoding = json.detect_encoding(data)
     try:
         text = data.decode(encoding)
@@ -56,6 +60,36 @@ def decode(data: bytes) -> str:
         name = encoding.upper().removesuffix("-SIG")
         raise UnreadableError(f"this is not {name} text: save the file as UTF-8", line) from error
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def streamed_text(file: IO[bytes]) -> Iterator[IO[str]]:
+    """As `decode`, for a seekable file of any size. Errors of gzip and of codecs come through."""
+    for _ in range(MAX_GZIP_LAYERS):
+        if _start_of(file).startswith(_GZIP):
+            file = cast(IO[bytes], gzip.GzipFile(fileobj=file, mode="rb"))
+    start = _start_of(file)
+    _refuse_other_packings(start)
+    text = io.TextIOWrapper(file, json.detect_encoding(start))
+    try:
+        yield text
+    finally:
+        if not file.closed:
+            text.detach()  # Or it would close the caller's file.
+
+
+def _start_of(file: IO[bytes]) -> bytes:
+    start = file.read(_TAR_MARK.stop)
+    file.seek(0)
+    return start
+
+
+def _refuse_other_packings(start: bytes) -> None:
+    packings = [packing for magic, packing in _OTHER_PACKINGS.items() if start.startswith(magic)]
+    if start[_TAR_MARK] in (b"ustar\0", b"ustar ") and b"\0" in start[:100]:
+        packings.append("tar")
+    if packings:
+        raise UnreadableError(f"it is packed with {packings[0]}: unpack it first, or use gzip")
 
 
 def _unzipped(data: bytes) -> bytes:
