@@ -37,14 +37,46 @@ async def test_a_claim_is_a_lease_and_adding_twice_adds_once(outbox):
     assert await outbox.redis.call(0, "KEYS", "*") == []
 
 
-async def test_a_full_outbox_drops_what_was_given_up_then_turns_then_endings(outbox, monkeypatch):
-    monkeypatch.setattr(module, "MAX_DELIVERIES_FOR_A_TURN", 2)
+def turn(name):
+    return event(name, "game.turn")
+
+
+@pytest.fixture
+def small(monkeypatch):
+    monkeypatch.setattr(module, "MAX_TURNS", 2)
     monkeypatch.setattr(module, "MAX_DELIVERIES", 3)
-    assert await outbox.add([event("old"), event("turn-1", "game.turn")], 1) == 0
+
+
+async def owed(outbox):
+    await outbox.resend()
+    return {each.id for each in await outbox.claim(8, 100, 1)}
+
+
+async def test_a_turn_never_takes_the_place_of_an_ending(outbox, small):
+    await outbox.add([event("end-1"), event("end-2"), turn("turn-1")], 1)
+    await outbox.failed(Failure(event("end-1"), 2, None))
+    assert await outbox.add([turn("turn-2")], 3) == 1
+    await outbox.failed(Failure(turn("turn-1"), 4, None))
+    assert await outbox.add([turn("turn-3")], 5) == 1
+    assert await owed(outbox) == {"end-1", "end-2", "turn-3"}
+
+
+async def test_an_ending_replaces_turns_first_and_then_what_was_given_up(outbox, small):
+    assert await outbox.add([turn("turn-1"), turn("turn-2"), turn("turn-3"), event("old")], 1) == 1
     await outbox.failed(Failure(event("old"), 2, None))
-    turns = [event("turn-2", "game.turn"), event("turn-3", "game.turn")]
-    assert await outbox.add([*turns, event("end-1"), event("end-2")], 3) == 3
-    assert {each.id for each in await outbox.claim(8, 4, 1)} == {"turn-1", "turn-2", "end-1"}
+    assert await outbox.add([event("end-1"), event("end-2")], 3) == 2
+    assert [each.delivery.id for each in await outbox.failures(8)] == ["old"]
+    assert await outbox.add([event("end-3"), event("end-4")], 4) == 2
+    assert await owed(outbox) == {"end-1", "end-2", "end-3"}
+
+
+async def test_turns_that_the_last_release_delivered_take_no_room(outbox, small):
+    await outbox.add([turn("turn-1"), turn("turn-2"), event("end")], 1)
+    await outbox.redis.call(0, "ZREM", outbox._keys.due, "turn-1", "turn-2")
+    await outbox.redis.call(0, "HDEL", outbox._keys.deliveries, "turn-1", "turn-2")
+    assert await outbox.add([turn("turn-3"), turn("turn-4")], 2) == 0
+    await outbox.discard()
+    assert await outbox.redis.call(0, "KEYS", "*") == []
 
 
 async def test_what_was_given_up_waits_for_a_resend_until_it_is_stale(outbox):

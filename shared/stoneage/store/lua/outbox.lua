@@ -6,6 +6,7 @@ local function remove_delivery(outbox, id)
   redis.call('ZREM', outbox.due, id)
   redis.call('HDEL', outbox.deliveries, id)
   redis.call('ZREM', outbox.failed, id)
+  redis.call('ZREM', outbox.turns, id)
 end
 
 -- Files the outbox in the partition's schedule, under the time of its next delivery.
@@ -19,27 +20,54 @@ local function reschedule(outbox)
     redis.call('ZADD', outbox.schedule, next_ms, outbox.name)
   else
     redis.call('ZREM', outbox.schedule, outbox.name)
+    redis.call('UNLINK', outbox.turns)
   end
 end
 
--- A delivery that finds the outbox full replaces the oldest one that was given up, or else is
--- dropped itself. Returns how many were lost in either way.
+-- The id of the oldest turn, and when it is due. Release 0.1.0 does not know `outbox.turns`, so
+-- that may still list turns which a copy of it has delivered.
+local function oldest_turn(outbox)
+  while true do
+    local id = redis.call('ZRANGE', outbox.turns, 0, 0)[1]
+    if not id then return end
+    local due_ms = redis.call('ZSCORE', outbox.due, id)
+    if due_ms then return id, tonumber(due_ms) end
+    redis.call('ZREM', outbox.turns, id)
+  end
+end
+
+local function is_full_for(call, delivery)
+  local size = redis.call('ZCARD', call.outbox.due)
+  local turns = math.min(size, redis.call('ZCARD', call.outbox.turns))
+  return size >= call.max_deliveries or (delivery.is_turn and turns >= call.max_turns)
+end
+
+-- The id of the delivery that makes room for a new one, if any. A turn only ever replaces a turn
+-- that was given up. Any other delivery replaces the oldest turn, or else the oldest given up.
+local function replaced_by(call, delivery, turn, turn_due_ms)
+  if delivery.is_turn then return turn and turn_due_ms >= call.never_ms and turn end
+  return turn or redis.call('ZRANGEBYSCORE', call.outbox.due, call.never_ms, '+inf', 'LIMIT', 0, 1)[1]
+end
+
+-- Returns how many deliveries were lost for want of room, whether old ones or new.
 register('outbox_add', function(call)
   local outbox, lost = call.outbox, 0
   for _, delivery in ipairs(call.deliveries) do
     if redis.call('HEXISTS', outbox.deliveries, delivery.id) == 0 then
-      local has_room = redis.call('ZCARD', outbox.due) < delivery.max_outbox_size
+      local turn, turn_due_ms = oldest_turn(outbox)
+      local has_room = not is_full_for(call, delivery)
       if not has_room then
         lost = lost + 1
-        local given_up = redis.call('ZRANGEBYSCORE', outbox.due, call.never_ms, '+inf', 'LIMIT', 0, 1)[1]
-        if given_up then
-          remove_delivery(outbox, given_up)
+        local replaced = replaced_by(call, delivery, turn, turn_due_ms)
+        if replaced then
+          remove_delivery(outbox, replaced)
           has_room = true
         end
       end
       if has_room then
         redis.call('HSET', outbox.deliveries, delivery.id, delivery.json)
         redis.call('ZADD', outbox.due, call.now_ms, delivery.id)
+        if delivery.is_turn then redis.call('ZADD', outbox.turns, call.now_ms, delivery.id) end
       end
     end
   end

@@ -13,9 +13,9 @@ from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Redis, pairs
 from stoneage.store.redis.functions import FunctionCall
 
-# For each webhook in each partition. Turns stop sooner, to leave room for starts and endings.
+# For each webhook in each partition. A turn matters least, and gives way to a start or an ending.
 MAX_DELIVERIES = 50_000
-MAX_DELIVERIES_FOR_A_TURN = 10_000
+MAX_TURNS = 10_000
 KEEP_GIVEN_UP_MS = 14 * 24 * 3600 * 1000
 MAX_EXPIRED_A_CLAIM = 100
 
@@ -50,6 +50,8 @@ class _OutboxKeys(NamedTuple):
     deliveries: str
     # A sorted set of the ids of those that have failed, by when they last did.
     failed: str
+    # A sorted set of the ids of those that are turns, by when they were added.
+    turns: str
     # A sorted set of the partition's outboxes, by when their next delivery is due.
     schedule: str
 
@@ -63,12 +65,15 @@ class Outbox(NamedTuple):
     webhook: str
 
     async def add(self, deliveries: Sequence[Delivery], now_ms: int) -> int:
-        """Returns how many were lost for want of room: the oldest given up, or else new ones."""
+        """Returns how many were lost for want of room, whether old ones or new."""
         items = [
-            {"id": each.id, "json": each.to_json(), "max_outbox_size": _max_outbox_size(each)}
+            {"id": each.id, "json": each.to_json(), "is_turn": each.payload["type"] == "game.turn"}
             for each in deliveries
         ]
-        return int(await self._run("add", deliveries=items, now_ms=now_ms, never_ms=_NEVER_MS))
+        limits = {"max_deliveries": MAX_DELIVERIES, "max_turns": MAX_TURNS}
+        return int(
+            await self._run("add", deliveries=items, now_ms=now_ms, never_ms=_NEVER_MS, **limits)
+        )
 
     async def claim(self, count: int, now_ms: int, lease_ms: int) -> list[Delivery]:
         """Takes some that are due. One with no outcome by the end of the lease is due again."""
@@ -129,6 +134,7 @@ class Outbox(NamedTuple):
             due=f"{prefix}:due",
             deliveries=f"{prefix}:letters",
             failed=f"{prefix}:failed",
+            turns=f"{prefix}:turns",
             schedule=_schedule_key(self.partition),
         )
 
@@ -143,10 +149,6 @@ async def due_outboxes(redis: Redis, partition: int, now_ms: int) -> list[Outbox
     """Every outbox of a partition that has a delivery due."""
     names = await redis.call(partition, "ZRANGEBYSCORE", _schedule_key(partition), "-inf", now_ms)
     return [Outbox(redis, partition, *name.decode().split()) for name in names]
-
-
-def _max_outbox_size(delivery: Delivery) -> int:
-    return MAX_DELIVERIES_FOR_A_TURN if delivery.payload["type"] == "game.turn" else MAX_DELIVERIES
 
 
 def _schedule_key(partition: int) -> str:
