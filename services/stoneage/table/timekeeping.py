@@ -26,7 +26,7 @@ from stoneage.store.queues.requests import Check, TimeUp
 SWEEP_EVERY_SECONDS = 0.4
 GAMES_A_SWEEP = 200
 LONGEST_WAKE_MS = 600_000
-# Each check schedules the next. If one becomes a dead letter, the game is due again after this.
+# Each check schedules the next. If one fails, the game is due again after this.
 RECHECK_MS = 60_000
 
 # Services take some seconds to start, so only a longer absence is logged.

@@ -101,7 +101,8 @@ class DeadLetters(StreamMiddleware):
 
     async def _set_aside(self, entry: RawEntry, error: Exception) -> None:
         stream = self.stream
-        await dead_letters.add(stream.redis, stream.group, entry, describe(error))
+        if not await dead_letters.add(stream.redis, stream.group, entry, describe(error)):
+            return
         stream.dead_letters.inc()
         game = entry.fields.get(b"game", b"").decode(errors="replace")
         logger(stream.group.name).error(

@@ -5,12 +5,14 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import orjson
+from pydantic import ValidationError
 
 from stoneage.catalog import SERVICES
 from stoneage.history.ids import GameId, is_game_id, partition_of
 from stoneage.store.keys import keys_of
 from stoneage.store.queues.consumer_groups import ConsumerGroup
 from stoneage.store.queues.inbox import RawEntry
+from stoneage.store.queues.requests import REQUEST, Check, TimeUp
 from stoneage.store.redis.client import Redis, pairs
 from stoneage.store.redis.functions import FunctionCall
 
@@ -47,8 +49,11 @@ class DeadLetter(NamedTuple):
         return self.game is not None and self.service in SERVICES
 
 
-async def add(redis: Redis, group: ConsumerGroup, entry: RawEntry, error: str) -> None:
-    """Makes a dead letter of an entry and acknowledges the entry, in one step."""
+async def add(redis: Redis, group: ConsumerGroup, entry: RawEntry, error: str) -> bool:
+    """Makes a dead letter of an entry and acknowledges the entry, in one step.
+
+    Gives False, and makes none, for a reminder about a game that has a dead letter already.
+    """
 
     def text(data: bytes, limit: int) -> str:
         return data[:limit].decode(errors="replace")
@@ -57,15 +62,17 @@ async def add(redis: Redis, group: ConsumerGroup, entry: RawEntry, error: str) -
         text(name, MAX_NAME_BYTES): text(value, MAX_VALUE_BYTES)
         for name, value in list(entry.fields.items())[:MAX_FIELDS]
     }
-    call = FunctionCall("dead_letter")
+    keys, call, game = keys_of(group.partition), FunctionCall("dead_letter"), kept.get("game", "")
     command = call.command(
         source={"stream": call.key(group.stream), "group": group.name, "keep": group.reads_feed},
-        dead_letters=call.key(keys_of(group.partition).dead),
+        dead_letters=call.key(keys.dead),
+        latest=call.key(keys.named(f"dead:{game}")) if is_game_id(game) else None,
+        is_reminder=_is_reminder(kept),
         entry_id=entry.id,
         entry_json=orjson.dumps(kept),
         error=error,
     )
-    await redis.call(group.partition, *command)
+    return bool(await redis.call(group.partition, *command))
 
 
 async def listed(redis: Redis, partitions: Iterable[int]) -> AsyncIterator[DeadLetter]:
@@ -94,6 +101,17 @@ async def retry(redis: Redis, letter: DeadLetter) -> None:
 
 async def discard(redis: Redis, letter: DeadLetter) -> None:
     await redis.call(letter.partition, "XDEL", keys_of(letter.partition).dead, letter.entry_id)
+
+
+def _is_reminder(fields: dict[str, str]) -> bool:
+    """Whether the table sends such an entry again and again, until its game goes on."""
+    if "commit" in fields or "request" not in fields:
+        return False
+    with suppress(ValidationError):
+        return not fields["request"] or isinstance(
+            REQUEST.validate_json(fields["request"]), Check | TimeUp
+        )
+    return False
 
 
 def _parsed(partition: int, entry_id: bytes, stored: dict[bytes, bytes]) -> DeadLetter:
