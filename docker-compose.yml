@@ -103,8 +103,9 @@ services:
 
   redis:
     image: redis:8.8.0
+    # No snapshots: the append-only file has everything, and a snapshot would keep erased names.
     command: >-
-      redis-server --appendonly yes --appendfsync always --protected-mode no
+      redis-server --appendonly yes --appendfsync always --save "" --protected-mode no
       --maxmemory ${REDIS_MEMORY:-1gb} --maxmemory-policy noeviction
       --stream-node-max-bytes 16384
     volumes: ["redis:/data"]

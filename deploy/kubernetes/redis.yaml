@@ -20,8 +20,9 @@ spec:
           image: redis:8.8.0
           workingDir: /data
           command: [redis-server]
+          # No snapshots: the append-only file has everything, and one would keep erased names.
           args:
-            [--requirepass, $(REDIS_PASSWORD), --appendonly, "yes", --appendfsync, always,
+            [--requirepass, $(REDIS_PASSWORD), --appendonly, "yes", --appendfsync, always, --save, "",
              --maxmemory, 1gb, --maxmemory-policy, noeviction, --stream-node-max-bytes, "16384"]
           env:
             - name: REDIS_PASSWORD

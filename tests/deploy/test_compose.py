@@ -169,6 +169,11 @@ def test_a_game_is_played_through_the_proxy_and_one_move_is_followed_through_the
     ]
 
 
+def test_redis_takes_no_snapshot_that_would_keep_an_erased_name(machine):
+    with redis.Redis(HOST, machine.redis_port, decode_responses=True) as client:
+        assert client.config_get("save") == {"save": ""}
+
+
 def test_metrics_are_not_public(machine):
     assert "stoneage_move_seconds" in get(f"{machine.services['gateway'].url}/metrics").text
     for path in ("/metrics", "/%6detrics", "/metrics%0A", "//metrics", "/games/metrics?x=1"):

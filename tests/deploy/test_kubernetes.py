@@ -119,6 +119,7 @@ def test_the_pods_commands_and_variables_play_a_game_and_back_it_up(built, tmp_p
         assert redis["image"] == f"redis:{PINNED_VERSION}"
         known = {f"$({name})": text for name, text in variables_of(redis, built).items()}
         machine.run_redis([known.get(word, word) for word in redis["command"] + redis["args"]])
+        assert redis["args"][redis["args"].index("--save") + 1] == ""
         for name in SERVICES:
             pod, container = pod_of(built["Deployment"][name])
             variables = variables_of(container, built) | {"STONEAGE_ARCHIVE_AFTER_SECONDS": "0"}

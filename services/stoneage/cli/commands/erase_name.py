@@ -48,7 +48,7 @@ async def _erase(context: Context, wanted: Wanted) -> int:
     try:
         await rewrite_files(context.redis, context.partitions)
     except (RewriteError, RedisUnavailableError) as error:
-        problems.append(f"Redis's append-only file holds the name until it is rewritten: {error}")
+        problems.append(f"Redis's files hold the name until they are rewritten: {error}")
     for problem in problems:
         print(safe(f"stoneage: {problem}"), file=sys.stderr)
     if any(isinstance(error, NewerArchiveError) for error in erased.failures.values()):
