@@ -21,8 +21,8 @@ class Tool(NamedTuple):
     program: str
 
 
-# By the name that each has in .tools/bin. None is called redis-server, so that putting the folder
-# on PATH does not change which Redis the product embeds.
+# By the name that each has in .tools/bin. None is called redis-server or python3, so that putting
+# the folder on PATH changes neither which Redis the product embeds nor which Python make takes.
 TOOLS = {
     "redis-7.0": Tool("redis-server 7.0.*", "redis-server"),
     "redis-8": Tool(f"redis-server =={PINNED_VERSION}", "redis-server"),
@@ -33,6 +33,7 @@ TOOLS = {
     "caddy": Tool("caddy ==2.11.2", "caddy"),
     "kustomize": Tool("kustomize ==5.8.1", "kustomize"),
     "geckodriver": Tool("geckodriver ==0.37.1", "geckodriver"),
+    "python-3.14": Tool("python ==3.14.8 *_cp314", "python3.14"),
 }
 
 
