@@ -39,8 +39,8 @@ def start_server(tmp_path_factory):
     """`start_server(*flags, env={"idle_seconds": 1})` gives a test a server of its own."""
     with ExitStack() as stack:
 
-        def start(*flags, env=None):
-            own = Server(tmp_path_factory.mktemp("server"), flags, env)
+        def start(*flags, **options):
+            own = Server(tmp_path_factory.mktemp("server"), flags, **options)
             stack.callback(own.stop)
             return own.start()
 

@@ -13,6 +13,7 @@ import httpx
 from stoneage.proof.export import parse_export
 from stoneage.proof.verdict import audit
 from tests.faults.rig.engines import free_port
+from tests.support.api import TLS
 from tests.support.processes import Process
 from tests.support.tools import tool
 from tests.support.waiting import PATIENCE_SECONDS, until
@@ -26,7 +27,7 @@ AGAINST_A_BOT = [{"name": "Ada"}, {"bot": "greedy"}]
 def get(url, **params):
     """The answer, or None while nothing listens."""
     try:
-        return httpx.get(url, params=params, timeout=PATIENCE_SECONDS, trust_env=False)
+        return httpx.get(url, params=params, timeout=PATIENCE_SECONDS, trust_env=False, verify=TLS)
     except httpx.TransportError:
         return None
 

@@ -15,6 +15,7 @@ import redis
 
 from stoneage.embedded.launcher import EmbeddedRedis
 from stoneage.store.keys import keys_of
+from tests.support.api import TLS
 from tests.support.operating import status
 from tests.support.processes import Fleet, environment
 from tests.support.waiting import PATIENCE_SECONDS, until
@@ -23,7 +24,7 @@ INBOX = keys_of(0).inbox("placement")
 
 
 def probe(url, path="/healthz"):
-    return httpx.get(url + path, timeout=PATIENCE_SECONDS, trust_env=False)
+    return httpx.get(url + path, timeout=PATIENCE_SECONDS, trust_env=False, verify=TLS)
 
 
 @contextmanager

@@ -9,6 +9,8 @@ from tests.support.waiting import PATIENCE_SECONDS, until
 
 SEED = "01" * 32
 PEOPLE = [{"name": "Ada"}, {"name": "Ben"}]
+# Each client would load the certificates again, which takes longer than a dozen requests.
+TLS = httpx.create_ssl_context(trust_env=False)
 
 
 def bearer(token):
@@ -24,7 +26,7 @@ def problem(response):
 
 class Api(httpx.Client):
     def __init__(self, url):
-        super().__init__(base_url=url, timeout=PATIENCE_SECONDS, trust_env=False)
+        super().__init__(base_url=url, timeout=PATIENCE_SECONDS, trust_env=False, verify=TLS)
 
     def create(self, seats=PEOPLE, **options):
         response = self.post("/v1/games", json={"seats": seats, **options})

@@ -1,19 +1,26 @@
-"""Real `stoneage` processes."""
+"""Real `stoneage` processes.
+
+They are forked from a warm interpreter. With `program=COLD` they start as a user's do.
+"""
 
 import os
 import re
 import signal
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import redis
 
 from stoneage.embedded.launcher import EmbeddedRedis
 from tests.support.api import Api
+from tests.support.forking import Forked
 from tests.support.waiting import PATIENCE_SECONDS, until
 
 STONEAGE = str(Path(sys.executable).with_name("stoneage"))
+COLD = ("env", STONEAGE)
+COMMAND_SECONDS = 240
 
 
 def environment(**settings):
@@ -25,17 +32,28 @@ def environment(**settings):
     return clean | {name: str(value) for name, value in named.items()}
 
 
+def _python_of(program):
+    """The interpreter to fork from, or None if the program is not a bare `stoneage`."""
+    bare = len(program) == 1 and Path(program[0]).name == "stoneage"
+    if not bare:
+        return None
+    return sys.executable if program[0] == STONEAGE else Path(program[0]).with_name("python")
+
+
 def stoneage(*words, env=None, program=(STONEAGE,), **options):
-    """Runs one command to its end."""
-    command = [*program, *map(str, words)]
-    return subprocess.run(
-        command,
-        env=environment(**env or {}),
-        capture_output=True,
-        text=True,
-        timeout=240,
-        **options,
-    )
+    """Runs one command to its end. With options, which are `subprocess.run`'s, it starts cold."""
+    command, env = [*program, *map(str, words)], environment(**env or {})
+    if options or not (python := _python_of(program)):
+        return subprocess.run(
+            command, env=env, capture_output=True, text=True, timeout=COMMAND_SECONDS, **options
+        )
+    with tempfile.NamedTemporaryFile("r") as out, tempfile.NamedTemporaryFile("r") as err:
+        process = Forked(python, ["stoneage", *words], env, out.name, err.name)
+        try:
+            status = process.wait(COMMAND_SECONDS)
+        finally:
+            process.kill()
+        return subprocess.CompletedProcess(command, status, out.read(), err.read())
 
 
 class Process:
@@ -47,16 +65,20 @@ class Process:
         self._since = 0
 
     def launch(self):
+        env = environment(**self.env)
         with self.log.open("ab") as log:
-            self._since = log.tell()
-            self.process = subprocess.Popen(
-                [*self.program, *self.words],
-                env=environment(**self.env),
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-            )
+            self._since = self.log.stat().st_size
+            if python := _python_of(self.program):
+                self.process = Forked(python, ["stoneage", *self.words], env, self.log, self.log)
+            else:
+                self.process = subprocess.Popen(
+                    [*self.program, *self.words],
+                    env=env,
+                    stdin=subprocess.DEVNULL,
+                    stdout=log,
+                    stderr=log,
+                    start_new_session=True,
+                )
         return self
 
     @property

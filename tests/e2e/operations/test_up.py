@@ -9,7 +9,7 @@ import pytest
 
 from stoneage.catalog import SERVICES
 from tests.support.api import SEED, problem
-from tests.support.processes import stoneage
+from tests.support.processes import COLD, STONEAGE, stoneage
 from tests.support.waiting import until
 
 
@@ -29,7 +29,7 @@ def gone(processes):
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_however_it_ends_nothing_is_left_running_and_no_move_is_lost(start_server, how):
-    server = start_server()
+    server = start_server(program=COLD)
     game = server.api.create([{"name": "Ada"}, {"bot": "strong"}], seed=SEED)
     game.play(stop=lambda view: view["round"] == 2)
     seat, body = game.turn()
@@ -38,6 +38,7 @@ def test_however_it_ends_nothing_is_left_running_and_no_move_is_lost(start_serve
     assert gone(children)
     assert "Traceback" not in server.output
 
+    server.program = (STONEAGE,)
     game.api = server.start().api
     assert game.move(seat, body).json() == receipt
     assert game.play(stop=lambda view: view["round"] == 3)["round"] == 3

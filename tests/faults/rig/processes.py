@@ -1,37 +1,17 @@
 """Real processes that start fast, can be killed, paused and restarted, and never outlive a run."""
 
-import atexit
 import json
 import re
 import signal
-import subprocess
 import sys
-import threading
-from functools import cache
 from pathlib import Path
 
 import psutil
 
 from stoneage.catalog import SERVICES
+from tests.support.forking import Forked
 from tests.support.processes import environment
 from tests.support.waiting import until
-
-FORKER = Path(__file__).with_name("forker.py")
-
-_forker_lock = threading.Lock()
-
-
-@cache
-def _forker(python):
-    forker = subprocess.Popen(
-        [python, "-P", FORKER, *SERVICES],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        text=True,
-        start_new_session=True,
-    )
-    atexit.register(forker.communicate)
-    return forker
 
 
 class Spawner:
@@ -50,12 +30,8 @@ class Spawner:
 
     def spawn(self, command, log, env, python):
         """A `stoneage` command runs the version that is installed for `python`."""
-        request = {"command": list(map(str, command)), "log": str(log), "env": env}
-        with _forker_lock:
-            forker = _forker(python)
-            print(json.dumps(request), file=forker.stdin, flush=True)
-            self._started.append(psutil.Process(int(forker.stdout.readline())))
-            return self._started[-1]
+        self._started.append(psutil.Process(Forked(python, command, env, log, log).pid))
+        return self._started[-1]
 
 
 class Child:
