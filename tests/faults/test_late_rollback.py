@@ -4,10 +4,11 @@
 """
 
 import json
+import shutil
 
 import pytest
 
-from tests.support.api import problem
+from tests.support.api import bearer, problem
 from tests.support.archiving import AT_ONCE, BOTS, NEVER, restarted, until_archived
 from tests.support.platforms import Platform
 from tests.support.processes import STONEAGE
@@ -34,7 +35,7 @@ def answer_of(game, route=""):
 
 
 def test_the_release_leaves_newer_games_alone_and_they_go_on_afterwards(
-    start_server, release, receiver, stoneage, saved
+    start_server, release, receiver, stoneage, saved, tmp_path
 ):
     server = start_server(env={**AT_ONCE, "webhooks_allow_private": "true"})
     platform = Platform.of(server)
@@ -47,14 +48,17 @@ def test_the_release_leaves_newer_games_alone_and_they_go_on_afterwards(
     running = platform.create()
     waiting = platform.create([{"name": "Ada"}, {}], house_rules=HOUSE_RULES)
     seat, move = running.turn()
-    view, export = running.view(), running.export()
+    view, exported = running.view(), running.get("/export").content
     bots = platform.create(BOTS * 2, house_rules=HOUSE_RULES)
     bots.view_when(lambda view: view["status"] == "playing")
 
     switch(server, release.program)
     assert running.view() == view
-    assert running.export() == export
-    assert running.post("/moves", seat, move).status_code == 202
+    # Its export has the first commit whole, so nobody takes the rest for a forgery.
+    assert release.stoneage("verify", saved(running.get("/export").content)).returncode == 2
+    assert server.command("backup", tmp_path / "backup.gz").returncode == 0
+    closing = {"Connection": "close", **bearer(running.created["seats"][seat]["token"])}
+    assert running.api.post(f"{running.path}/moves", json=move, headers=closing).status_code == 500
     assert problem(waiting.post("/join", 1, {"name": "Ben"})) == (503, "unavailable")
     assert problem(answer_of(archived)) == (500, "internal_error")
     games = {running.id, waiting.id, bots.id}
@@ -66,8 +70,9 @@ def test_the_release_leaves_newer_games_alone_and_they_go_on_afterwards(
     assert release.stoneage("verify", saved(signed(plain).get("/export").content)).returncode == 0
 
     switch(server, [STONEAGE])
+    assert running.get("/export").content == exported
     assert server.command("status", "--retry", "all").returncode == 0
-    # The move that got a 202 is made by the retry.
+    # The move that got a 500 is made by the retry.
     assert running.view_when(lambda after: after["seq"] > view["seq"])
     assert running.commits()[view["seq"]]["cause"]["move"] == move["move"]
     waiting.join(1)
@@ -78,6 +83,11 @@ def test_the_release_leaves_newer_games_alone_and_they_go_on_afterwards(
     ended = {event["data"]["game"] for event in receiver.wait_for("game.ended", 5)}
     assert ended == games | {archived.id, plain.id}
     assert server.command("status").returncode == 0
+
+    server.stop()
+    shutil.rmtree(server.data)
+    assert server.command("restore", tmp_path / "backup.gz").returncode == 0
+    assert server.start().api.get(f"{running.path}/export").content == exported
 
 
 def test_the_release_says_that_newer_exports_and_backups_need_a_newer_stoneage(

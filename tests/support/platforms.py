@@ -5,9 +5,11 @@ import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import chain
 from typing import NamedTuple
 
 from stoneage.runtime.context import now_ms
+from stoneage.store.events.packing import entry_of
 from stoneage.store.platforms import api_keys
 from stoneage.store.redis.client import Redis
 from tests.support.api import Api, RemoteGame, bearer
@@ -134,12 +136,22 @@ class _Handler(BaseHTTPRequestHandler):
 
 def everything_in(redis):
     """All that Redis holds, as text by key."""
+
+    def raw(text):
+        return text.encode(errors="surrogateescape")
+
+    def stream(key):
+        entries = redis.xrange(key)
+        if ":log:" not in key:
+            return entries
+        return [entry_of([raw(word) for word in chain(*each.items())]) for _, each in entries]
+
     readers = {
         "string": redis.get,
         "hash": redis.hgetall,
         "set": redis.smembers,
         "zset": lambda key: redis.zrange(key, 0, -1),
-        "stream": redis.xrange,
+        "stream": stream,
         "none": lambda key: "",
     }
     return {key: f"{key} {readers[redis.type(key)](key)}" for key in redis.scan_iter(count=1000)}

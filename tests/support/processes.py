@@ -126,7 +126,10 @@ class Server(Process):
         return self.env.get("redis_url") or EmbeddedRedis(self.data).url
 
     def redis(self):
-        return redis.Redis.from_url(self.redis_url, protocol=2, decode_responses=True)
+        """Gives text. What is not UTF-8, such as a packed commit, can be written back as it is."""
+        return redis.Redis.from_url(
+            self.redis_url, protocol=2, decode_responses=True, encoding_errors="surrogateescape"
+        )
 
     def command(self, *words):
         """Runs an operator's command against this server's data."""

@@ -11,6 +11,7 @@ from stoneage.audit.signing import is_audited
 from stoneage.history.ids import GameId
 from stoneage.observability.logs import describe, logger
 from stoneage.runtime.context import Context
+from stoneage.store.events.packing import DamagedEntryError
 
 ARCHIVED = Counter("stoneage_games_archived", "Ended games moved from Redis to the archive.")
 FAILURES = Counter("stoneage_archive_failures", "Failed tries at archiving a game.")
@@ -46,15 +47,17 @@ class Archiver:
                 raise outcome
 
     async def _archive(self, game: GameId) -> None:
+        try:
+            await self._move(game)
+        except (ArchiveError, DamagedEntryError) as error:
+            FAILURES.inc()
+            logger("audit").error("could not archive", game=game, error=describe(error))
+
+    async def _move(self, game: GameId) -> None:
         context = self._context
         # A game whose record changes while it is being copied is copied again.
         while (stored := await context.logs.live(game)) and is_audited(stored.record):
-            try:
-                await write_to_archive(context, stored)
-            except ArchiveError as error:
-                FAILURES.inc()
-                logger("audit").error("could not archive", game=game, error=describe(error))
-                return
+            await write_to_archive(context, stored)
             if await context.logs.remove_archived(stored):
                 context.games.drop(game)
                 ARCHIVED.inc()

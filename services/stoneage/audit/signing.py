@@ -16,6 +16,7 @@ from stoneage.proof.replayer import Replayer
 from stoneage.proof.signing import Signer
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store.deployment import signing_keys
+from stoneage.store.events.packing import DamagedEntryError
 from stoneage.store.events.records import update_record
 
 SIGNED = Counter("stoneage_games_signed", "Ended games that were verified and signed.")
@@ -43,9 +44,13 @@ async def audit(context: Context, game_id: GameId) -> None:
     record = await context.logs.live_record(game_id)
     if record is None or not record.over or is_audited(record):
         return
-    if (stored := await context.logs.live(game_id)) is None:
-        return
-    if fault := await _first_fault(stored):
+    try:
+        if (stored := await context.logs.live(game_id)) is None:
+            return
+        fault = await _first_fault(stored)
+    except DamagedEntryError as error:
+        fault = Fault("shape", str(error))
+    if fault:
         FAILURES.inc()
         logger("audit").error(
             "audit failed", game=game_id, seq=fault.seq, check=fault.check, cause=fault.cause

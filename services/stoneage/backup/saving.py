@@ -17,6 +17,7 @@ from stoneage.store.backup import keyspace
 from stoneage.store.backup.games import has_commits
 from stoneage.store.backup.server import SlotMovingError, primary_identity, stored_secret
 from stoneage.store.deployment import registry
+from stoneage.store.events.packing import DamagedEntryError
 from stoneage.store.partitions import META
 
 READS_AT_ONCE = 16
@@ -29,7 +30,7 @@ class Saved:
     archived: int = 0
     # Games that have a record in Redis, but whose log was found neither there nor in the archive.
     missing: set[GameId] = field(default_factory=set)
-    # An error message for each file of the archive that could not be read.
+    # An error message for each log, and each file of the archive, that could not be read.
     unreadable: list[str] = field(default_factory=list)
 
 
@@ -81,9 +82,13 @@ async def _save_partition(
         backup.add(SavedKey.of(dump))
     games = keyspace.games_among(names)
     while batch := list(islice(games, READS_AT_ONCE)):
-        found = await asyncio.gather(*map(context.logs.live, batch))
+        found = await asyncio.gather(*map(context.logs.live, batch), return_exceptions=True)
         for game, stored in zip(batch, found, strict=True):
-            if stored is not None:
+            if isinstance(stored, DamagedEntryError):
+                saved.unreadable.append(f"not saved: {stored}")
+            elif isinstance(stored, BaseException):
+                raise stored
+            elif stored is not None:
                 backup.add(SavedGame.of("live", stored))
                 saved.live += 1
             elif await has_commits(context.redis, game):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from stoneage.archive.files import ArchiveError, NewerArchiveError
-from stoneage.history.commit import Commit, Entry, Private
+from stoneage.history.commit import Entry, Private
 from stoneage.history.formats import NewerReleaseError
 from stoneage.history.game import BrokenLogError, Game, apply, parse_commit
 from stoneage.history.ids import GameId
@@ -87,5 +87,5 @@ async def _relist_archived(context: Context, game: GameId, tally: Rebuilt) -> No
     tally.archived += 1
     if stored is None or (owner := stored.record.owner) is None:
         return
-    created_ms = parse_time(Commit.model_validate_json(stored.entries[0].commit).at)
+    created_ms = parse_time(parse_commit(stored.entries[0].commit).at)
     await list_for_owner(context.redis, owner, game, created_ms)

@@ -1,5 +1,6 @@
 """The audit service, and the commands against a real server."""
 
+import gzip
 import json
 import socket
 
@@ -87,6 +88,7 @@ def test_a_game_whose_log_was_forged_raises_the_alarm_and_is_not_signed(start_se
         entries = redis.xrange(log)
         redis.delete(log)
         for (entry, fields), line in zip(entries, rechained(lines), strict=True):
+            fields.pop("packed", None)
             redis.xadd(log, {**fields, "commit": orjson.dumps(line)}, id=entry)
         redis.hset(keys(game).game(game.id), "hash", line["hash"])
     game = RemoteGame(restarted(server).api, game.created)
@@ -97,3 +99,30 @@ def test_a_game_whose_log_was_forged_raises_the_alarm_and_is_not_signed(start_se
     signed(resigned(server))
     assert "signature" not in game.export()[-1]
     assert metric(server, "stoneage_audit_failures_total") == 1
+
+
+@pytest.mark.slow
+def test_a_damaged_entry_is_named_and_costs_only_its_own_game(start_server, tmp_path):
+    server = start_server(env=NEVER)
+    game, sound = server.api.create(), resigned(server)
+    for _ in range(3):
+        game.move(*game.turn())
+    game.settled()
+    with server.redis() as redis:
+        log = keys(game).log(game.id)
+        entries = redis.xrange(log)
+        entries[1][1]["packed"] = "torn"
+        rewriting = redis.pipeline().delete(log)
+        for entry, fields in entries:
+            rewriting.xadd(log, fields, id=entry)
+        rewriting.execute()
+    named = f"commit 2 of {game.id} is damaged in Redis"
+
+    assert server.api.get(f"{game.path}/export", headers={"Connection": "close"}).status_code == 500
+    server.wait_for_line(f".*{named}.*\n")
+    backup = server.command("backup", tmp_path / "b.gz")
+    assert (backup.returncode, named in backup.stderr) == (1, True)
+    assert sound.id.encode() in gzip.decompress((tmp_path / "b.gz").read_bytes())
+
+    game.post("/resign", 0).raise_for_status()
+    assert named in json.loads(server.wait_for_line(r'.*"audit failed".*\n')[0])["cause"]

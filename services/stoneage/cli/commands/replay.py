@@ -7,7 +7,7 @@ from typing import Any
 
 from stoneage.cli.support.errors import FAULT_FOUND, CommandError
 from stoneage.files.text import UnreadableError, read_text
-from stoneage.history.commit import Commit
+from stoneage.history.game import parse_commit
 from stoneage.history.times import format_time
 from stoneage.history.writing import Step
 from stoneage.proof.export import Export, parse_export
@@ -92,7 +92,7 @@ def _story(steps: Sequence[Step], names: Sequence[str]) -> Iterator[str]:
         if any(event.type == "RoundStarted" for event in step.events):
             yield ""
         stamp = f"{f'#{step.game.seq}':>6} {time[:8]}"
-        for sentence in tell(Commit.model_validate_json(step.entry.commit), names):
+        for sentence in tell(parse_commit(step.entry.commit), names):
             yield f"{stamp}  {sentence}"
             stamp = " " * len(stamp)
 

@@ -20,6 +20,7 @@ from stoneage.embedded.launcher import EmbeddedRedis
 from stoneage.history.formats import NewerReleaseError
 from stoneage.observability import logs
 from stoneage.runtime.context import Context
+from stoneage.store.events.packing import DamagedEntryError
 from stoneage.store.redis.errors import BadUrlError, RedisUnavailableError
 
 T = TypeVar("T")
@@ -83,6 +84,7 @@ def storage(settings: Settings) -> Iterator[Storage]:
         EmbeddedError,
         RedisUnavailableError,
         ArchiveError,
+        DamagedEntryError,
         NewerReleaseError,
     ) as error:
         raise CommandError(str(error)) from None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
-from stoneage.history.commit import Commit, Entry
+from stoneage.history.commit import Entry
 from stoneage.history.formats import format_needed
 from stoneage.history.game import parse_commit
 from stoneage.history.ids import FIRST_COMMIT, GameId
@@ -18,7 +18,7 @@ MAX_FORMAT_RETRY_SECONDS = 300
 
 def game_created(first: Entry) -> GameCreated:
     """The event that opens a log, from the log's first entry."""
-    created = Commit.model_validate_json(first.commit).events[0]
+    created = parse_commit(first.commit).events[0]
     assert isinstance(created, GameCreated)
     return created
 

@@ -29,7 +29,7 @@ from stoneage.gateway.routes.responses import (
     json_response,
     text,
 )
-from stoneage.history.commit import Commit
+from stoneage.history.game import parse_commit
 from stoneage.history.ids import NO_COMMITS, Seq
 from stoneage.history.stored_game import export
 from stoneage.runtime.context import now_ms
@@ -103,7 +103,7 @@ async def dice_luck(call: AsAnyone) -> answers.Luck:
     """Each player's yields against their expectation."""
     await call.count_as_costly()
     entries = await call.deps.context.logs.entries(call.game)
-    commits = (Commit.model_validate_json(entry.commit) for entry in entries)
+    commits = (parse_commit(entry.commit) for entry in entries)
     return answers.Luck.model_validate(await asyncio.to_thread(luck, commits))
 
 

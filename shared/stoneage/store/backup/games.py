@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from stoneage.history.ids import GameId, partition_of
 from stoneage.history.stored_game import StoredGame
 from stoneage.store.backup.transaction import write_atomically
+from stoneage.store.events.packing import stream_fields
 from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Command, Redis
 
@@ -22,9 +23,8 @@ async def load_game(redis: Redis, game: StoredGame) -> None:
 
 def _writes(game: StoredGame) -> Iterator[Command]:
     keys = keys_of(partition_of(game.id))
-    for seq, (commit, private) in enumerate(game.entries, 1):
-        hidden = ("private", private) if private else ()
-        yield ("XADD", keys.log(game.id), f"{seq}-0", "commit", commit, *hidden)
+    for seq, entry in enumerate(game.entries, 1):
+        yield ("XADD", keys.log(game.id), f"{seq}-0", *stream_fields(entry, game.record.format))
     yield ("HSET", keys.game(game.id), *[w for pair in game.record.fields.items() for w in pair])
     # Due at once, so that the table wakes whichever service the game waits on.
     yield ("ZADD", keys.due, 0, game.id)

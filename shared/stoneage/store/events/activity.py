@@ -41,6 +41,6 @@ async def games_due_by(redis: Redis, partition: int, by_ms: int) -> AsyncIterato
         for game, latest, decision in zip(games, replies, replies[len(games) :], strict=False):
             at_ms = None
             with suppress(ValueError, TypeError, LookupError):
-                at_ms = parse_time(orjson.loads(entries_of(latest)[0].commit)["at"])
+                at_ms = parse_time(orjson.loads(entries_of(game, latest)[0].commit)["at"])
             if latest:
                 yield Activity(game, at_ms, bool(decision))

@@ -7,6 +7,7 @@ from stoneage.catalog import CATALOG
 from stoneage.history.game import Game
 from stoneage.history.writing import Step
 from stoneage.rules.holder import holder
+from stoneage.store.events.packing import stream_fields
 from stoneage.store.keys import Keys, keys_of
 from stoneage.store.queues.inbox import StreamEntry
 from stoneage.store.redis.client import Redis
@@ -79,6 +80,7 @@ def _arguments(call: FunctionCall, keys: Keys, write: Write) -> dict[str, object
         arguments["commit"] = {
             "public": outcome.step.entry.commit,
             "private": outcome.step.entry.private or None,
+            "log_fields": stream_fields(outcome.step.entry, game.format),
             "holder": holder(game.state) or "",
             "decision": str(decision.id) if decision else "",
         }

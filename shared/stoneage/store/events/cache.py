@@ -5,8 +5,8 @@ from collections import OrderedDict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from stoneage.history.commit import Commit, Entry, hash_in
-from stoneage.history.game import Game, apply, read
+from stoneage.history.commit import Entry, hash_in
+from stoneage.history.game import Game, apply, parse_commit, read
 from stoneage.history.ids import GameId, partition_of
 from stoneage.store.events.logs import entries_of
 from stoneage.store.keys import keys_of
@@ -81,7 +81,7 @@ class GameCache:
     def follow(self, game: GameId, digest: str | None, commit: bytes) -> None:
         """Applies a commit that has no private field, if the state before it is cached."""
         if self.find(game, digest) is None and game in self._states:
-            parsed = Commit.model_validate_json(commit)
+            parsed = parse_commit(commit)
             if before := self.find(game, parsed.prev):
                 self.keep(apply(before, parsed))
 
@@ -115,7 +115,7 @@ class GameCache:
         reads = [("XRANGE", keys.log(game.id), f"{game.seq}-0", "+") for game in known]
         found: dict[GameId, Game] = {}
         for game, reply in zip(known, await self._redis.pipeline(partition, reads), strict=True):
-            entries = entries_of(reply)
+            entries = entries_of(game.id, reply)
             if game.seq == 0:
                 found[game.id] = self._fold(game, entries)
                 await asyncio.sleep(0)  # A whole log takes milliseconds, so let other tasks run.

@@ -11,6 +11,7 @@ from stoneage.history.commit import Entry
 from stoneage.history.ids import NO_COMMITS, GameId, Seq, partition_of
 from stoneage.history.record import Record
 from stoneage.history.stored_game import StoredGame
+from stoneage.store.events.packing import DamagedEntryError, entry_of
 from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Redis
 from stoneage.store.redis.functions import FunctionCall
@@ -20,9 +21,18 @@ _FIRST_PAGE = 16
 TOMBSTONE_SECONDS = 600
 
 
-def entries_of(reply: Sequence[Any]) -> list[Entry]:
-    """The entries in an XRANGE of a log."""
-    return [Entry(*fields[1::2]) for _, fields in reply]
+def entries_of(game: GameId, reply: Sequence[Any]) -> list[Entry]:
+    """The entries in an XRANGE of a game's log. Raises DamagedEntryError."""
+    entries = []
+    for entry_id, fields in reply:
+        try:
+            entries.append(entry_of(fields))
+        except DamagedEntryError as error:
+            seq = entry_id.decode().partition("-")[0]
+            raise DamagedEntryError(
+                f"commit {seq} of {game} is damaged in Redis: {error}"
+            ) from None
+    return entries
 
 
 class GameLogs:
@@ -53,7 +63,7 @@ class GameLogs:
         commands = [("XRANGE", log, f"{after + 1}-0", end), ("EXISTS", log)]
         found, live = await self._redis.pipeline(partition, commands)
         if found or live:
-            return entries_of(found)
+            return entries_of(game, found)
         archived = await self.archived(game)
         return archived.entries[after:last] if archived else []
 
@@ -69,7 +79,7 @@ class GameLogs:
         record = Record.from_reply(fields)
         if record is None or not found:
             return None
-        return StoredGame(game, record, entries_of(found[: record.seq]))
+        return StoredGame(game, record, entries_of(game, found[: record.seq]))
 
     async def live_entries(
         self, partition: int, games: Sequence[GameId]
@@ -77,10 +87,10 @@ class GameLogs:
         """The whole log of each game: empty if it is not in Redis, and None if it is damaged."""
         reads = [("XRANGE", keys_of(partition).log(game), "-", "+") for game in games]
         logs: list[list[Entry] | None] = []
-        for reply in await self._redis.pipeline(partition, reads):
+        for game, reply in zip(games, await self._redis.pipeline(partition, reads), strict=True):
             try:
-                logs.append(entries_of(reply))
-            except TypeError:  # An entry has more fields than a log's ever do.
+                logs.append(entries_of(game, reply))
+            except DamagedEntryError:
                 logs.append(None)
         return logs
 

@@ -2,11 +2,7 @@
 
 local function append_commit(call, write)
   local commit, id = write.commit, write.seq .. '-0'
-  if commit.private then
-    redis.call('XADD', write.log, id, 'commit', commit.public, 'private', commit.private)
-  else
-    redis.call('XADD', write.log, id, 'commit', commit.public)
-  end
+  redis.call('XADD', write.log, id, unpack(commit.log_fields))
   redis.call('HSET', write.record, 'hash', write.hash, 'seq', write.seq,
     'holder', commit.holder, 'decision', commit.decision)
   redis.call('XADD', call.feed, '*', 'game', write.game, 'seq', write.seq, 'hash', write.hash,
