@@ -32,6 +32,22 @@ class Screen:
         self.context.on("console", self._note_violation)
         self.touch = device.get("has_touch", False)
         self.page = self.context.new_page()
+        # Each move that the first tab has sent, with the way that it took.
+        self.sent = []
+        self.page.on("request", self._note_request)
+        self.page.on("websocket", lambda socket: socket.on("framesent", self._note_frame))
+
+    def _note_request(self, request):
+        if request.method == "POST" and request.url.endswith("/moves"):
+            self.sent.append(("http", request.post_data))
+
+    def _note_frame(self, text):
+        if "move" in json.loads(text):
+            self.sent.append(("socket", text))
+
+    def moves_sent(self):
+        """How many. A move that is repeated because its answer is late counts once."""
+        return len({body for _, body in self.sent})
 
     def _note_violation(self, message):
         if re.search("Content Security Policy|Trusted", message.text):

@@ -128,28 +128,35 @@ def test_a_double_click_declines_one_purchase_and_not_two(new_screen, server, de
     decision = game.settled()["decision"]
     screen = with_clock(new_screen, asked_address(server, game), device=device)
     screen.asked()
-    title, sent = screen(".dock h2").text_content(), []
-    screen.page.on("request", lambda request: request.method == "POST" and sent.append(request))
+    title = screen(".dock h2").text_content()
     beneath = twice(
         screen, screen.button("Decline"), lambda: expect(screen(".dock h2")).not_to_have_text(title)
     )
     assert any(re.match("Decline|Buy|Build", name) for name in beneath)
     expect(screen(".log li").last).to_contain_text("without buying.")
     screen.press("Menu")
-    assert len(sent) == len(moves_after(game, decision)) == 1
+    assert screen.moves_sent() == len(moves_after(game, decision)) == 1
 
 
 def test_a_second_tap_is_ignored_too_when_the_next_panel_comes_late(new_screen, server):
     game = game_at(server, "two_purchases")
-    screen = with_clock(new_screen, asked_address(server, game), device=PHONE)
-    screen.asked()
-    title, held = screen(".dock h2").text_content(), []
-    screen.page.route("**/moves", lambda route: held.append(route))
+    screen, held = with_clock(new_screen, "about:blank", device=PHONE), []
+
+    def relay(socket):
+        upstream = socket.connect_to_server()
+        socket.on_message(
+            lambda text: held.append((upstream, text)) if '"move"' in text else upstream.send(text)
+        )
+
+    screen.page.route_web_socket("**/ws", relay)
+    screen.visit(asked_address(server, game))(".log li").first.wait_for()
+    title = screen(".dock h2").text_content()
 
     def answer_late():
         screen.page.clock.run_for(900)
         until(lambda: screen.page.evaluate("1") and held)
-        held[0].continue_()
+        upstream, move = held[0]
+        upstream.send(move)
         expect(screen(".dock h2")).not_to_have_text(title)
 
     assert twice(screen, screen.button("Decline"), answer_late)
@@ -161,15 +168,14 @@ def test_a_double_enter_answers_one_decision(new_screen, server):
     game = game_at(server, "two_purchases")
     screen = with_clock(new_screen, asked_address(server, game))
     screen.asked()
-    title, sent = screen(".dock h2").text_content(), []
-    screen.page.on("request", lambda request: request.method == "POST" and sent.append(request))
+    title = screen(".dock h2").text_content()
     screen.page.clock.pause_at(screen.page.evaluate("Date.now() / 1000 + 5"))
     screen.button("Decline").press("Enter")
     expect(screen(".dock h2")).not_to_have_text(title)
     screen.page.clock.run_for(300)
     screen(".dock .primary").press("Enter")
     screen.page.clock.run_for(300)
-    assert len(sent) == 1
+    assert screen.moves_sent() == 1
     screen.page.clock.resume()
     screen.answer(lambda: screen(".dock .primary").press("Enter"))
 

@@ -108,6 +108,12 @@
  *   house_rules?: HouseRules}} GameEvent
  * @typedef {{seq: number, at: string, service: string, hash: string, prev: string | null,
  *   cause: {by: string, seat?: number} | null, events: GameEvent[]}} Commit
+ * @typedef {{seq: number, hash: string}} Receipt
+ */
+
+/**
+ * A view, and the commits since the last one. Only a connection's first update has `seat`.
+ * @typedef {{view: View, commits: Commit[], seat?: number | null}} Update
  */
 
 /**

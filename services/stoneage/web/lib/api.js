@@ -21,19 +21,24 @@ export class Problem extends Error {
   }
 }
 
-/** @typedef {{token?: string | null, body?: unknown, method?: string, idempotencyKey?: string}} Options */
+/**
+ * A request with a `signal` has no timeout but that.
+ * @typedef {{token?: string | null, body?: unknown, method?: string, idempotencyKey?: string,
+ *   signal?: AbortSignal, cache?: RequestCache}} Options
+ */
 
 /** @param {string} path below /v1/ @param {Options} options @returns {Promise<any>} */
 export async function request(path, options = {}) {
-  const { token, body, method = body ? "POST" : "GET", idempotencyKey } = options;
+  const { token, body, method = body ? "POST" : "GET", idempotencyKey, cache } = options;
+  const { signal = AbortSignal.timeout(TIMEOUT_MS) } = options;
   const headers = new Headers();
   if (token) headers.set("Authorization", `Bearer ${token}`);
   if (idempotencyKey) headers.set("Idempotency-Key", idempotencyKey);
   if (body) headers.set("Content-Type", "application/json");
-  const init = { method, headers, body: body ? JSON.stringify(body) : null };
+  const init = { method, headers, body: body ? JSON.stringify(body) : null, signal, cache };
   let response;
   try {
-    response = await fetch(`v1/${path}`, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    response = await fetch(`v1/${path}`, init);
   } catch {
     throw new Problem({ status: 0, code: "offline" });
   }
@@ -60,10 +65,10 @@ export async function requestWithRetry(path, options = {}, signal = undefined) {
 
 /**
  * Exponential backoff with jitter, so that pages do not all retry at once after a restart.
- * @param {number} failures
+ * @param {number} failures @param {number} longestMs
  */
-export function backoff(failures) {
-  return Math.min(MAX_RETRY_MS, 300 * 2 ** failures) * (0.5 + Math.random() / 2);
+export function backoff(failures, longestMs = MAX_RETRY_MS) {
+  return Math.min(longestMs, 300 * 2 ** failures) * (0.5 + Math.random() / 2);
 }
 
 /**

@@ -1,5 +1,4 @@
-/** @import {Commit, View} from "../types.js" */
-/** @import {Update} from "./connection.js" */
+/** @import {Commit, Move, Receipt, Update, View} from "../types.js" */
 
 import { asProblem, PROBLEM_SHOWN_MS, Problem, request, requestWithRetry } from "../lib/api.js";
 import { Connection } from "./connection.js";
@@ -17,7 +16,8 @@ const CLOCK_SHARE_FOR_PACING = 0.1;
 export class GameSession {
   /** @type {Map<number, string>} */
   tokens = new Map();
-  offline = false;
+  /** Whether the player has closed the notice about polling. */
+  pollingNoted = false;
   /** Why the game cannot be shown at all. @type {Problem | null} */
   failure = null;
   /** Why the last request was refused. Set it with `report`. @type {Problem | null} */
@@ -54,7 +54,7 @@ export class GameSession {
       {
         hello: () => ({ token: this.#viewer(), after: this.history.latest?.seq }),
         updated: (update) => this.#updated(update),
-        dropped: () => this.#dropped(),
+        stateChanged: changed,
         diverged: () => this.#startOver(),
         refused: (problem) => this.#refused(problem),
       },
@@ -67,6 +67,15 @@ export class GameSession {
   /** Whether there is a view yet. */
   get ready() {
     return this.playback.view !== null;
+  }
+
+  get offline() {
+    return this.#connection.state === "offline";
+  }
+
+  /** Whether the game is followed by long polling, because no socket can be had. */
+  get polling() {
+    return this.#connection.state === "polling";
   }
 
   /** The view being shown. During playback or a replay it is older than `latest`. */
@@ -138,15 +147,23 @@ export class GameSession {
   }
 
   /**
-   * Sends a move, a resignation, a return or an abort, and keeps its receipt.
-   * @param {number} seat @param {string} route @param {unknown} [body]
+   * @param {number} seat @param {{decision: number, move: Move}} body
    * @returns {Promise<boolean>} whether it was accepted
    */
-  async post(seat, route, body) {
+  move(seat, body) {
+    return this.#keepReceipt(this.#connection.move(this.tokens.get(seat), body));
+  }
+
+  /** @param {number} seat @param {"resign" | "return" | "abort"} route */
+  post(seat, route) {
+    const options = { token: this.tokens.get(seat), method: "POST" };
+    return this.#keepReceipt(requestWithRetry(`games/${this.id}/${route}`, options, this.signal));
+  }
+
+  /** @param {Promise<Receipt>} sent @returns {Promise<boolean>} whether it was accepted */
+  async #keepReceipt(sent) {
     this.report(null);
-    const options = { token: this.tokens.get(seat), method: "POST", body };
-    const path = `games/${this.id}/${route}`;
-    const answer = await requestWithRetry(path, options, this.signal).catch(asProblem);
+    const answer = await sent.catch(asProblem);
     if (answer instanceof Problem) {
       this.report(answer);
       return false;
@@ -174,16 +191,12 @@ export class GameSession {
   /** @param {Update} update */
   #updated({ view, commits, seat }) {
     const { token, remember } = this.#given;
-    this.offline = false;
     if (token && typeof seat === "number" && !view.players[seat].open) {
       this.tokens.set(seat, token);
       if (remember)
         updateSavedGame(this.id, (saved) => Object.assign(saved.tokens, { [seat]: token }));
     }
-    // Only a socket's first update has `seat`. If that update is older than what this page has,
-    // the server may have lost commits in a failover, so the history is loaded again.
-    const older = seat !== undefined && view.seq < (this.history.latest?.seq ?? 0);
-    if (older || !this.history.extend(view, commits)) return this.#startOver();
+    if (!this.history.extend(view, commits)) return this.#startOver();
     if (view.clock?.now) this.#skewMs = Date.parse(view.clock.now) - Date.now();
     if (this.tokens.size && (isOver(view) || !this.ready)) {
       updateSavedGame(this.id, (saved) => {
@@ -218,11 +231,6 @@ export class GameSession {
     this.playback.view = null;
     this.turn.reset();
     this.#connection.reopen();
-    this.changed();
-  }
-
-  #dropped() {
-    this.offline = true;
     this.changed();
   }
 

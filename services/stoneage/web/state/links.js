@@ -40,6 +40,12 @@ export function invitedSeat(invitation) {
   return Number(invitation.match(/^invite(\d)/)?.[1]);
 }
 
+/** The seat of a token that the server has accepted. An invitation has none. @param {string} [token] */
+export function seatOfToken(token) {
+  const digit = token?.match(/^seat(\d)/)?.[1];
+  return digit ? Number(digit) : null;
+}
+
 /**
  * Whether a token is among these. As on the server, what a link may lose does not count.
  * @param {string} token @param {Record<string, string>} tokens

@@ -31,7 +31,7 @@ import { settings } from "../lib/settings.js";
  * @property {() => number} lagAllowedMs
  * @property {() => void} changed
  * @property {() => void} refresh
- * @property {(seat: number, route: string, body?: unknown) => Promise<boolean>} post
+ * @property {(seat: number, body: {decision: number, move: Move}) => Promise<boolean>} move
  */
 
 /** The open decision of a seat at this screen, from the first click until it is answered. */
@@ -103,7 +103,7 @@ export class Turn {
     if (this.decision) this.#confirmed = open.id;
     this.#sent = open.id;
     this.#session.changed();
-    if (await this.#session.post(open.seat, "moves", { decision: open.id, move })) return;
+    if (await this.#session.move(open.seat, { decision: open.id, move })) return;
     this.#refused = open.id;
     if (this.#sent === open.id) this.#sent = 0;
     this.#session.refresh();

@@ -49,6 +49,7 @@ function menu(session) {
   return h(
     "div.fields.ruled",
     {},
+    session.polling && h("p", {}, t.ui.polling),
     !embedded && linkField(t.table.watchLink, shareLink(id)),
     !embedded &&
       playing &&

@@ -24,6 +24,7 @@ export function notices(session) {
     "div.notices",
     { role: "status" },
     offline && notice(".urgent.offline", t.ui.offline),
+    session.polling && !session.pollingNoted && pollingNotice(session),
     problem && notice(".urgent", problemText(problem), iconButton("close", t.ui.close, dismiss)),
     !tokens.size && latest.status !== "waiting" && whyNoSeat(session),
     latest.all_away && notice(".all-away", t.table.allAway),
@@ -42,6 +43,15 @@ export function notices(session) {
 export function botMovesText(view, seat) {
   const count = view.players[seat].bot_moves;
   return count && rulesVersion(view) > 1 ? t.table.botMoves(count) : "";
+}
+
+/** It may last all game, over the board, so it can be closed. @param {GameSession} session */
+function pollingNotice(session) {
+  const close = () => {
+    session.pollingNoted = true;
+    session.changed();
+  };
+  return notice(".polling", t.ui.polling, iconButton("close", t.ui.close, close));
 }
 
 /** For someone who came to play, once the table has stopped waiting. @param {GameSession} session */

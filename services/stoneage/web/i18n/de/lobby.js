@@ -22,6 +22,7 @@ export const ui = {
   connecting: "Verbinde …",
   offline: "Offline. Verbinde neu; das Spiel geht weiter, wo es steht.",
   offlineShort: "Offline",
+  polling: "Keine Live-Verbindung. Du kannst weiterspielen, Züge erscheinen aber etwas später.",
   toLobby: "Zur Lobby",
 };
 

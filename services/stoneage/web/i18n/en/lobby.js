@@ -19,6 +19,7 @@ export const ui = {
   connecting: "Connecting…",
   offline: "Offline. Reconnecting; the game goes on where it stands.",
   offlineShort: "Offline",
+  polling: "No live connection. You can play on, but moves may show a little later.",
   toLobby: "To the lobby",
 };
 
