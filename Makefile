@@ -1,22 +1,32 @@
-# Needs only Python 3.11 or later. Everything is installed into .venv, at the locked versions.
+# Needs only Python 3.11 to 3.14. Everything is installed into .venv, at the locked versions.
 
-PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11; do \
-	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
-	&& echo $$python && break; done)
+# The locked packages have wheels for these builds of Python. Any other would need compilers.
+NEEDED := Python 3.11 to 3.14 is needed (CPython with venv and ensurepip, not free-threaded)
+SUITS := -c 'import ensurepip, sys, venv; sys.exit(not (\
+	(3, 11) <= sys.version_info[:2] <= (3, 14) \
+	and sys.implementation.name == "cpython" and "t" not in sys.abiflags))' 2>/dev/null
+PYTHON ?= $(shell IFS=:; for name in python3 python3.14 python3.13 python3.12 python3.11; do \
+	for folder in $$PATH; do "$$folder/$$name" $(SUITS) && echo "$$folder/$$name" && exit; done; done)
+# On a machine that has compilers and no wheels: make run WHEELS=
+WHEELS := --only-binary :all:
 LOCK := requirements-dev.lock
-BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+VENV := .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check $(WHEELS)
+CHECK_VENV := $(BIN)/python $(SUITS) \
+	|| { echo "$(NEEDED), and $(VENV) has another: delete that folder" >&2; exit 2; }
 IN_PARALLEL := --numprocesses logical --maxprocesses 4 --dist loadfile
 PYTEST := $(BIN)/pytest $(IN_PARALLEL)
-TO_RUN := .venv/.to-run
-TO_DEVELOP := .venv/.to-develop
+TO_RUN := $(VENV)/.to-run
+TO_DEVELOP := $(VENV)/.to-develop
+ON_3_14 := --no-print-directory VENV=$(VENV)/python-3.14 PYTHON=.tools/python-3.14/bin/python3.14
 
 # The tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
 .DEFAULT_GOAL := help
-.PHONY: help run demo test test-all test-slow coverage lint format tools
-.PHONY: fixtures chaos bench fit-bots deploy-files lock
+.PHONY: help run demo test test-all test-slow test-3.14 coverage lint format tools
+.PHONY: install install-3.14 fixtures chaos bench fit-bots deploy-files lock
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
@@ -62,6 +72,17 @@ tools: $(TO_DEVELOP) ## fetch what the slow tests need: other Redis engines, gec
 test-slow: $(TO_DEVELOP)
 	$(PYTEST) -m slow $(ARGS)
 
+# Run the quick tests on Python 3.14, which is fetched from conda-forge.
+test-3.14: install-3.14
+	@$(MAKE) $(ON_3_14) test
+
+# Only install what the tests need.
+install: $(TO_DEVELOP)
+
+install-3.14: $(TO_DEVELOP)
+	@$(BIN)/python -m tests.support.tools python-3.14
+	@$(MAKE) $(ON_3_14) install
+
 # Let the last release record a data folder, a backup and exports.
 fixtures: $(TO_DEVELOP)
 	$(BIN)/python -m tests.support.recording $(ARGS)
@@ -89,20 +110,23 @@ lock: $(BIN)/uv
 		--output-file $(LOCK) $(ARGS)
 
 $(BIN)/pip:
-	@test -n "$(PYTHON)" || { echo "Python 3.11 or later is needed: make PYTHON=/path/to/it" >&2; exit 2; }
 	@if test -x $(BIN)/python; then $(BIN)/python -m ensurepip --default-pip >/dev/null; \
-	else $(PYTHON) -m venv .venv; fi
+	elif python="$(PYTHON)" && "$$python" $(SUITS); then "$$python" -m venv $(VENV); \
+	else echo "$(NEEDED): put one on PATH, or name it with make PYTHON=/path/to/it" >&2; exit 2; fi
 
 # Not by way of the lock's other packages, which may no longer fit pyproject.toml.
 $(BIN)/uv: | $(BIN)/pip
 	@$(PIP) --constraint $(LOCK) uv
 
 $(TO_RUN): pyproject.toml $(LOCK) | $(BIN)/pip
-	@echo "Installing into .venv"
+	@$(CHECK_VENV)
+	@echo "Installing into $(VENV)"
 	@$(PIP) --constraint $(LOCK) --editable .
 	@touch $@
 
+# Most of these packages' modules are never imported, and compiling them all doubles the wait.
 $(TO_DEVELOP): pyproject.toml $(LOCK) | $(BIN)/pip
-	@echo "Installing into .venv, with the tools for development"
-	@$(PIP) --requirement $(LOCK) --editable .
+	@$(CHECK_VENV)
+	@echo "Installing into $(VENV), with the tools for development"
+	@$(PIP) --no-compile --requirement $(LOCK) --editable .
 	@touch $(TO_RUN) $@
