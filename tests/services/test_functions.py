@@ -140,5 +140,5 @@ async def test_a_keys_list_drops_its_own_oldest_game_however_one_is_added(redis,
 
     live = await created(redis, 4, changes={"owner": "a"})
     update = ViewUpdate(live.id, live.seq, live.hash, b"{}", b"", Listing(NOW_MS, in_lobby=False))
-    await write_views(redis, 0, [update], [], "feed")
+    await write_views(redis, 0, [update])
     assert await listed() == [newest, f"a:{NOW_MS}:{live.id}", others]

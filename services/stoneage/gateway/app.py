@@ -88,4 +88,3 @@ class Gateway:
         self._deps.rooms.close()
         self._server.should_exit = True
         await asyncio.wait([self._serving])
-        await self._deps.listeners.close()

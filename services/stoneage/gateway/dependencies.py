@@ -13,17 +13,15 @@ from stoneage.messaging.request_reply import Reply, RequestClient
 from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context
 from stoneage.store.events.durability import CommitRef
-from stoneage.store.redis.pubsub import Listeners
 
 
 class Dependencies:
     def __init__(self, context: Context) -> None:
         self.context = context
-        self.listeners = Listeners(context.redis)
-        self.request_client = RequestClient(context, self.listeners)
+        self.request_client = RequestClient(context)
         self.durability = Durability(context)
         self.moves = MoveSubmitter(context, self.request_client, self.durability)
-        self.rooms = Rooms(self.listeners)
+        self.rooms = Rooms(context.listeners)
         self.limits = Limits(context)
 
     async def record(self, game: GameId) -> Record:

@@ -8,9 +8,12 @@ from contextlib import suppress
 from stoneage.history.game import Game
 from stoneage.history.ids import NO_COMMITS, GameId, Seq
 from stoneage.observability.logs import logger
-from stoneage.projection.views import Update, store
+from stoneage.observability.tasks import spawn
+from stoneage.projection.saving import ViewSaver
+from stoneage.projection.views import view_update
 from stoneage.runtime.context import Context
 from stoneage.store.queues.inbox import StreamEntry
+from stoneage.store.readmodels.updates import ViewUpdate, show_views
 from stoneage.store.redis.errors import RedisUnavailableError
 
 # A game with no open decision is waiting for a service, whose commit will follow in a moment. Its
@@ -23,8 +26,9 @@ PendingView = tuple[Game, list[StreamEntry]]
 
 
 class FeedProjector:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, saver: ViewSaver) -> None:
         self._context = context
+        self._saver = saver
         self._log = logger("projection")
         self._held: defaultdict[int, dict[GameId, PendingView]] = defaultdict(dict)
         self._flushers: dict[int, asyncio.Task[None]] = {}
@@ -48,7 +52,9 @@ class FeedProjector:
             else:
                 ready.append(run)
         if held and partition not in self._flushers:
-            self._flushers[partition] = asyncio.create_task(self._flush_held(partition))
+            self._flushers[partition] = spawn(
+                "projection", "held views", self._flush_held(partition)
+            )
         await self._store(partition, ready)
 
     async def _flush_held(self, partition: int) -> None:
@@ -66,9 +72,10 @@ class FeedProjector:
     async def _store(self, partition: int, runs: Sequence[PendingView]) -> None:
         if not runs:
             return
-        updates = [_update(game, entries) for game, entries in runs if game.seq]
-        handled = [entry.id for _, entries in runs for entry in entries]
-        await store(self._context.redis, partition, updates, handled)
+        updates = {game.id: _update(game, entries) for game, entries in runs if game.seq}
+        await show_views(self._context.redis, partition, list(updates.values()))
+        for game, entries in runs:
+            self._saver.add(partition, game.id, updates.get(game.id), [each.id for each in entries])
         if self._context.settings.log_moves:
             for game, entries in runs:
                 for entry in entries:
@@ -80,10 +87,10 @@ def _seq(entry: StreamEntry) -> Seq:
     return Seq(int(seq)) if seq.isdigit() else NO_COMMITS
 
 
-def _update(game: Game, entries: Sequence[StreamEntry]) -> Update:
+def _update(game: Game, entries: Sequence[StreamEntry]) -> ViewUpdate:
     relist = any(entry.fields.get(b"service") == b"table" for entry in entries)
     # The commits are published only if they lead up to the view without a gap. Otherwise the
     # gateways read them from the log.
     unbroken = list(map(_seq, entries)) == list(range(game.seq - len(entries) + 1, game.seq + 1))
     whole = unbroken and entries[-1].hash == game.hash
-    return Update(game, [entry.commit for entry in entries] if whole else (), relist)
+    return view_update(game, [entry.commit for entry in entries] if whole else (), relist)

@@ -11,10 +11,10 @@ from stoneage.history.formats import NewerReleaseError
 from stoneage.history.game import BrokenLogError, Game, apply, parse_commit
 from stoneage.history.ids import GameId
 from stoneage.history.times import parse_time
-from stoneage.projection.views import Update, store
+from stoneage.projection.views import view_update
 from stoneage.runtime.context import Context
 from stoneage.store.events.cache import LOGS_A_READ
-from stoneage.store.readmodels.updates import list_for_owner, prune_lobby
+from stoneage.store.readmodels.updates import list_for_owner, prune_lobby, write_views
 
 
 @dataclass
@@ -56,12 +56,12 @@ async def _rebuild_live(
             if entries is None:
                 tally.unreadable.append(game)
             elif entries:
-                updates.append(Update(_fold(game, entries, tally)))
+                updates.append(view_update(_fold(game, entries, tally)))
         except NewerReleaseError:
             tally.too_new.append(game)
         except (ValueError, TypeError, LookupError, BrokenLogError):
             tally.unreadable.append(game)
-    await store(context.redis, partition, updates)
+    await write_views(context.redis, partition, updates)
     tally.games += len(updates)
 
 

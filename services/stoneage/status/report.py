@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from stoneage.catalog import CATALOG, SERVICES, ServiceEntry
+from stoneage.catalog import CATALOG, INBOXES, SERVICES, ServiceEntry
 from stoneage.history.formats import FORMAT
 from stoneage.history.times import format_time
 from stoneage.runtime.context import Context, now_ms
 from stoneage.status.stuck_games import stuck_games
+from stoneage.store.deployment.leases import assignment
 from stoneage.store.events.activity import count_games
 from stoneage.store.queues import dead_letters
 from stoneage.store.queues.consumer_groups import ConsumerGroup, lag
@@ -25,12 +26,17 @@ async def status_report(context: Context, stuck_after_ms: int) -> dict[str, Any]
     stuck, unexamined = await stuck_games(context, stuck_after_ms)
     dead = [_shown(each) async for each in dead_letters.listed(context.redis, context.partitions)]
     games = [await count_games(context.redis, partition) for partition in context.partitions]
+    holders = await assignment(context.redis, INBOXES, context.partitions)
     return {
         "healthy": set(present) >= set(SERVICES) and not stuck and not dead,
         "services": services,
         "copies": [
             {"service": each.service, "id": each.id, "format": each.format} for each in copies
         ],
+        "assignment": {
+            service: {str(partition): copy for partition, copy in held.items()}
+            for service, held in holders.items()
+        },
         "formats": {
             "newest": FORMAT,
             "writable": context.format_gate.writable(limit),

@@ -65,7 +65,9 @@ class RuleService:
         publisher = Publisher(context, self.name, self.emits)
         before = partial(compensate_late_moves, context, publisher)
         service = Service(context, self.name)
-        service.on_inbox(Writer(context, publisher, self.handle, before).handle)
+        writer = Writer(context, publisher, self.handle, before)
+        service.on_inbox(writer.handle)
+        service.on_direct_moves(writer.handle)
         return service
 
     def handle(self, game: Game, entry: StreamEntry, now_ms: int) -> Outcome:

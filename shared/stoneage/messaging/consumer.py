@@ -24,7 +24,7 @@ each fault against a real Redis.
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any, Literal, Self
 
@@ -38,11 +38,12 @@ from stoneage.messaging.decoding import decode_batch, parse_batch
 from stoneage.messaging.middleware import StreamState, middleware_for
 from stoneage.messaging.read_errors import watch_next_subscriber
 from stoneage.observability.logs import describe
+from stoneage.observability.tasks import supervise
 from stoneage.runtime.context import Context
 from stoneage.runtime.waiting import wait_for
 from stoneage.store.queues import consumer_groups
 from stoneage.store.queues.consumer_groups import SCAN_START, ConsumerGroup
-from stoneage.store.queues.inbox import StreamEntry
+from stoneage.store.queues.inbox import RawEntry, StreamEntry
 from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.store.redis.outage import Outage
 
@@ -88,15 +89,21 @@ class Consumer:
         broker.include_router(self._router)
         self._subscriber: StreamBatchSubscriber | None = None
         self._stopping = False
-        self._task = asyncio.create_task(self._keep_reading())
+        self._task: asyncio.Task[None] | None = None
+
+    def start(self) -> None:
+        self._stopping = False
+        self._task = supervise(self._group.name, self._group.stream, self._keep_reading)
 
     async def stop(self) -> None:
         """Finishes the batch that is being handled, and takes no more."""
         self._stopping = True
         if self._subscriber is not None:
             await self._subscriber.stop()
-        self._task.cancel()
-        await asyncio.gather(self._task, return_exceptions=True)
+        if self._task is not None:
+            self._task.cancel()
+            await asyncio.gather(self._task, return_exceptions=True)
+        self._context.health.forget(self._group.name, self._group.stream)
 
     async def _keep_reading(self) -> None:
         while not self._stopping:
@@ -112,14 +119,19 @@ class Consumer:
 
     async def _read_until_failure(self) -> None:
         await consumer_groups.create(self._context.redis, self._group)
+        # Whatever is pending now was left by the partition's last reader, or by a failure.
+        left_over = [entries async for entries in self._claim(idle_ms=0)]
         failure = watch_next_subscriber()
         subscriber = self._subscriber = self._new_subscriber()
         try:
             await subscriber.start()
+            for entries in left_over:
+                await self._handle(subscriber, entries)
             while not (failure.happened.is_set() or self._stopping):
                 self._stream.heartbeat()
                 try:
-                    await self._handle_pending(subscriber)
+                    async for entries in self._claim(CLAIM_AFTER_MS):
+                        await self._handle(subscriber, entries)
                 except RedisUnavailableError as error:
                     self._outage.note(error)
                 await wait_for(failure.happened, CLAIM_EVERY_SECONDS)
@@ -150,27 +162,30 @@ class Consumer:
         subscriber(self._handler)
         return subscriber
 
-    async def _handle_pending(self, subscriber: StreamBatchSubscriber) -> None:
-        """Claims and handles all entries that have been pending too long, our own included."""
+    async def _claim(self, idle_ms: int) -> AsyncIterator[list[RawEntry]]:
+        """Takes over all entries that have been pending that long, our own included."""
         cursor = SCAN_START
-        while subscriber.running:
+        while not self._stopping:
             # The lock keeps us from claiming the very batch that the handler is busy with.
             async with self._stream.lock:
                 cursor, entries = await consumer_groups.claim(
                     self._context.redis,
                     self._group,
                     self._context.copy_id,
-                    idle_ms=CLAIM_AFTER_MS,
+                    idle_ms=idle_ms,
                     cursor=cursor,
                     count=BATCH_SIZE,
                 )
             if entries:
-                batch: Any = BatchStreamMessage(
-                    type="bstream",
-                    channel=self._group.stream,
-                    message_ids=[entry.id for entry in entries],
-                    data=[entry.fields for entry in entries],
-                )
-                await subscriber.consume(batch)
+                yield entries
             if cursor == SCAN_START:
                 return
+
+    async def _handle(self, subscriber: StreamBatchSubscriber, entries: list[RawEntry]) -> None:
+        batch: Any = BatchStreamMessage(
+            type="bstream",
+            channel=self._group.stream,
+            message_ids=[entry.id for entry in entries],
+            data=[entry.fields for entry in entries],
+        )
+        await subscriber.consume(batch)

@@ -12,7 +12,7 @@ from stoneage.rules.causes import Action
 from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store.queues import inbox, requests
-from stoneage.store.redis.pubsub import Channel, Listeners
+from stoneage.store.redis.pubsub import Channel
 
 TIMEOUT_SECONDS = 5.0
 RETRY_ACTION_SECONDS = 0.02
@@ -28,9 +28,8 @@ def expiry_ms() -> int:
 
 
 class RequestClient:
-    def __init__(self, context: Context, listeners: Listeners) -> None:
+    def __init__(self, context: Context) -> None:
         self._context = context
-        self._listeners = listeners
         self._numbers = itertools.count()
         self._pending: dict[str, PendingReply] = {}
         self._channels: dict[int, Channel] = {}
@@ -60,7 +59,7 @@ class RequestClient:
         """This process's reply channel. A reply that comes before it is subscribed to is lost."""
         if (channel := self._channels.get(partition)) is None:
             name = inbox.reply_channel(partition, self._context.copy_id)
-            channel = self._listeners.of(partition).listen(name, self._on_replies)
+            channel = self._context.listeners.of(partition).listen(name, self._on_replies)
             self._channels[partition] = channel
         return channel
 
@@ -73,9 +72,10 @@ class RequestClient:
         reply = self._pending[reply_to] = asyncio.get_running_loop().create_future()
         return reply_to, reply
 
-    def limit(self, reply_tos: Sequence[str], seconds: float) -> None:
-        """Sets a timeout for these requests. Those with no reply by then get None."""
-        asyncio.get_running_loop().call_later(seconds, self._time_out, reply_tos)
+    def limit(self, reply_tos: Sequence[str], seconds: float, default: Reply | None = None) -> None:
+        """Sets a timeout for these requests. Those with no reply by then get `default`."""
+        if reply_tos:
+            asyncio.get_running_loop().call_later(seconds, self._time_out, reply_tos, default)
 
     def _on_replies(self, lines: bytes) -> None:
         """Each line is a request's number, a space, and the reply as JSON."""
@@ -83,9 +83,9 @@ class RequestClient:
             number, _, reply = line.partition(b" ")
             self._resolve(f"{self._context.copy_id} {number.decode()}", orjson.loads(reply))
 
-    def _time_out(self, reply_tos: Sequence[str]) -> None:
+    def _time_out(self, reply_tos: Sequence[str], default: Reply | None) -> None:
         for reply_to in reply_tos:
-            self._resolve(reply_to, None)
+            self._resolve(reply_to, default)
 
     def _resolve(self, reply_to: str, reply: Reply | None) -> None:
         pending = self._pending.pop(reply_to, None)

@@ -10,8 +10,11 @@ from faststream.redis import RedisBroker, RedisSentinelBroker
 
 from stoneage.messaging.broker import create_broker
 from stoneage.messaging.consumer import Consumer, Handler
+from stoneage.messaging.direct import DirectReceiver
+from stoneage.messaging.partition_holder import RENEW_EVERY_SECONDS, PartitionHolder, Reader
 from stoneage.observability import metrics
 from stoneage.observability.logs import logger
+from stoneage.observability.tasks import supervise
 from stoneage.runtime.context import Context
 from stoneage.runtime.lifecycle import PeriodicTask
 from stoneage.runtime.periodic import repeat
@@ -20,7 +23,6 @@ from stoneage.store.queues.consumer_groups import ConsumerGroup
 from stoneage.store.redis.outage import Outage
 from stoneage.store.redis.stream_readers import follow_sentinel
 
-NEW_PARTITIONS_EVERY_SECONDS = 0.5
 ASK_SENTINEL_EVERY_SECONDS = 1.0
 LAG_EVERY_SECONDS = 10.0
 # A consumer with nothing pending is removed from its group after being idle for this long.
@@ -48,25 +50,35 @@ class Service:
         self._context = context
         self._outage = Outage(name)
         self._handlers: dict[GroupOf, Handler] = {}
+        self._direct_handler: Handler | None = None
         self._periodic: list[tuple[float, PeriodicTask]] = [
-            (NEW_PARTITIONS_EVERY_SECONDS, self._consume_new_partitions),
+            (RENEW_EVERY_SECONDS, self._hold_partitions),
             (LAG_EVERY_SECONDS, self._measure_lag),
             (IDLE_CONSUMER_SECONDS, self._remove_idle_consumers),
         ]
         self._cleanups: list[Callable[[], Awaitable[None]]] = []
         self._broker: RedisBroker | None = None
-        self._consumers: list[Consumer] = []
-        self._partitions = 0
+        self._holder = PartitionHolder(context, name, self._readers_for)
         self._tasks: list[asyncio.Task[None]] = []
 
+    @property
+    def partitions(self) -> list[int]:
+        """The partitions that this copy reads just now."""
+        return sorted(self._holder.held)
+
     def on_inbox(self, handler: H) -> H:
-        """Handles the batches of this service's inbox, in every partition."""
+        """Handles the batches of this service's inbox, in each partition that this copy holds."""
         self._handlers[ConsumerGroup.on_inbox] = _typed(handler)
         return handler
 
     def on_feed(self, handler: H) -> H:
-        """Handles the batches of the feed of all commits, in every partition."""
+        """Handles the batches of the feed, in each partition that this copy holds."""
         self._handlers[ConsumerGroup.on_feed] = _typed(handler)
+        return handler
+
+    def on_direct_moves(self, handler: H) -> H:
+        """Handles the players' moves that come by pub/sub. They need no acknowledgement."""
+        self._direct_handler = handler
         return handler
 
     @overload
@@ -99,14 +111,15 @@ class Service:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
-        await asyncio.gather(*[consumer.stop() for consumer in self._consumers])
+        await self._holder.release()
         for cleanup in self._cleanups:
             await cleanup()
         if self._broker is not None:
             await self._broker.stop()
 
     def _run_every(self, seconds: float, task: PeriodicTask) -> None:
-        self._tasks.append(asyncio.create_task(repeat(self.name, seconds, task, self._outage)))
+        run = partial(repeat, self.name, seconds, task, self._outage)
+        self._tasks.append(supervise(self.name, "periodic task", run))
 
     async def _connect(self) -> RedisBroker:
         redis = self._context.redis
@@ -116,15 +129,20 @@ class Service:
             self._run_every(ASK_SENTINEL_EVERY_SECONDS, partial(follow_sentinel, client))
         return broker
 
-    async def _consume_new_partitions(self) -> None:
-        broker = self._broker = self._broker or await self._connect()
-        for partition in self._context.partitions[self._partitions :]:
-            for group_of, handler in self._handlers.items():
-                group = group_of(partition, self.name)
-                self._consumers.append(
-                    Consumer(self._context, broker, group, handler, self._outage)
-                )
-            self._partitions = partition + 1
+    async def _hold_partitions(self) -> None:
+        self._broker = self._broker or await self._connect()
+        await self._holder.renew()
+
+    def _readers_for(self, partition: int) -> list[Reader]:
+        context, broker, outage = self._context, self._broker, self._outage
+        assert broker is not None
+        readers: list[Reader] = [
+            Consumer(context, broker, group_of(partition, self.name), handler, outage)
+            for group_of, handler in self._handlers.items()
+        ]
+        if handler := self._direct_handler:
+            readers.append(DirectReceiver(context, self.name, partition, handler, outage))
+        return readers
 
     def _groups(self) -> list[ConsumerGroup]:
         partitions = self._context.partitions

@@ -43,6 +43,10 @@ class Health:
         """Each loop calls this on every pass, whether the pass succeeded or not."""
         self._beats[service, loop] = time.monotonic()
 
+    def forget(self, service: str, loop: str) -> None:
+        """For a loop that has been stopped on purpose."""
+        self._beats.pop((service, loop), None)
+
     def stalled(self) -> list[tuple[str, str]]:
         """The service and name of each loop that has been silent, or failing, for too long."""
         now = time.monotonic()

@@ -12,6 +12,7 @@ DEAD_LETTERS = Counter("stoneage_dead_letters", "Entries that could not be handl
 REDIS_ERRORS = Counter("stoneage_redis_errors", "Calls to Redis that must be retried.", ["service"])
 TASK_FAILURES = Counter("stoneage_task_failures", "Background tasks that failed.", ["service"])
 DROPPED_LOG_LINES = Counter("stoneage_dropped_log_lines", "Log lines that could not be written.")
+PARTITIONS_HELD = Gauge("stoneage_partitions_held", "Partitions that this copy reads.", ["service"])
 LAG = Gauge(
     "stoneage_lag_entries", "Entries that wait for a service.", ["service", "partition", "stream"]
 )

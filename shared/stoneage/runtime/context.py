@@ -14,6 +14,7 @@ from stoneage.store.deployment.registry import Membership, shared_secret
 from stoneage.store.events.cache import GameCache
 from stoneage.store.events.logs import GameLogs
 from stoneage.store.redis.client import Redis
+from stoneage.store.redis.pubsub import Listeners
 from stoneage.store.redis.server_info import Nodes
 
 
@@ -25,6 +26,7 @@ class Context:
     def __init__(self, settings: Settings, redis_url: str) -> None:
         self.settings = settings
         self.redis = Redis(redis_url)
+        self.listeners = Listeners(self.redis)
         self.archive = Archive(settings.archive_location)
         self.logs = GameLogs(self.redis, self.archive)
         self.games = GameCache(self.redis, settings.cached_games)

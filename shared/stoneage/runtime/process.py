@@ -48,6 +48,7 @@ async def running(context: Context, services: Sequence[Runnable]) -> AsyncIterat
         # The gateway stops first, so that the moves that it has taken are still answered.
         await asyncio.gather(*[each.stop() for each in services if each.name == "gateway"])
         await asyncio.gather(*[each.stop() for each in services if each.name != "gateway"])
+        await context.listeners.close()
         await context.redis.close()
 
 

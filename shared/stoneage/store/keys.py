@@ -33,6 +33,10 @@ class Keys(NamedTuple):
     def inbox(self, service: str) -> str:
         return f"{self.prefix}inbox:{service}"
 
+    def moves(self, service: str) -> str:
+        """The channel on which the copy that reads this partition gets players' moves."""
+        return f"{self.prefix}moves:{service}"
+
     def replies(self, copy: str) -> str:
         """The channel on which one process gets the replies to its requests."""
         return f"{self.prefix}replies:{copy}"

@@ -13,6 +13,7 @@ from stoneage.cli.support.errors import FAULT_FOUND, CommandError
 from stoneage.proof.tables import table
 from stoneage.proof.words import counted, safe
 from stoneage.runtime.context import Context
+from stoneage.status.assignment import assignment_lines
 from stoneage.status.report import status_report
 from stoneage.store.queues import dead_letters
 
@@ -86,6 +87,8 @@ def _lines(found: dict[str, Any]) -> Iterator[str]:
         for each in found["services"]
     ]
     yield from table(("SERVICE", "COPIES", "LAG", "READS FORMAT"), services, left=range(4))
+    yield ""
+    yield from assignment_lines(found)
     yield ""
     yield _writable_format(found["formats"])
     for node in found["redis"]:

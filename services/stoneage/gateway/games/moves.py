@@ -20,9 +20,14 @@ from stoneage.runtime.context import Context
 from stoneage.store.events.durability import CommitRef
 from stoneage.store.queues.submit import Routing, Submission, submit
 
+# A move goes by pub/sub first. With no reply after this long, it is put into the service's inbox.
+DIRECT_SECONDS = 1.0
+# How long a move may wait in an inbox before its sender is told that there is no outcome yet.
 ANSWER_SECONDS = 3.0
 # Moves that change nothing are limited for each seat within this span.
 TRIES_WINDOW_SECONDS = 10
+
+_UNANSWERED: Reply = {"routing": b"sent"}
 
 
 class MoveSubmitter:
@@ -42,11 +47,9 @@ class MoveSubmitter:
         """The move's commit, once it is durable; None if the outcome is not known yet."""
         started = time.perf_counter()
         answer = Answer(by="player", seat=claims.seat, decision=request.decision, move=request.move)
-        partition = partition_of(game)
-        await self._request_client.channel(partition).subscribed()
-        reply_to, answered = self._request_client.expect()
-        self._batcher.add(partition, Submission(game, answer, claims.reissues, reply_to), answered)
-        reply = await answered or {}
+        reply = await self._ask(game, answer, claims, direct=True)
+        if reply is _UNANSWERED:
+            reply = await self._ask(game, answer, claims, direct=False)
         if "seq" in reply:
             commit: CommitRef | None = CommitRef(game, reply["seq"], reply["hash"])
         else:
@@ -62,6 +65,14 @@ class MoveSubmitter:
         if self._context.settings.log_moves:
             self._log.info("accepted", game=game, seq=commit.seq, decision=answer.decision)
         return commit
+
+    async def _ask(self, game: GameId, answer: Answer, claims: TokenClaims, direct: bool) -> Reply:
+        partition = partition_of(game)
+        await self._request_client.channel(partition).subscribed()
+        reply_to, answered = self._request_client.expect()
+        move = Submission(game, answer, claims.reissues, reply_to, direct)
+        self._batcher.add(partition, move, answered)
+        return await answered or {}
 
     async def _resolve_without_commit(
         self, game: GameId, answer: Answer, reply: Reply
@@ -91,12 +102,16 @@ class MoveSubmitter:
         return CommitRef(game, commit["seq"], commit["hash"])
 
     async def _send_batch(self, partition: int, moves: list[Submission]) -> list[Reply | None]:
-        """None for each move that was queued, since its reply will come from a rule service."""
+        """None for each move that went on, since its reply will come from a rule service."""
         window = int(time.time()) // TRIES_WINDOW_SECONDS
-        most_tries = self._context.settings.move_tries
+        most_tries, limit = self._context.settings.move_tries, self._request_client.limit
+        # The timeouts start only afterwards, or a client could be told "queued" before its move is.
         try:
             routings = await submit(self._context.redis, partition, moves, window, most_tries)
-        finally:
-            # The timeout starts only here, or a client could be told "queued" before its move is.
-            self._request_client.limit([move.reply for move in moves], ANSWER_SECONDS)
-        return [None if each == b"queued" else {"routing": each} for each in routings]
+        except BaseException:
+            limit([move.reply for move in moves], ANSWER_SECONDS)
+            raise
+        routed = list(zip(moves, routings, strict=True))
+        limit([move.reply for move, way in routed if way == b"sent"], DIRECT_SECONDS, _UNANSWERED)
+        limit([move.reply for move, way in routed if way != b"sent"], ANSWER_SECONDS)
+        return [None if way in (b"sent", b"queued") else {"routing": way} for way in routings]

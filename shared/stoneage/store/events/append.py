@@ -61,7 +61,7 @@ def _arguments(call: FunctionCall, keys: Keys, write: Write) -> dict[str, object
     entry, seen, outcome = write
     game = outcome.step.game if outcome.step else seen
     arguments: dict[str, object] = {
-        "entry_id": entry.id,
+        "entry_id": None if entry.direct else entry.id,
         "game": game.id,
         "log": call.key(keys.log(game.id)),
         "record": call.key(keys.game(game.id)),

@@ -33,6 +33,7 @@ async def wait_until_durable(
     keys, call = keys_of(partition), FunctionCall("confirm")
     confirm = call.command(
         counter=call.key(keys.named("confirmations")),
+        disk=disk,
         commits=[
             {"log": call.key(keys.log(commit.game)), "seq": commit.seq, "hash": commit.hash}
             for commit in commits

@@ -47,7 +47,7 @@ register('append', function(call)
         replies[write.reply.channel] = replies[write.reply.channel] or {}
         table.insert(replies[write.reply.channel], write.reply.line)
       end
-      table.insert(handled, write.entry_id)
+      if write.entry_id then table.insert(handled, write.entry_id) end
     end
   end
   acknowledge(call.source, handled)

@@ -16,6 +16,17 @@ end
 -- The flags of a Function that must also run while Redis is out of memory.
 local EVEN_WHEN_FULL = { 'allow-oom' }
 
+-- The writes that follow in this call go to neither the disk nor the replicas. So they cost no
+-- sync, and a restart or a failover may undo them.
+local function in_memory_only() redis.set_repl(redis.REPL_NONE) end
+
+local function durably() redis.set_repl(redis.REPL_ALL) end
+
+local function redis_ms()
+  local seconds, microseconds = unpack(redis.call('TIME'))
+  return seconds * 1000 + math.floor(microseconds / 1000)
+end
+
 -- Acknowledges entries of `source.stream` for `source.group`. They are deleted too unless
 -- `source.keep` is set, as it is for the feed, which has other readers.
 local function acknowledge(source, ids)

@@ -5,6 +5,7 @@ register('confirm', function(call)
   for index, commit in ipairs(call.commits) do
     found[index] = log_contains(commit.log, commit.seq, commit.hash) and 1 or 0
   end
+  if not call.disk then redis.set_repl(redis.REPL_REPLICA) end
   redis.call('INCR', call.counter)
   return found
 end, EVEN_WHEN_FULL)

@@ -14,11 +14,6 @@ local function record_step_back(call, now)
   record_outage(call, first and tonumber(first) < call.now_ms and first or now, now)
 end
 
-local function redis_ms()
-  local seconds, microseconds = unpack(redis.call('TIME'))
-  return seconds * 1000 + math.floor(microseconds / 1000)
-end
-
 -- Whether another copy has just swept, by a clock that differs from this one's. If both went on,
 -- each sweep would look like an outage or a jump. Redis's own clock tells how much time has passed.
 local function out_of_step(call)

@@ -39,6 +39,8 @@ class StreamEntry(NamedTuple):
     reply_to: bytes
     # Every field of the entry, as stored.
     fields: dict[bytes, bytes]
+    # Whether it came by pub/sub. It is then in no stream, and its id gives only its time.
+    direct: bool = False
 
     @property
     def sent_ms(self) -> int:

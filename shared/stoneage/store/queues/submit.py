@@ -1,17 +1,21 @@
-"""Putting moves into the inbox of whichever service holds their games."""
+"""Sending moves to whichever service holds their games: by pub/sub, or through its inbox."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from stoneage.catalog import INBOXES
+import msgpack
+
+from stoneage.catalog import RULE_SERVICES
 from stoneage.history.commit import canonical
 from stoneage.history.ids import GameId
 from stoneage.rules.causes import Answer
 from stoneage.store.keys import keys_of
+from stoneage.store.queues.inbox import StreamEntry
 from stoneage.store.redis.client import Redis
 from stoneage.store.redis.functions import FunctionCall
 
-Routing = Literal[b"queued", b"closed", b"revoked", b"limited"]
+# A move that was "sent" went by pub/sub, and may never arrive. One that was "queued" is on disk.
+Routing = Literal[b"sent", b"queued", b"closed", b"revoked", b"limited"]
 
 
 class Submission(NamedTuple):
@@ -20,18 +24,21 @@ class Submission(NamedTuple):
     # How often the seat's token had been replaced when the sender's was issued. None for a bot.
     reissues: int | None = None
     reply: str = ""
+    # Whether it may go by pub/sub. Only for a sender that will send it again if no reply comes.
+    direct: bool = False
 
 
 async def submit(
     redis: Redis, partition: int, moves: Sequence[Submission], window: int = 0, most_tries: int = 0
 ) -> list[Routing]:
-    """Says for each move whether it was queued, or why not.
+    """Says for each move which way it went, or why it went nowhere.
 
     A seat may try `most_tries` moves for each commit in each `window`, a numbered span of time.
     """
     keys, call = keys_of(partition), FunctionCall("submit")
     command = call.command(
-        inboxes={service: call.key(keys.inbox(service)) for service in INBOXES},
+        inboxes={service: call.key(keys.inbox(service)) for service in RULE_SERVICES},
+        channel_prefix=keys.moves(""),
         window=window,
         max_attempts=most_tries,
         moves=[
@@ -43,9 +50,24 @@ async def submit(
                 "reissues": reissues,
                 "request": canonical(answer),
                 "reply_to": reply_to,
+                "direct": direct,
             }
-            for game, answer, reissues, reply_to in moves
+            for game, answer, reissues, reply_to, direct in moves
         ],
     )
     routings: list[Routing] = await redis.call(partition, *command)
     return routings
+
+
+def direct_channel(partition: int, service: str) -> str:
+    return keys_of(partition).moves(service)
+
+
+def direct_entries(message: bytes) -> list[StreamEntry]:
+    """The moves in a message of `direct_channel`, as the entries that they would have been."""
+    sent_ms, moves = msgpack.unpackb(message, raw=True)
+    entry_id = b"%d-0" % sent_ms
+    return [
+        StreamEntry(entry_id, game.decode(), digest.decode(), b"", request, reply_to, {}, True)
+        for game, digest, request, reply_to in moves
+    ]

@@ -1,19 +1,18 @@
 """Writing the read models: each game's view, the lobby, and each API key's list of games."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from stoneage.history.ids import GameId, Seq, partition_of
 from stoneage.store.events.records import update_record
-from stoneage.store.keys import keys_of
+from stoneage.store.keys import Keys, keys_of
 from stoneage.store.redis.client import Redis
 from stoneage.store.redis.functions import FunctionCall
 
 # In each partition. Older games still open by their id.
 MAX_GAMES_LISTED_FOR_A_KEY = 100_000
 
-# Which of the projection's two streams an entry came from.
-Source = Literal["feed", "inbox"]
+_SERVICE = "projection"
 
 
 class Listing(NamedTuple):
@@ -35,39 +34,60 @@ class ViewUpdate(NamedTuple):
 
 
 async def write_views(
-    redis: Redis,
-    partition: int,
-    updates: Sequence[ViewUpdate],
-    handled: Sequence[bytes],
-    source: Source,
+    redis: Redis, partition: int, updates: Sequence[ViewUpdate], requests: Sequence[bytes] = ()
 ) -> None:
-    """Stores and publishes the views, and acknowledges the entries that led to them."""
-    keys, call = keys_of(partition), FunctionCall("project")
-    inbox = call.key(keys.inbox("projection"))
-    stream = call.key(keys.feed) if source == "feed" else inbox
+    """Stores the views durably, announces them, and acknowledges these entries of the inbox."""
+    call = FunctionCall("project")
+    source = {"stream": call.key(keys_of(partition).inbox(_SERVICE)), "group": _SERVICE}
+    await _project(redis, call, partition, updates, source=source, handled=list(requests))
+
+
+async def show_views(redis: Redis, partition: int, updates: Sequence[ViewUpdate]) -> None:
+    """Stores and announces the views without waiting for the disk. Follow it with `save_views`."""
+    await _project(redis, FunctionCall("project"), partition, updates)
+
+
+async def save_views(
+    redis: Redis, partition: int, updates: Sequence[ViewUpdate], handled: Sequence[bytes]
+) -> None:
+    """Makes shown views durable, and acknowledges the entries of the feed that led to them."""
+    keys, call = keys_of(partition), FunctionCall("save_views")
     command = call.command(
-        updates=[
-            {
-                "game": update.game,
-                "record": call.key(keys.game(update.game)),
-                "log": call.key(keys.log(update.game)),
-                "view": call.key(keys.view(update.game)),
-                "channel": keys.updates(update.game),
-                "seq": update.seq,
-                "hash": update.hash,
-                "views": update.views,
-                "heading": update.heading,
-                "listing": update.listing._asdict() if update.listing else None,
-            }
-            for update in updates
-        ],
-        lobby=call.key(keys.lobby),
-        owned=_owned_list(call, partition),
-        refresh_inbox=inbox,
-        source={"stream": stream, "group": "projection", "keep": source == "feed"},
+        updates=[_view_arguments(call, keys, update) for update in updates],
+        refresh_inbox=call.key(keys.inbox(_SERVICE)),
+        source={"stream": call.key(keys.feed), "group": _SERVICE, "keep": True},
         handled=list(handled),
     )
     await redis.call(partition, *command)
+
+
+async def _project(
+    redis: Redis, call: FunctionCall, partition: int, updates: Sequence[ViewUpdate], **more: object
+) -> None:
+    keys, described = keys_of(partition), []
+    for update in updates:
+        arguments = _view_arguments(call, keys, update)
+        arguments["heading"] = update.heading
+        if update.listing:
+            arguments["listing"] = update.listing._asdict()
+            more |= {"lobby": call.key(keys.lobby), "owned": _owned_list(call, partition)}
+        described.append(arguments)
+    command = call.command(updates=described, refresh_inbox=call.key(keys.inbox(_SERVICE)), **more)
+    await redis.call(partition, *command)
+
+
+def _view_arguments(call: FunctionCall, keys: Keys, update: ViewUpdate) -> dict[str, object]:
+    game = update.game
+    return {
+        "game": game,
+        "record": call.key(keys.game(game)),
+        "log": call.key(keys.log(game)),
+        "view": call.key(keys.view(game)),
+        "channel": keys.updates(game),
+        "seq": update.seq,
+        "hash": update.hash,
+        "views": update.views,
+    }
 
 
 async def list_for_owner(redis: Redis, owner: str, game: GameId, created_ms: int) -> None:
