@@ -14,6 +14,8 @@ from tests.support.waiting import until
 
 TOOLS = ROOT / ".tools/bin"
 KEY, SECRET, BUCKET = "test-key", "test-secret", "games"
+# A key with the same secret that may get and put, and nothing else.
+NO_LISTING = "no-listing"
 
 
 @contextmanager
@@ -22,9 +24,12 @@ def real_s3(folder):
     weed = shutil.which("weed") or shutil.which("weed", path=TOOLS)
     if weed is None:
         missing("SeaweedFS's `weed` is neither on PATH nor in .tools/bin")
-    identity = {"name": "test", "credentials": [{"accessKey": KEY, "secretKey": SECRET}]}
+    identities = [
+        {"name": key, "credentials": [{"accessKey": key, "secretKey": SECRET}], "actions": actions}
+        for key, actions in ((KEY, ["Admin"]), (NO_LISTING, ["Read", "Write"]))
+    ]
     config = folder / "s3.json"
-    config.write_text(json.dumps({"identities": [{**identity, "actions": ["Admin"]}]}))
+    config.write_text(json.dumps({"identities": identities}))
     ports = _free_ports(
         f"{part}.port{kind}"
         for part in ("master", "volume", "filer", "s3")

@@ -104,9 +104,9 @@ def _lines(file: IO[bytes]) -> Iterator[Line]:
     started = False
     try:
         with streamed_text(file) as text:
-            while line := text.readline(MAX_LINE_BYTES):
+            for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_BYTES), ""), 1):
                 if not line.isspace():
-                    yield _parsed(line, started)
+                    yield _parsed(line, number, started)
                     started = True
     except EOFError:
         raise BackupError(_CUT_SHORT) from None
@@ -116,7 +116,7 @@ def _lines(file: IO[bytes]) -> Iterator[Line]:
         raise BackupError(_NOT_A_BACKUP) from None
 
 
-def _parsed(text: str, started: bool) -> Line:
+def _parsed(text: str, line_number: int, started: bool) -> Line:
     try:
         line = _LINE.validate_json(text)
     except ValidationError as error:
@@ -127,8 +127,10 @@ def _parsed(text: str, started: bool) -> Line:
                     raise _needs_newer(f"format {number}") from None
                 case {"kind": str(kind)} if started and _has_unknown_kind(error):
                     raise _needs_newer(f"a line of the kind {quoted(kind)}") from None
-        cut_short = started and not text.endswith("\n")
-        raise BackupError(_CUT_SHORT if cut_short else _NOT_A_BACKUP) from None
+        if not started:
+            raise BackupError(_NOT_A_BACKUP) from None
+        damaged = f"line {line_number} of the backup is damaged"
+        raise BackupError(damaged if text.endswith("\n") else _CUT_SHORT) from None
     if isinstance(line, Header | SavedGame) and line.format > FORMAT:
         raise _needs_newer(f"format {line.format}")
     return line

@@ -139,7 +139,8 @@ class Archive:
         return f"{self._root}/{game[-2:]}/{game}{SUFFIX}"
 
     @cached_property
-    def _opened(self) -> tuple[Any, str]:
+    def opened(self) -> tuple[Any, str]:
+        """fsspec's file system, and the archive's path in it."""
         from fsspec.core import url_to_fs  # Slow to import, and not needed to start.
 
         files, root = url_to_fs(self._location, use_listings_cache=False)
@@ -147,11 +148,11 @@ class Archive:
 
     @property
     def _files(self) -> Any:
-        return self._opened[0]
+        return self.opened[0]
 
     @property
     def _root(self) -> str:
-        return self._opened[1]
+        return self.opened[1]
 
 
 def _write_durably(path: Path, data: bytes) -> None:

@@ -19,8 +19,10 @@ from tests.support.archiving import (
     resigned,
     until_archived,
 )
+from tests.support.operating import one_line_failure
+from tests.support.processes import stoneage as run_command
 from tests.support.samples import plain
-from tests.support.seaweed import BUCKET, real_s3
+from tests.support.seaweed import BUCKET, NO_LISTING, real_s3
 from tests.support.waiting import until
 
 
@@ -94,14 +96,17 @@ def test_a_game_stays_in_redis_while_the_archive_fails_and_moves_once_it_works(
     start_server, tmp_path, stoneage
 ):
     archive = tmp_path / "archive"
-    archive.write_text("a file where the folder should be")
+    archive.mkdir()
     server = start_server(env={**AT_ONCE, "archive": archive})
+    away = archive.rename(tmp_path / "away")
+    archive.write_text("a file where the folder should be")
     game = resigned(server)
     server.wait_for_line("could not archive")
     assert in_redis(server, game)
     assert "signature" in game.export()[-1]
     assert metric(server, "stoneage_archive_failures_total") >= 1
     archive.unlink()
+    away.rename(archive)
     until_archived(server, game)
     assert ": verified" in stoneage("verify", archive).out
 
@@ -132,12 +137,25 @@ def test_a_copy_that_does_not_read_back_the_same_is_no_copy(tmp_path, monkeypatc
 
 
 @pytest.mark.slow
-def test_an_archive_that_refuses_us_is_not_taken_for_an_empty_one(s3, start_server, monkeypatch):
+def test_an_archive_that_refuses_us_is_not_taken_for_an_empty_one(s3, monkeypatch):
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "wrong")
-    server = start_server(env={"archive": f"s3://{BUCKET}/refused"})
-    assert server.api.get(f"/v1/games/0-{'a' * 24}").status_code == 503
-    erased = server.command("erase-name", "Ada")
-    assert (erased.returncode != 0, "cannot list the archive" in erased.stderr) == (True, True)
+    monkeypatch.setattr(type(s3), "cachable", False)
+    archive = Archive(f"s3://{BUCKET}/refused")
+    with pytest.raises(ArchiveError, match="cannot read"):
+        archive.read(f"0-{'a' * 24}")
+    with pytest.raises(ArchiveError, match="cannot list the archive"):
+        list(archive.games())
+
+
+@pytest.mark.slow
+def test_no_server_starts_on_a_bucket_that_it_cannot_use(s3, tmp_path, monkeypatch):
+    def refusal(bucket):
+        words = ("up", "--port", 0, "--data", tmp_path / bucket)
+        return one_line_failure(run_command(*words, env={"archive": f"s3://{bucket}/games"}))
+
+    assert "create it, or correct STONEAGE_ARCHIVE" in refusal("mistyped")
+    monkeypatch.setenv("AWS_ACCESS_KEY_ID", NO_LISTING)
+    assert "allow s3:ListBucket" in refusal(BUCKET)
 
 
 def test_the_archive_leaves_out_the_hashes_that_follow_and_keeps_a_damaged_log_as_it_is():

@@ -39,6 +39,7 @@ SAVED = {
 }
 REFUSED = {
     "cut short": TEXT.encode()[:-9],
+    "line 5 of the backup is damaged": TEXT.encode()[:-9] + b"\n",
     "packed with bzip2": bz2.compress(TEXT.encode()),
     "packed with tar": tarred(PACKED),
     "not a backup": b"\xff\xff\xff\xff",
