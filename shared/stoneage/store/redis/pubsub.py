@@ -1,7 +1,8 @@
-"""Sharded pub/sub, on one redis-py `PubSub` for each partition.
+"""Sharded pub/sub, on one redis-py connection for each partition.
 
-A `PubSub` reconnects only after an error. This also notices a node that hangs, a primary that was
-replaced and a slot that has moved, and tells the receivers that they may have missed messages.
+redis-py's `PubSub` reconnects only after an error. This also notices a node that hangs, a primary
+that was replaced and a slot that has moved, and tells the receivers that they may have missed
+messages.
 """
 
 import asyncio
@@ -11,14 +12,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from redis.asyncio.client import PubSub
+from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import RedisError
 
 from stoneage.observability.logs import describe, error_fields, logger
 from stoneage.store.redis.client import Redis
 from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.store.redis.outage import RETRY_SECONDS, Outage
-from stoneage.store.redis.pool import REPLY_SECONDS, connection_pool
+from stoneage.store.redis.pool import REPLY_SECONDS, new_connection
 from stoneage.store.redis.url import Address
 
 PING_SECONDS = 1.5
@@ -88,18 +89,18 @@ class Listener:
     async def _connect_and_listen(self) -> None:
         """Runs until something fails."""
         address = await self._redis.primary(self._partition)
-        pubsub = PubSub(connection_pool(self._redis.url, address))
+        connection = new_connection(self._redis.url, address)
         tasks: list[asyncio.Task[None]] = []
         try:
             async with asyncio.timeout(REPLY_SECONDS):
-                await pubsub.connect()  # type: ignore[no-untyped-call]
+                await connection.connect()  # type: ignore[no-untyped-call]
             self._changes, self._leaving, self._pinged_at = asyncio.Queue(), Counter(), None
             for name in self._channels:
                 self._changes.put_nowait((name, True))
             loops = (
-                self._send(pubsub, self._changes),
-                self._read(pubsub),
-                self._watch(pubsub, address),
+                self._send(connection, self._changes),
+                self._read(connection),
+                self._watch(connection, address),
             )
             tasks = [asyncio.create_task(loop) for loop in loops]
             await next(asyncio.as_completed(tasks))
@@ -110,43 +111,46 @@ class Listener:
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
-            await pubsub.aclose()
+            await connection.disconnect(nowait=True)
 
-    async def _send(self, pubsub: PubSub, changes: asyncio.Queue[tuple[bytes, bool]]) -> None:
+    async def _send(
+        self, connection: AbstractConnection, changes: asyncio.Queue[tuple[bytes, bool]]
+    ) -> None:
         while True:
             name, subscribe = await changes.get()
             if subscribe:
-                await pubsub.ssubscribe(name)
+                await connection.send_command("SSUBSCRIBE", name)
             else:
                 self._leaving[name] += 1
-                await pubsub.sunsubscribe(name)
+                await connection.send_command("SUNSUBSCRIBE", name)
 
-    async def _watch(self, pubsub: PubSub, address: Address) -> None:
+    async def _watch(self, connection: AbstractConnection, address: Address) -> None:
         while self._redis.known_primary(self._partition) in (address, None):
             if self._pinged_at is None:
                 self._pinged_at = time.monotonic()
                 async with asyncio.timeout(REPLY_SECONDS):
-                    await pubsub.ping()
+                    await connection.send_command("PING")
             elif time.monotonic() - self._pinged_at > REPLY_SECONDS:
                 raise RedisUnavailableError("no answer to a ping")
             await asyncio.sleep(PING_SECONDS)
         raise RedisUnavailableError("the primary has changed")
 
-    async def _read(self, pubsub: PubSub) -> None:
+    async def _read(self, connection: AbstractConnection) -> None:
         while True:
-            message = await pubsub.get_message(timeout=None)
+            reply = await connection.read_response()
             self._pinged_at = None
-            if message is not None:
-                self._dispatch(message["type"], message["channel"], message["data"])
+            match reply:
+                case [kind, name, data]:  # Anything else answers a ping.
+                    self._dispatch(kind, name, data)
 
-    def _dispatch(self, kind: str, name: bytes, data: bytes) -> None:
-        if kind == "sunsubscribe":
+    def _dispatch(self, kind: bytes, name: bytes, data: bytes) -> None:
+        if kind == b"sunsubscribe":
             # A cluster node ends a subscription by itself when the slot leaves it.
             if name not in self._leaving:
                 raise RedisUnavailableError("the partition has moved to another node")
             self._leaving -= Counter([name])
         elif (channel := self._channels.get(name)) is not None:
-            if kind == "ssubscribe":
+            if kind == b"ssubscribe":
                 channel.live.set()
                 data = b""
             try:
