@@ -11,6 +11,8 @@ pytest.register_assert_rewrite("tests.browser.screen")
 from tests.browser.screen import LAN_HOST, Screen  # noqa: E402
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+# The shell has the same engine, but builds no window with tabs and menus for each page.
+CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
 FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -32,7 +34,7 @@ def missing(what):
 # Playwright's event loop must be gone before any asyncio test of another folder runs.
 @pytest.fixture(scope="module")
 def browser():
-    names = [os.environ.get("STONEAGE_CHROMIUM", ""), "chromium", "chromium-browser"]
+    names = [os.environ.get("STONEAGE_CHROMIUM", ""), *CHROMIUMS]
     chromium = next(filter(None, map(shutil.which, names)), None)
     if chromium is None:
         missing("chromium on PATH, or its path in STONEAGE_CHROMIUM")
