@@ -7,8 +7,8 @@ from functools import cache
 
 from stoneage.rules.house_rules import HouseRules
 from stoneage.views.view import board_of
+from tests.support.fast_forward import fast_forward
 from tests.support.games import PERSON, Table
-from tests.support.waiting import until
 
 NAMES = ["Ada", "Ben", "Cy", "Dee"]
 MOST_GAMES_SEARCHED = 200
@@ -102,14 +102,8 @@ def game_at(server, wanted, players=3, names=NAMES, house_rules=None):
     seed, causes = _way_to(wanted, players, json.dumps(house_rules or {}))
     seats = [{"name": name} for name in names[:players]]
     game = server.api.create(seats, seed=seed, house_rules=house_rules or {})
-    for cause in causes:
-        _answer_once_open(game, cause)
+    fast_forward(server, game, causes)
     return game
-
-
-def _answer_once_open(game, cause):
-    body = {"decision": cause["decision"], "move": cause["move"]}
-    until(lambda: game.move(cause["seat"], body).is_success, f"{body} to be accepted")
 
 
 def address(server, game, seat=None):

@@ -1,9 +1,7 @@
 """A platform with its API key, and its receiver of webhooks."""
 
-import asyncio
 import json
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import chain
 from typing import NamedTuple
@@ -11,8 +9,8 @@ from typing import NamedTuple
 from stoneage.runtime.context import now_ms
 from stoneage.store.events.packing import entry_of
 from stoneage.store.platforms import api_keys
-from stoneage.store.redis.client import Redis
 from tests.support.api import Api, RemoteGame, bearer
+from tests.support.redis_server import with_store
 from tests.support.waiting import until
 
 SEATS = [{"name": "Ada", "ref": "user-1"}, {"name": "Ben", "ref": "user-2"}]
@@ -20,16 +18,7 @@ SEATS = [{"name": "Ada", "ref": "user-1"}, {"name": "Ben", "ref": "user-2"}]
 
 def add_key(redis_url):
     """As `stoneage keys add` does, without a process for each."""
-
-    async def add():
-        redis = Redis(redis_url)
-        try:
-            return await api_keys.add(redis, "portal", now_ms())
-        finally:
-            await redis.close()
-
-    with ThreadPoolExecutor(1) as own_loop:
-        return own_loop.submit(asyncio.run, add()).result()
+    return with_store(redis_url, lambda redis: api_keys.add(redis, "portal", now_ms()))
 
 
 class Platform(Api):
