@@ -15,8 +15,10 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check $(WHEELS)
 CHECK_VENV := $(BIN)/python $(SUITS) \
 	|| { echo "$(NEEDED), and $(VENV) has another: delete that folder" >&2; exit 2; }
-IN_PARALLEL := --numprocesses logical --maxprocesses 4 --dist loadfile
-PYTEST := $(BIN)/pytest $(IN_PARALLEL)
+# One more than there are cores, since many tests wait for a clock or a time-out.
+WORKERS ?= $(shell echo $$(($$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN) + 1)))
+IN_PARALLEL = --numprocesses $(WORKERS) --maxprocesses 5 --dist loadfile --no-loadscope-reorder
+PYTEST = $(BIN)/pytest $(IN_PARALLEL)
 TO_RUN := $(VENV)/.to-run
 TO_DEVELOP := $(VENV)/.to-develop
 ON_3_14 := --no-print-directory VENV=$(VENV)/python-3.14 PYTHON=.tools/python-3.14/bin/python3.14
@@ -25,7 +27,7 @@ ON_3_14 := --no-print-directory VENV=$(VENV)/python-3.14 PYTHON=.tools/python-3.
 unexport PYTHONDONTWRITEBYTECODE
 
 .DEFAULT_GOAL := help
-.PHONY: help run demo test test-all test-slow test-3.14 coverage lint format tools
+.PHONY: help run demo test test-all test-slow test-long test-3.14 coverage lint format tools
 .PHONY: install install-3.14 fixtures chaos bench fit-bots deploy-files lock
 
 help:
@@ -68,9 +70,13 @@ tools: $(TO_DEVELOP) ## fetch what the slow tests need: other Redis engines, gec
 
 # The targets below are rarely needed, so `make help` leaves them out.
 
-# Run the tests that `make test` leaves out.
+# Run the tests that CI runs and `make test` leaves out.
 test-slow: $(TO_DEVELOP)
-	$(PYTEST) -m slow $(ARGS)
+	$(PYTEST) -m "slow and not long" $(ARGS)
+
+# Run the tests that CI leaves out.
+test-long: $(TO_DEVELOP)
+	$(PYTEST) -m long $(ARGS)
 
 # Run the quick tests on Python 3.14, which is fetched from conda-forge.
 test-3.14: install-3.14

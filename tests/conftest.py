@@ -10,6 +10,7 @@ from stoneage.cli.main import main
 pytest.register_assert_rewrite("tests.support", "tests.faults.rig")
 
 from tests.support import release as last_release  # noqa: E402
+from tests.support.order import longest_first  # noqa: E402
 from tests.support.paths import ROOT  # noqa: E402
 from tests.support.platforms import Platform, Receiver  # noqa: E402
 from tests.support.prerequisites import missing  # noqa: E402
@@ -22,8 +23,14 @@ SLOW_FOLDERS = [ROOT / "tests" / name for name in ("browser", "deploy")]
 
 
 def pytest_itemcollected(item):
-    if any(item.path.resolve().is_relative_to(folder) for folder in SLOW_FOLDERS):
+    in_slow_folder = any(item.path.resolve().is_relative_to(folder) for folder in SLOW_FOLDERS)
+    if in_slow_folder or item.get_closest_marker("long"):
         item.add_marker(pytest.mark.slow)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    longest_first(items)
 
 
 @pytest.fixture(scope="session")

@@ -37,7 +37,8 @@ async def whole_games(spawner, url):
     ("engine", "field", "version"),
     [
         ("redis-7.0", "redis_version", "7.0."),
-        ("redis-8", "redis_version", "8."),
+        # The test with TLS below plays on this engine too.
+        pytest.param("redis-8", "redis_version", "8.", marks=pytest.mark.long),
         ("valkey", "valkey_version", "9."),
     ],
 )

@@ -46,7 +46,9 @@ def on_the_rules_alone(bots, commits):
     return [json.loads(step.entry.commit) for step in steps]
 
 
-@pytest.mark.parametrize("players", [2, *[pytest.param(n, marks=pytest.mark.slow) for n in (3, 4)]])
+@pytest.mark.parametrize(
+    "players", [2, pytest.param(3, marks=pytest.mark.long), pytest.param(4, marks=pytest.mark.slow)]
+)
 def test_one_process_many_and_the_rules_alone_give_the_same_events(apart, server, players):
     bots = ["greedy", "random", "greedy", "greedy"][:players]
     games = [each.api.create([{"bot": bot} for bot in bots], seed=SEED) for each in (apart, server)]

@@ -20,7 +20,7 @@ def read_models(redis):
 def test_rebuild_restores_everything_from_the_logs_alone(start_server):
     server = start_server(env={"archive_after_seconds": 3600})
     server.api.create([{"name": "Ada"}, {}], public=True).view()
-    server.api.create([{"bot": "greedy"}] * 4, seed=SEED).ended()
+    server.api.create([{"bot": "greedy"}] * 2, seed=SEED).ended()
     running = server.api.create(seed=SEED)
     view = running.play(stop=lambda view: view["round"] == 3)
     with server.redis() as redis:

@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from stoneage.catalog import SERVICES
+from tests.support.paths import ROOT
 
 SCRIPT = Path(__file__).with_name("fork_server.py")
 # A process reads these only as it starts, so each set of their values gets a server of its own.
@@ -28,6 +29,7 @@ def _fork_server(python, read_at_start):
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
+        cwd=ROOT,
         start_new_session=True,
     )
     atexit.register(server.communicate)

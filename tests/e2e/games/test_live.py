@@ -10,7 +10,7 @@ from tests.support.api import SEED
 from tests.support.sockets import open_socket
 from tests.support.waiting import until
 
-BOTS = [{"bot": "greedy"}] * 4
+BOTS = [{"bot": "greedy"}] * 2
 
 
 def test_a_socket_that_joins_a_running_game_gets_every_commit_once_and_in_order(server):

@@ -5,6 +5,7 @@ import io
 import json
 import re
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
@@ -55,12 +56,12 @@ def saved(tmp_path_factory):
         clocked, doomed = api.create(clock={"seconds": 600}), api.create()
         views = {game.id: game.settled() for game in (playing, clocked)}
         plant_a_key_of_each_type(server)
-        with subprocess.Popen([STONEAGE, "backup", file, "--data", server.data]) as backup:
-            racing = [api.create(BOTS)]
-            while backup.poll() is None:
-                racing[-1].view_when(lambda view: view["round"] > 2)
+        racing = [api.create(BOTS)]
+        with ThreadPoolExecutor() as threads:
+            backup = threads.submit(server.command, "backup", file)
+            while racing[-1].view_when(lambda view: view["round"] > 2) and not backup.done():
                 racing.append(api.create(BOTS))
-        assert backup.returncode == 0
+        assert backup.result().returncode == 0
         doomed.post("/resign", 0).raise_for_status()
         archived(server, doomed)
         export, signing_keys = ended.export(), api.get("/v1/signing-keys").json()

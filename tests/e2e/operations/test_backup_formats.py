@@ -9,8 +9,9 @@ import pytest
 from stoneage.embedded.launcher import EmbeddedRedis
 from tests.support.api import RemoteGame
 from tests.support.archiving import restarted
-from tests.support.operating import BOTS, archived, one_line_failure
+from tests.support.operating import archived, one_line_failure
 from tests.support.processes import Server
+from tests.support.recording import resigned
 
 NEWER = "needs a newer stoneage"
 pytestmark = pytest.mark.slow
@@ -44,11 +45,11 @@ def made(tmp_path_factory):
         return folder / name
 
     try:
-        ended, playing = server.api.create(BOTS), server.api.create()
+        ended, playing = resigned(server.api.create()), server.api.create()
         archived(server, ended)
         plain = backup("plain.gz")
         restarted(server, max_format="")
-        archived(server, server.api.create(BOTS, house_rules=HOUSE_RULES))
+        archived(server, resigned(server.api.create(house_rules=HOUSE_RULES)))
         in_archive = backup("in-archive.gz")
         ruled = server.api.create(house_rules=HOUSE_RULES)
         in_redis = backup("in-redis.gz", "--no-archive")

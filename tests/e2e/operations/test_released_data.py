@@ -23,7 +23,7 @@ from tests.support.recording import (
 KEPT = sorted(folder.name for folder in RELEASES.iterdir() if folder.is_dir())
 
 
-@pytest.fixture(scope="module", params=[*KEPT, pytest.param("afresh", marks=pytest.mark.slow)])
+@pytest.fixture(scope="module", params=[*KEPT, pytest.param("afresh", marks=pytest.mark.long)])
 def recording(request, tmp_path_factory):
     """Each kept recording, and a new one, which shows that `make fixtures` works."""
     if request.param in KEPT:

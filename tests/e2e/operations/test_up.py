@@ -29,7 +29,7 @@ def gone(processes):
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_however_it_ends_nothing_is_left_running_and_no_move_is_lost(start_server, how):
-    server = start_server(program=COLD)
+    server = start_server(program=COLD if how == signal.SIGINT else (STONEAGE,))
     game = server.api.create([{"name": "Ada"}, {"bot": "strong"}], seed=SEED)
     game.play(stop=lambda view: view["round"] == 2)
     seat, body = game.turn()

@@ -15,17 +15,21 @@ def test_the_shipped_weights_are_those_of_todays_terms():
         assert {len(row) for row in shipped(players).value.values()} == {len(HORIZONS)}
 
 
-@pytest.mark.slow
-def test_the_same_seed_fits_the_same_weights(tmp_path):
-    def fit(seed):
-        out = tmp_path / "weights.json"
-        flags = ["--seed", seed, "--scale", "0.001", "--jobs", "1", "--out", out]
-        subprocess.run([sys.executable, "-c", SHORT_FIT, *flags], check=True)
-        return json.loads(out.read_text())["players"]
+def fit(folder, seed):
+    out = folder / "weights.json"
+    flags = ["--seed", seed, "--scale", "0.001", "--jobs", "1", "--out", out]
+    subprocess.run([sys.executable, "-c", SHORT_FIT, *flags], check=True)
+    return json.loads(out.read_text())["players"]
 
-    first = fit("1")
-    assert list(first["3"]["value"]) == solving.VALUE_FEATURES
-    assert fit("1") == first != fit("2")
+
+@pytest.mark.slow
+def test_the_command_fits_a_weight_for_every_term(tmp_path):
+    assert list(fit(tmp_path, "1")["3"]["value"]) == solving.VALUE_FEATURES
+
+
+@pytest.mark.long
+def test_the_same_seed_fits_the_same_weights(tmp_path):
+    assert fit(tmp_path, "1") == fit(tmp_path, "1") != fit(tmp_path, "2")
 
 
 SHORT_FIT = """

@@ -6,7 +6,6 @@ import pty
 import re
 import signal
 import subprocess
-import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,8 +13,9 @@ import psutil
 import pytest
 
 from stoneage.bots import tournament
+from tests.support.processes import STONEAGE, stoneage
 
-COMMAND = [str(Path(sys.executable).with_name("stoneage")), "simulate"]
+COMMAND = [STONEAGE, "simulate"]
 DOCS = Path(__file__).parents[3] / "docs" / "bots.md"
 MINE = """
 import json, os, random, sys, time
@@ -56,12 +56,12 @@ def hangs(view, moves):
 
 
 @pytest.fixture
-def simulate(tmp_path):
+def simulate(tmp_path, monkeypatch):
     (tmp_path / "mine.py").write_text(MINE)
+    monkeypatch.chdir(tmp_path)
 
-    def run(words, **env):
-        command, env = [*COMMAND, *words.split()], os.environ | env
-        return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
+    def run(words, **options):
+        return stoneage("simulate", *words.split(), **options)
 
     return run
 
@@ -93,8 +93,15 @@ def test_the_json_lists_the_bots_in_the_order_given(simulate):
 @pytest.mark.slow
 def test_a_seed_gives_the_same_games_on_any_number_of_processes(simulate):
     games = "--bots strong,mine:any_move,greedy,random --games 2 --json"
-    alone = results(simulate(f"{games} --seed 1 --jobs 1", PYTHONHASHSEED="1"))
-    assert results(simulate(f"{games} --seed 1 --jobs 2", PYTHONHASHSEED="2")) == alone
+    alone = results(
+        simulate(f"{games} --seed 1 --jobs 1", program=["env", "PYTHONHASHSEED=1", STONEAGE])
+    )
+    assert (
+        results(
+            simulate(f"{games} --seed 1 --jobs 2", program=["env", "PYTHONHASHSEED=2", STONEAGE])
+        )
+        == alone
+    )
     assert not any(bot["faults"] for bot in alone["bots"])
 
 

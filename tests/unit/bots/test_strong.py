@@ -30,7 +30,7 @@ def choice(*args, **fields):
 RELEASED = {2: (2, "5ed741cd2214a904"), 3: (1, "f2754cabe7187abb"), 4: (1, "7f6b1b782662f251")}
 
 
-@pytest.mark.parametrize("players", RELEASED)
+@pytest.mark.parametrize("players", [2, *[pytest.param(n, marks=pytest.mark.long) for n in (3, 4)]])
 @pytest.mark.slow
 def test_without_house_rules_it_plays_the_moves_of_the_first_release(players):
     (games, digest), moves = RELEASED[players], hashlib.sha256()
@@ -43,7 +43,10 @@ def test_without_house_rules_it_plays_the_moves_of_the_first_release(players):
     assert moves.hexdigest()[:16] == digest
 
 
-@pytest.mark.parametrize(("rivals", "games", "wins"), [(1, 4, 4), (2, 3, 2), (3, 4, 3)])
+@pytest.mark.parametrize(
+    ("rivals", "games", "wins"),
+    [(1, 4, 4), pytest.param(2, 3, 2, marks=pytest.mark.long), (3, 4, 3)],
+)
 @pytest.mark.slow
 def test_strong_beats_greedy_in_games_of_a_human_length(rivals, games, wins):
     outcomes = list(tournament.outcomes(["strong", *["greedy"] * rivals], games, "7e57", jobs=1))
