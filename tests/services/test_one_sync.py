@@ -13,6 +13,7 @@ from stoneage.gateway.access.tokens import TokenClaims
 from stoneage.gateway.games import moves
 from stoneage.gateway.games.durability import Durability
 from stoneage.gateway.protocol.bodies import MoveRequest
+from stoneage.gateway.protocol.errors import Problem
 from stoneage.history import writing
 from stoneage.history.game import Game
 from stoneage.history.ids import game_id
@@ -42,6 +43,10 @@ class Table:
         self.redis = Redis.from_url(embedded.url)
         self.context = context = Context(Settings(data=folder), embedded.url)
         self.placement, self.projection = placement.create(context), projection.create(context)
+        self.other_process = Context(Settings(data=folder), embedded.url)
+        self.use_gateway_in(self.other_process)
+
+    def use_gateway_in(self, context):
         self.submitter = moves.MoveSubmitter(context, RequestClient(context), Durability(context))
 
     async def open(self):
@@ -57,9 +62,9 @@ class Table:
         await self.placement.start()
         await self.until(lambda: self.redis.pubsub_shardchannels(CHANNEL))
 
-    async def move(self):
-        claims = TokenClaims(kind="seat", seat=self.decision.seat, reissues=0)
-        move = {"type": "place", "spot": "hunt", "people": 1}
+    async def move(self, spot="hunt", reissues=0):
+        claims = TokenClaims(kind="seat", seat=self.decision.seat, reissues=reissues)
+        move = {"type": "place", "spot": spot, "people": 1}
         request = MoveRequest.model_validate({"decision": self.decision.id, "move": move})
         return await self.submitter.submit(GAME, claims, request)
 
@@ -85,8 +90,9 @@ class Table:
 
     async def close(self):
         await asyncio.gather(self.placement.stop(), self.projection.stop())
-        await self.context.listeners.close()
-        await self.context.redis.close()
+        for context in (self.context, self.other_process):
+            await context.listeners.close()
+            await context.redis.close()
         await self.redis.aclose()
 
 
@@ -103,6 +109,13 @@ async def table(tmp_path_factory, monkeypatch):
         await table.close()
 
 
+@pytest.fixture(params=["in another process", "in the same process"])
+def any_gateway(request, table):
+    if request.param == "in the same process":
+        table.use_gateway_in(table.context)
+
+
+@pytest.mark.usefixtures("any_gateway")
 async def test_a_move_is_answered_and_shown_after_one_write_and_its_view_is_saved_later(table):
     await table.start_placement()
     before = len(table.on_disk())
@@ -116,6 +129,38 @@ async def test_a_move_is_answered_and_shown_after_one_write_and_its_view_is_save
     await table.projection.stop()
     assert KEYS.view(GAME).encode() in table.on_disk()[before:]
     assert (await table.redis.xpending(KEYS.feed, "projection"))["pending"] == 0
+
+
+async def test_a_move_within_one_process_does_not_go_through_redis(table):
+    await table.start_placement()
+    table.use_gateway_in(table.context)
+    async with table.redis.pubsub() as watcher:
+        await watcher.ssubscribe(CHANNEL)
+        await watcher.get_message(timeout=PATIENCE_SECONDS)
+        assert (await table.move()).seq == 3
+        await table.redis.spublish(CHANNEL, "")
+        assert (await watcher.get_message(timeout=PATIENCE_SECONDS))["data"] == b""
+
+
+@pytest.mark.usefixtures("any_gateway")
+async def test_every_way_gives_the_same_answers(table, monkeypatch):
+    async def outcome(*spot, **token):
+        try:
+            return (await table.move(*spot, **token)).seq
+        except Problem as problem:
+            return problem.code.name
+
+    await table.start_placement()
+    assert await outcome(reissues=1) == "BAD_TOKEN"
+    assert await outcome("hut") == "WRONG_NUMBER_OF_PEOPLE"
+    monkeypatch.setattr(moves, "TRIES_WINDOW_SECONDS", 10**10)  # So that it never ends.
+    tries = f"tries:{table.decision.seat}"
+    await table.redis.hset(KEYS.game(GAME), tries, f"2:0 {table.context.settings.move_tries}")
+    assert await outcome() == "TOO_MANY_MOVES"
+    await table.redis.hdel(KEYS.game(GAME), tries)
+    rivals = await asyncio.gather(outcome(), outcome("forest"), outcome())
+    assert rivals == [3, "ALREADY_ANSWERED", 3]
+    assert await table.redis.xlen(KEYS.log(GAME)) == 3
 
 
 async def test_a_view_that_redis_lost_in_a_crash_is_made_again(table):

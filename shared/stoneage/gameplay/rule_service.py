@@ -6,6 +6,7 @@ from typing import Any
 
 from stoneage.catalog.routing import Subscription
 from stoneage.gameplay.clock_outage import compensate_late_moves
+from stoneage.gameplay.local_moves import LocalMoves
 from stoneage.gameplay.outcomes import committed, refused
 from stoneage.gameplay.publisher import Publisher
 from stoneage.gameplay.writer import Writer
@@ -68,6 +69,7 @@ class RuleService:
         writer = Writer(context, publisher, self.handle, before)
         service.on_inbox(writer.handle)
         service.on_direct_moves(writer.handle)
+        context.local_rules[self.name] = LocalMoves(context, service, writer)
         return service
 
     def handle(self, game: Game, entry: StreamEntry, now_ms: int) -> Outcome:

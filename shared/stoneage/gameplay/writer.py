@@ -41,21 +41,19 @@ class Writer:
     async def handle(self, partition: int, entries: Sequence[StreamEntry]) -> None:
         waiting, conflicts = list(entries), 0
         while waiting and conflicts < MAX_CONFLICTS:
-            games = await self._context.games.for_entries(partition, waiting)
-            await self._before(partition, waiting, games)
-            writes, waiting = self._decide(waiting, games)
-            applied = await self._publisher.publish(partition, writes)
-            results = list(zip(writes, applied, strict=True))
-            self._observe([write for write, done in results if done])
-            lost = [write.entry for write, done in results if not done]
+            writes, waiting = await self.decide(partition, waiting)
+            applied = await self.append(partition, writes)
+            lost = [write.entry for write, done in zip(writes, applied, strict=True) if not done]
             conflicts += bool(lost)
             # With no hash, an entry's game is loaded at its newest commit.
             waiting = [entry._replace(hash=None) for entry in lost + waiting]
 
-    def _decide(
-        self, entries: Sequence[StreamEntry], games: dict[GameId, Game]
+    async def decide(
+        self, partition: int, entries: Sequence[StreamEntry]
     ) -> tuple[list[Write], list[StreamEntry]]:
         """Changes each game once at most, and gives back its later entries for the next turn."""
+        games = await self._context.games.for_entries(partition, entries)
+        await self._before(partition, entries, games)
         writes, later, changed, now = [], [], set(), now_ms()
         for entry in entries:
             if entry.game in changed:
@@ -67,6 +65,11 @@ class Writer:
             if outcome.writes:
                 changed.add(entry.game)
         return writes, later
+
+    async def append(self, partition: int, writes: Sequence[Write]) -> list[bool]:
+        applied = await self._publisher.publish(partition, writes)
+        self._observe([write for write, done in zip(writes, applied, strict=True) if done])
+        return applied
 
     def _observe(self, writes: Sequence[Write]) -> None:
         commits = moves = 0

@@ -66,6 +66,9 @@ class Service:
         """The partitions that this copy reads just now."""
         return sorted(self._holder.held)
 
+    def holds(self, partition: int) -> bool:
+        return partition in self._holder.held
+
     def on_inbox(self, handler: H) -> H:
         """Handles the batches of this service's inbox, in each partition that this copy holds."""
         self._handlers[ConsumerGroup.on_inbox] = _typed(handler)

@@ -8,6 +8,7 @@ import time
 from stoneage.archive.files import Archive
 from stoneage.config.settings import Settings
 from stoneage.observability.health import Health
+from stoneage.runtime.lifecycle import LocalRules
 from stoneage.store.deployment import registry
 from stoneage.store.deployment.format_gate import FormatGate
 from stoneage.store.deployment.registry import Membership, shared_secret
@@ -30,6 +31,8 @@ class Context:
         self.archive = Archive(settings.archive_location)
         self.logs = GameLogs(self.redis, self.archive)
         self.games = GameCache(self.redis, settings.cached_games)
+        # The rule services that run in this process, by name.
+        self.local_rules: dict[str, LocalRules] = {}
         self.nodes = Nodes(self.redis)
         self.health = Health()
         # The running copies and the number of partitions. Each heartbeat updates it.

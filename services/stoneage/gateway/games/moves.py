@@ -7,6 +7,7 @@ import orjson
 from stoneage.gateway.access.tokens import TokenClaims
 from stoneage.gateway.games.batcher import Batcher
 from stoneage.gateway.games.durability import Durability
+from stoneage.gateway.games.shortcut import Shortcut
 from stoneage.gateway.protocol.bodies import MoveRequest
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.history.commit import canonical
@@ -18,6 +19,7 @@ from stoneage.rules.causes import Answer
 from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context
 from stoneage.store.events.durability import CommitRef
+from stoneage.store.queues.sender import Sender
 from stoneage.store.queues.submit import Routing, Submission, submit
 
 # A move goes by pub/sub first. With no reply after this long, it is put into the service's inbox.
@@ -38,6 +40,7 @@ class MoveSubmitter:
         self._request_client = request_client
         self._durability = durability
         self._batcher = Batcher[Submission, Reply | None](self._send_batch)
+        self._shortcut = Shortcut(context)
         self._log = logger("gateway")
         self._accepted = metrics.MOVES.labels("gateway")
 
@@ -47,17 +50,14 @@ class MoveSubmitter:
         """The move's commit, once it is durable; None if the outcome is not known yet."""
         started = time.perf_counter()
         answer = Answer(by="player", seat=claims.seat, decision=request.decision, move=request.move)
-        reply = await self._ask(game, answer, claims, direct=True)
-        if reply is _UNANSWERED:
-            reply = await self._ask(game, answer, claims, direct=False)
-        if "seq" in reply:
-            commit: CommitRef | None = CommitRef(game, reply["seq"], reply["hash"])
-        else:
-            try:
-                commit = await self._resolve_without_commit(game, answer, reply)
-            except Problem as problem:
-                metrics.REFUSALS.labels("gateway", problem.code.name.lower()).inc()
-                raise
+        window = int(time.time()) // TRIES_WINDOW_SECONDS
+        sender = Sender(claims.seat, claims.reissues, window, self._context.settings.move_tries)
+        move = Submission(game, answer, sender)
+        try:
+            commit = await self._shortcut.commit(move) or await self._through_redis(move)
+        except Problem as problem:
+            metrics.REFUSALS.labels("gateway", problem.code.name.lower()).inc()
+            raise
         if commit is None or not await self._durability.is_durable(commit):
             return None
         self._accepted.inc()
@@ -66,12 +66,19 @@ class MoveSubmitter:
             self._log.info("accepted", game=game, seq=commit.seq, decision=answer.decision)
         return commit
 
-    async def _ask(self, game: GameId, answer: Answer, claims: TokenClaims, direct: bool) -> Reply:
-        partition = partition_of(game)
+    async def _through_redis(self, move: Submission) -> CommitRef | None:
+        reply = await self._ask(move, direct=True)
+        if reply is _UNANSWERED:
+            reply = await self._ask(move, direct=False)
+        if "seq" in reply:
+            return CommitRef(move.game, reply["seq"], reply["hash"])
+        return await self._resolve_without_commit(move.game, move.answer, reply)
+
+    async def _ask(self, move: Submission, direct: bool) -> Reply:
+        partition = partition_of(move.game)
         await self._request_client.channel(partition).subscribed()
         reply_to, answered = self._request_client.expect()
-        move = Submission(game, answer, claims.reissues, reply_to, direct)
-        self._batcher.add(partition, move, answered)
+        self._batcher.add(partition, move._replace(reply=reply_to, direct=direct), answered)
         return await answered or {}
 
     async def _resolve_without_commit(
@@ -103,11 +110,10 @@ class MoveSubmitter:
 
     async def _send_batch(self, partition: int, moves: list[Submission]) -> list[Reply | None]:
         """None for each move that went on, since its reply will come from a rule service."""
-        window = int(time.time()) // TRIES_WINDOW_SECONDS
-        most_tries, limit = self._context.settings.move_tries, self._request_client.limit
+        limit = self._request_client.limit
         # The timeouts start only afterwards, or a client could be told "queued" before its move is.
         try:
-            routings = await submit(self._context.redis, partition, moves, window, most_tries)
+            routings = await submit(self._context.redis, partition, moves)
         except BaseException:
             limit([move.reply for move in moves], ANSWER_SECONDS)
             raise

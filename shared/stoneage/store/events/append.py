@@ -10,6 +10,7 @@ from stoneage.rules.holder import holder
 from stoneage.store.events.packing import stream_fields
 from stoneage.store.keys import Keys, keys_of
 from stoneage.store.queues.inbox import StreamEntry
+from stoneage.store.queues.sender import Sender
 from stoneage.store.redis.client import Redis
 from stoneage.store.redis.functions import FunctionCall
 
@@ -28,6 +29,8 @@ class Outcome(NamedTuple):
     due_ms: int | None = None
     # Fields to set in the game's record. An empty value removes one.
     changes: Mapping[str, str] | None = None
+    # Set for a player's move that Redis has not checked yet.
+    sender: Sender | None = None
 
     @property
     def writes(self) -> bool:
@@ -61,20 +64,24 @@ def _arguments(call: FunctionCall, keys: Keys, write: Write) -> dict[str, object
     entry, seen, outcome = write
     game = outcome.step.game if outcome.step else seen
     arguments: dict[str, object] = {
-        "entry_id": None if entry.direct else entry.id,
         "game": game.id,
         "log": call.key(keys.log(game.id)),
         "record": call.key(keys.game(game.id)),
         "expected_hash": (seen.hash or "") if outcome.writes else None,
         "seq": game.seq,
         "hash": game.hash or "",
-        "notify": [
-            {"inbox": call.key(keys.inbox(name)), "api_key_games_only": name in _API_KEY_GAMES_ONLY}
-            for name in outcome.notify
-        ],
-        "request": outcome.request,
         "due_ms": outcome.due_ms,
     }
+    if not entry.direct:
+        arguments["entry_id"] = entry.id
+    if outcome.sender:
+        arguments["sender"] = outcome.sender
+    if outcome.notify:
+        arguments["request"] = outcome.request
+        arguments["notify"] = [
+            {"inbox": call.key(keys.inbox(name)), "api_key_games_only": name in _API_KEY_GAMES_ONLY}
+            for name in outcome.notify
+        ]
     if outcome.step:
         decision = game.state.decision
         arguments["commit"] = {

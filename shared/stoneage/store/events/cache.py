@@ -39,6 +39,11 @@ class GameCache:
             return proposed
         return None
 
+    def newest(self, game: GameId) -> Game | None:
+        """The state that was cached last. The log may have gone further."""
+        states = self._states.get(game)
+        return states[0] if states else None
+
     @contextmanager
     def proposing(self, games: Sequence[Game]) -> Iterator[None]:
         """Lets `find` return these states while their commits are being appended.

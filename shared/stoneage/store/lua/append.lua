@@ -32,6 +32,7 @@ register('append', function(call)
   local applied, handled, replies = {}, {}, {}
   for index, write in ipairs(call.writes) do
     local fits = head_is_as_expected(write)
+      and not (write.sender and check_sender(write.record, write.seq - 1, write.sender))
     applied[index] = fits and 1 or 0
     if fits then
       if write.commit then append_commit(call, write) end
@@ -41,7 +42,7 @@ register('append', function(call)
           redis.call('SADD', call.clocks, write.game)
         end
       end
-      notify(write)
+      if write.notify then notify(write) end
       if write.due_ms then redis.call('ZADD', call.due, write.due_ms, write.game) end
       if write.reply then
         replies[write.reply.channel] = replies[write.reply.channel] or {}

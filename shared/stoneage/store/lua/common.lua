@@ -59,3 +59,19 @@ local function update_record(record, channel, changes)
   redis.call('HINCRBY', record, 'revision', 1)
   redis.call('SPUBLISH', channel, '')
 end
+
+-- Returns why a player may not move: the token was replaced, or the seat has tried too often. The
+-- count of tries starts again with each commit and each window of time. So play of any speed is
+-- free, and only moves that change nothing are limited. `sender` is a `queues/sender.py: Sender`.
+local function check_sender(record, seq, sender)
+  local seat, token_reissues, window, max_attempts = unpack(sender)
+  local field, period = 'tries:' .. seat, seq .. ':' .. window
+  local reissues, tries = unpack(redis.call('HMGET', record, 'reissues:' .. seat, field))
+  if tonumber(reissues or 0) ~= token_reissues then return 'revoked' end
+  local stored_period, count = string.match(tries or '', '^(.*) (%d+)$')
+  count = stored_period == period and count + 1 or 1
+  if count > max_attempts then return 'limited' end
+  in_memory_only()
+  redis.call('HSET', record, field, period .. ' ' .. count)
+  durably()
+end

@@ -11,6 +11,7 @@ from stoneage.history.ids import GameId
 from stoneage.rules.causes import Answer
 from stoneage.store.keys import keys_of
 from stoneage.store.queues.inbox import StreamEntry
+from stoneage.store.queues.sender import Sender
 from stoneage.store.redis.client import Redis
 from stoneage.store.redis.functions import FunctionCall
 
@@ -21,38 +22,30 @@ Routing = Literal[b"sent", b"queued", b"closed", b"revoked", b"limited"]
 class Submission(NamedTuple):
     game: GameId
     answer: Answer
-    # How often the seat's token had been replaced when the sender's was issued. None for a bot.
-    reissues: int | None = None
+    # None for a bot.
+    sender: Sender | None = None
     reply: str = ""
     # Whether it may go by pub/sub. Only for a sender that will send it again if no reply comes.
     direct: bool = False
 
 
-async def submit(
-    redis: Redis, partition: int, moves: Sequence[Submission], window: int = 0, most_tries: int = 0
-) -> list[Routing]:
-    """Says for each move which way it went, or why it went nowhere.
-
-    A seat may try `most_tries` moves for each commit in each `window`, a numbered span of time.
-    """
+async def submit(redis: Redis, partition: int, moves: Sequence[Submission]) -> list[Routing]:
+    """Says for each move which way it went, or why it went nowhere."""
     keys, call = keys_of(partition), FunctionCall("submit")
     command = call.command(
         inboxes={service: call.key(keys.inbox(service)) for service in RULE_SERVICES},
         channel_prefix=keys.moves(""),
-        window=window,
-        max_attempts=most_tries,
         moves=[
             {
                 "game": game,
                 "record": call.key(keys.game(game)),
                 "decision": str(answer.decision),
-                "seat": answer.seat,
-                "reissues": reissues,
+                "sender": sender,
                 "request": canonical(answer),
                 "reply_to": reply_to,
                 "direct": direct,
             }
-            for game, answer, reissues, reply_to, direct in moves
+            for game, answer, sender, reply_to, direct in moves
         ],
     )
     routings: list[Routing] = await redis.call(partition, *command)
