@@ -9,7 +9,7 @@ from typing import Any
 
 import orjson
 
-from stoneage.history.commit import hash_of, seal
+from stoneage.history.commit import canonical, hash_of, seal
 
 
 def abridged(commits: Sequence[bytes]) -> list[bytes]:
@@ -18,8 +18,9 @@ def abridged(commits: Sequence[bytes]) -> list[bytes]:
     for index, commit in enumerate(commits[:-1]):
         fields = _parsed(commit)
         digest = fields.pop("hash", None)
-        if prev and fields.get("prev") == prev and seal(fields)[1] == commit:
-            lines[index] = orjson.dumps({**fields, "prev": ""})
+        if prev and fields.get("prev") == prev and seal(canonical(fields))[1] == commit:
+            fields["prev"] = ""
+            lines[index] = orjson.dumps(fields)
         prev = digest
     return lines
 
@@ -29,7 +30,8 @@ def unabridged(lines: Iterable[bytes]) -> list[bytes]:
     for line in lines:
         fields = _parsed(line)
         if _is_abridged(fields):
-            prev, commit = seal({**fields, "prev": prev})
+            fields["prev"] = prev
+            prev, commit = seal(canonical(fields))
         else:
             prev, commit = fields.get("hash"), line
         commits.append(commit)

@@ -57,11 +57,13 @@ def hash_of(fields: Mapping[str, Any]) -> str:
     return hashlib.sha256(canonical(fields)).hexdigest()
 
 
-def seal(fields: Mapping[str, Any]) -> tuple[str, bytes]:
-    """A new commit's hash, and its JSON. The hash comes last, where release 0.1.0 looks for it."""
-    in_order = dict(sorted(fields.items()))
-    digest = hashlib.sha256(canonical(in_order)).hexdigest()
-    return digest, orjson.dumps({**in_order, "hash": digest})
+def seal(text: bytes) -> tuple[str, bytes]:
+    """From the canonical JSON of a commit's other fields: its hash, and the whole commit.
+
+    The hash comes last, where release 0.1.0 looks for it.
+    """
+    digest = hashlib.sha256(text).hexdigest()
+    return digest, b'%b,"hash":"%b"}' % (text.removesuffix(b"}"), digest.encode())
 
 
 def hash_in(commit: bytes) -> str:

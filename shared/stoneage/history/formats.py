@@ -74,7 +74,9 @@ def serialise(data: Any) -> tuple[bytes, int]:
     def written_fields(value: Value) -> dict[str, Any]:
         nonlocal needed
         since_format, optional = _layout(type(value))
-        fields = dict(vars(value)) if optional else vars(value)
+        if since_format <= needed and not optional:
+            return value.__dict__
+        fields = dict(value.__dict__)
         for field in optional:
             if fields[field.name] == field.default:
                 del fields[field.name]

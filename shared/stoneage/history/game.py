@@ -107,7 +107,7 @@ def apply(game: Game, commit: Commit, private: Private | None = None) -> Game:
         secrets = Secrets(private.seed, [""] * state.players)
     if private is not None and secrets is not None and isinstance(commit.cause, Join):
         secrets = secrets.with_nonce(commit.cause.seat, private.nonce or "")
-    if secrets is not None and isinstance(commit.cause, Leave):
+    if secrets is not None and type(commit.cause) is Leave:
         secrets = secrets.with_nonce(commit.cause.seat, "")
     return game.after_commit(commit.hash, parse_time(commit.at), state, events, secrets)
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 
 def format_time(ms: int) -> str:
-    return f"{_whole_second(ms // 1000)}.{ms % 1000:03}Z"
+    return f"{_whole_minute(ms // 60_000)}:{ms // 1000 % 60:02}.{ms % 1000:03}Z"
 
 
 def parse_time(text: str) -> int:
@@ -13,5 +13,5 @@ def parse_time(text: str) -> int:
 
 
 @lru_cache(maxsize=256)
-def _whole_second(seconds: int) -> str:
-    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%S")
+def _whole_minute(minutes: int) -> str:
+    return datetime.fromtimestamp(minutes * 60, UTC).strftime("%Y-%m-%dT%H:%M")

@@ -155,26 +155,22 @@ def _commit(
             private["card"] = event.card
             events[index] = CardDrawn(seat=event.seat, card=None)
     # Machines' clocks differ a little, and a log's times run backward only to be corrected.
-    if not isinstance(cause, CorrectTime):
-        at_ms = max(at_ms, game.at_ms)
-    digest, commit = seal(
+    if at_ms < game.at_ms and not isinstance(cause, CorrectTime):
+        at_ms = game.at_ms
+    text, format_ = serialise(
         {
             "format": game.format,
             "game": game.id,
             "seq": game.next_seq,
             "at": format_time(at_ms),
             "service": service,
-            "cause": _in_format(cause, game.format),
-            "events": _in_format(events, game.format),
+            "cause": cause,
+            "events": events,
             "prev": game.hash,
         }
     )
+    if format_ > game.format:
+        raise FormatError(f"it needs format {format_}, and the game has format {game.format}")
+    digest, commit = seal(text)
     entry = Entry(commit, orjson.dumps(private) if private else b"")
     return Step(game.after_commit(digest, at_ms, state, events, secrets), game.hash, entry, events)
-
-
-def _in_format(data: object, format_: int) -> orjson.Fragment:
-    text, needed = serialise(data)
-    if needed > format_:
-        raise FormatError(f"it needs format {needed}, and the game has format {format_}")
-    return orjson.Fragment(text)

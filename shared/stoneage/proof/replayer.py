@@ -101,13 +101,13 @@ class Replayer:
             if step is None:
                 raise FaultError("rules", "it has no cause, yet nothing follows by itself here")
             return step
-        if isinstance(cause, Join) and not _DIGEST.fullmatch(cause.nonce_hash):
+        if type(cause) is Join and not _DIGEST.fullmatch(cause.nonce_hash):
             raise FaultError("shape", "`nonce_hash` is malformed", "a SHA-256", cause.nonce_hash)
         if isinstance(cause, Answer):
             outcome = writing.answer(game, cause, at_ms, PHASES)
         else:
             outcome = writing.act(game, cause, at_ms)
-        if isinstance(cause, Leave) and isinstance(outcome, Step):
+        if type(cause) is Leave and isinstance(outcome, Step):
             # The revealed nonces are those of the players who stayed, so a departure drops none.
             outcome = outcome._replace(game=outcome.game._replace(secrets=game.secrets))
         if outcome is Refusal.TIME_NOT_UP and game.deadline_ms is not None:

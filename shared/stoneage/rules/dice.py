@@ -60,7 +60,7 @@ def use_tools(
     if move.one_use not in subsets(tribe.one_use_tools):
         return Refusal.TOOL_NOT_READY
     return [
-        ToolsUsed(seat=seat, tools=move.tools, one_use=move.one_use),
+        _tools_used(seat, move.tools, move.one_use),
         _gathered(seat, rolled.good, sum(rolled.dice) + sum(move.tools) + sum(move.one_use)),
     ]
 
@@ -91,10 +91,25 @@ def _gathered(seat: SeatNumber, good: Good, total: int) -> Event:
     return GoodsGathered(seat=seat, good=good, amount=yield_of(good, total), total=total)
 
 
+@cache
+def _tools_used(seat: SeatNumber, tools: tuple[int, ...], one_use: tuple[int, ...]) -> Event:
+    return ToolsUsed(seat=seat, tools=tools, one_use=one_use)
+
+
+@cache
+def _picked(seat: SeatNumber, face: int) -> Event:
+    return DiePicked(seat=seat, face=face)
+
+
+@cache
+def _resource_picked(seat: SeatNumber, face: int) -> Event:
+    return GoodsGained(seat=seat, good=ITEM_RESOURCES[face], amount=1, source="die")
+
+
 def _pick(state: State, seat: SeatNumber, face: int) -> list[Event]:
-    picked = DiePicked(seat=seat, face=face)
+    picked = _picked(seat, face)
     if face == TOOL_FACE:
         return [picked, *gains.tool(state, seat, "die")]
     if face == AGRICULTURE_FACE:
         return [picked, *gains.agriculture(state, seat, "die")]
-    return [picked, GoodsGained(seat=seat, good=ITEM_RESOURCES[face], amount=1, source="die")]
+    return [picked, _resource_picked(seat, face)]

@@ -14,6 +14,7 @@ from stoneage.rules.state import Claim, Decision, Roll, Seat, Stack, State, Trib
 
 T = TypeVar("T")
 Effect = Callable[[State, Any], State]
+Record = TypeVar("Record", State, Tribe)
 F = TypeVar("F", bound=Effect)
 
 _EFFECTS: dict[type, Effect] = {}
@@ -36,6 +37,22 @@ def _effect(function: F) -> F:
     return function
 
 
+def _replacer(kind: type[Record]) -> Callable[..., Record]:
+    """Gives a function that does what `kind._replace` does, in half the time for a long tuple."""
+    positions = {name: position for position, name in enumerate(kind._fields)}
+
+    def replace(record: Record, /, **changes: Any) -> Record:
+        values = list(record)
+        for name in changes:
+            values[positions[name]] = changes[name]
+        return tuple.__new__(kind, values)
+
+    return replace
+
+
+_with, _with_tribe = _replacer(State), _replacer(Tribe)
+
+
 def _put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
     changed = list(items)
     changed[index] = item
@@ -43,7 +60,9 @@ def _put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
 
 
 def _tribes(state: State, seat: SeatNumber, **changes: Any) -> tuple[Tribe, ...]:
-    return _put(state.tribes, seat, state.tribes[seat]._replace(**changes))
+    tribes = list(state.tribes)
+    tribes[seat] = _with_tribe(tribes[seat], **changes)
+    return tuple(tribes)
 
 
 def _seats(state: State, seat: SeatNumber, **changes: Any) -> tuple[Seat, ...]:
@@ -83,20 +102,21 @@ def _created(state: State, event: ev.GameCreated) -> State:
 
 @_effect
 def _seat_taken(state: State, event: ev.SeatTaken) -> State:
-    return state._replace(seats=_seats(state, event.seat, open=False, nonce_hash=event.nonce_hash))
+    return _with(state, seats=_seats(state, event.seat, open=False, nonce_hash=event.nonce_hash))
 
 
 @_effect
 def _seat_left(state: State, event: ev.SeatLeft) -> State:
     departures = state.seats[event.seat].departures + 1
     seats = _seats(state, event.seat, open=True, nonce_hash=None, departures=departures)
-    return state._replace(seats=seats)
+    return _with(state, seats=seats)
 
 
 @_effect
 def _started(state: State, event: ev.GameStarted) -> State:
     handicaps = numbered(state.house_rules.starting_points or ())
-    return state._replace(
+    return _with(
+        state,
         status="playing",
         claims=tuple(Claim(seat, "starting_points") for seat, points in handicaps if points),
         first_player=event.first_player,
@@ -110,14 +130,14 @@ def _started(state: State, event: ev.GameStarted) -> State:
 def _resigned(state: State, event: ev.PlayerResigned | ev.SeatAbandoned) -> State:
     abandoned, left = isinstance(event, ev.SeatAbandoned), _leaving_order(state, event.seat)
     seats = _seats(state, event.seat, resigned=True, abandoned=abandoned, left=left)
-    state = state._replace(seats=seats)
-    return state._replace(stage="closing", decision=None) if state.conceded else state
+    state = _with(state, seats=seats)
+    return _with(state, stage="closing", decision=None) if state.conceded else state
 
 
 @_effect
 def _stand_in_seated(state: State, event: ev.StandInSeated) -> State:
     left = _leaving_order(state, event.seat)
-    return state._replace(seats=_seats(state, event.seat, stand_in=True, left=left))
+    return _with(state, seats=_seats(state, event.seat, stand_in=True, left=left))
 
 
 def _leaving_order(state: State, seat: SeatNumber) -> int:
@@ -137,34 +157,34 @@ def _bot_moved(state: State, event: ev.ClockExpired | ev.StandInMoved) -> State:
         last_bot_move=state.decisions_of[event.seat],
         left=state.left(event.seat),
     )
-    return state._replace(seats=seats)
+    return _with(state, seats=seats)
 
 
 @_effect
 def _returned(state: State, event: ev.PlayerReturned) -> State:
     seats = _seats(state, event.seat, misses=0, stand_in=False)
-    return state._replace(seats=seats, wait_ended=False)
+    return _with(state, seats=seats, wait_ended=False)
 
 
 @_effect
 def _wait_ended(state: State, event: ev.WaitEnded) -> State:
-    return state._replace(wait_ended=True)
+    return _with(state, wait_ended=True)
 
 
 @_effect
 def _clock_switched(state: State, event: ev.ClockPaused | ev.ClockResumed) -> State:
-    return state._replace(paused=isinstance(event, ev.ClockPaused))
+    return _with(state, paused=isinstance(event, ev.ClockPaused))
 
 
 @_effect
 def _reissued(state: State, event: ev.TokenReissued) -> State:
     reissues = state.seats[event.seat].reissues + 1
-    return state._replace(seats=_seats(state, event.seat, reissues=reissues))
+    return _with(state, seats=_seats(state, event.seat, reissues=reissues))
 
 
 @_effect
 def _aborted(state: State, event: ev.GameAborted) -> State:
-    return state._replace(status="aborted", decision=None, abort_reason=event.reason)
+    return _with(state, status="aborted", decision=None, abort_reason=event.reason)
 
 
 @_effect
@@ -173,45 +193,48 @@ def _asked(state: State, event: ev.DecisionOpened) -> State:
     counts = state.decisions_of
     if state.clock is not None:
         counts = _put(counts, event.seat, counts[event.seat] + 1)
-    return state._replace(decision=decision, decisions_asked=event.decision, decisions_of=counts)
+    return _with(state, decision=decision, decisions_asked=event.decision, decisions_of=counts)
 
 
 @_effect
 def _round_started(state: State, event: ev.RoundStarted) -> State:
-    return state._replace(
+    return _with(
+        state,
         stage="placement",
         round=event.round,
         first_player=event.first_player,
         turn=event.first_player,
-        tribes=tuple(tribe._replace(tools=tools.made_ready(tribe.tools)) for tribe in state.tribes),
+        tribes=tuple(
+            _with_tribe(tribe, tools=tools.made_ready(tribe.tools)) for tribe in state.tribes
+        ),
     )
 
 
 @_effect
 def _display_filled(state: State, event: ev.DisplayFilled) -> State:
-    return state._replace(display=event.display, deck=state.deck - state.display.count(None))
+    return _with(state, display=event.display, deck=state.deck - state.display.count(None))
 
 
 @_effect
 def _placed(state: State, event: ev.PeoplePlaced) -> State:
     spots = _spots(state, event.spot, event.seat, event.people)
-    return state._replace(spots=spots, turn=state.next_seat(event.seat), decision=None)
+    return _with(state, spots=spots, turn=state.next_seat(event.seat), decision=None)
 
 
 @_effect
 def _placement_ended(state: State, event: ev.PlacementEnded) -> State:
-    return state._replace(stage="resolution")
+    return _with(state, stage="resolution")
 
 
 @_effect
 def _taken_back(state: State, event: ev.SpotResolved | ev.PurchaseDeclined) -> State:
-    return state._replace(spots=_spots(state, event.spot, event.seat, 0), decision=None)
+    return _with(state, spots=_spots(state, event.spot, event.seat, 0), decision=None)
 
 
 @_effect
 def _rolled(state: State, event: ev.DiceRolled) -> State:
     roll = Roll(event.seat, event.dice, event.good)
-    return state._replace(roll=roll, dice_rolled=state.dice_rolled + len(event.dice))
+    return _with(state, roll=roll, dice_rolled=state.dice_rolled + len(event.dice))
 
 
 @_effect
@@ -222,38 +245,38 @@ def _tools_used(state: State, event: ev.ToolsUsed) -> State:
         one_use.remove(value)
     lasting = tools.after_use(tribe.tools, event.tools)
     tribes = _tribes(state, event.seat, tools=lasting, one_use_tools=tuple(one_use))
-    return state._replace(tribes=tribes, decision=None)
+    return _with(state, tribes=tribes, decision=None)
 
 
 @_effect
 def _gathered(state: State, event: ev.GoodsGathered) -> State:
     goods = state.tribes[event.seat].goods.plus({event.good: event.amount})
-    return state._replace(tribes=_tribes(state, event.seat, goods=goods), roll=None)
+    return _with(state, tribes=_tribes(state, event.seat, goods=goods), roll=None)
 
 
 @_effect
 def _goods_gained(state: State, event: ev.GoodsGained | ev.FoodHarvested) -> State:
-    good = event.good if isinstance(event, ev.GoodsGained) else "food"
+    good = "food" if event.type == "FoodHarvested" else event.good
     goods = state.tribes[event.seat].goods.plus({good: event.amount})
-    return state._replace(tribes=_tribes(state, event.seat, goods=goods))
+    return _with(state, tribes=_tribes(state, event.seat, goods=goods))
 
 
 @_effect
 def _tool_gained(state: State, event: ev.ToolGained) -> State:
     improved = tools.improved(state.tribes[event.seat].tools)
-    return state._replace(tribes=_tribes(state, event.seat, tools=improved))
+    return _with(state, tribes=_tribes(state, event.seat, tools=improved))
 
 
 @_effect
 def _agriculture_gained(state: State, event: ev.AgricultureGained) -> State:
     agriculture = state.tribes[event.seat].agriculture + 1
-    return state._replace(tribes=_tribes(state, event.seat, agriculture=agriculture))
+    return _with(state, tribes=_tribes(state, event.seat, agriculture=agriculture))
 
 
 @_effect
 def _born(state: State, event: ev.PersonBorn) -> State:
     people = state.tribes[event.seat].people + 1
-    return state._replace(tribes=_tribes(state, event.seat, people=people))
+    return _with(state, tribes=_tribes(state, event.seat, people=people))
 
 
 @_effect
@@ -261,7 +284,8 @@ def _card_bought(state: State, event: ev.CardBought) -> State:
     seat, tribe = event.seat, state.tribes[event.seat]
     claims = (Claim(seat, "card", event.card),) if CARDS[event.card].effect == "points" else ()
     goods, cards = tribe.goods.minus(event.pay), (*tribe.cards, event.card)
-    return state._replace(
+    return _with(
+        state,
         tribes=_tribes(state, seat, goods=goods, cards=cards),
         spots=_spots(state, event.spot, seat, 0),
         display=_put(state.display, CARD_SPOTS[event.spot], None),
@@ -274,7 +298,8 @@ def _card_bought(state: State, event: ev.CardBought) -> State:
 def _building_bought(state: State, event: ev.BuildingBought) -> State:
     seat, tribe, stack = event.seat, state.tribes[event.seat], BUILDING_SPOTS[event.spot]
     goods, buildings = tribe.goods.minus(event.pay), (*tribe.buildings, event.building)
-    return state._replace(
+    return _with(
+        state,
         tribes=_tribes(state, seat, goods=goods, buildings=buildings),
         spots=_spots(state, event.spot, seat, 0),
         stacks=_put(state.stacks, stack, Stack(None, state.stacks[stack].left - 1)),
@@ -287,31 +312,31 @@ def _building_bought(state: State, event: ev.BuildingBought) -> State:
 def _building_revealed(state: State, event: ev.BuildingRevealed) -> State:
     stack = BUILDING_SPOTS[event.spot]
     shown = Stack(event.building, state.stacks[stack].left)
-    return state._replace(stacks=_put(state.stacks, stack, shown))
+    return _with(state, stacks=_put(state.stacks, stack, shown))
 
 
 @_effect
 def _one_use_tool_gained(state: State, event: ev.OneUseToolGained) -> State:
     held = sorted((*state.tribes[event.seat].one_use_tools, event.value), reverse=True)
-    return state._replace(tribes=_tribes(state, event.seat, one_use_tools=tuple(held)))
+    return _with(state, tribes=_tribes(state, event.seat, one_use_tools=tuple(held)))
 
 
 @_effect
 def _choice_gained(state: State, event: ev.ChoiceGained) -> State:
-    return state._replace(tribes=_tribes(state, event.seat, choice_card=True))
+    return _with(state, tribes=_tribes(state, event.seat, choice_card=True))
 
 
 @_effect
 def _resources_taken(state: State, event: ev.ResourcesTaken) -> State:
     goods = state.tribes[event.seat].goods.plus(event.take)
     tribes = _tribes(state, event.seat, goods=goods, choice_card=False)
-    return state._replace(tribes=tribes, decision=None)
+    return _with(state, tribes=tribes, decision=None)
 
 
 @_effect
 def _card_drawn(state: State, event: ev.CardDrawn) -> State:
     held = (*state.tribes[event.seat].face_down, event.card)
-    return state._replace(tribes=_tribes(state, event.seat, face_down=held), deck=state.deck - 1)
+    return _with(state, tribes=_tribes(state, event.seat, face_down=held), deck=state.deck - 1)
 
 
 @_effect
@@ -319,55 +344,55 @@ def _die_picked(state: State, event: ev.DiePicked) -> State:
     left = list(state.roll.dice if state.roll else ())
     left.remove(event.face)
     roll = Roll(state.next_seat(event.seat), tuple(left), None) if left else None
-    return state._replace(roll=roll, decision=None)
+    return _with(state, roll=roll, decision=None)
 
 
 @_effect
 def _resolution_ended(state: State, event: ev.ResolutionEnded) -> State:
-    return state._replace(stage="feeding", tribes_fed=0)
+    return _with(state, stage="feeding", tribes_fed=0)
 
 
 @_effect
 def _ran_short(state: State, event: ev.FoodRanShort) -> State:
     goods = state.tribes[event.seat].goods.minus({"food": event.food})
-    return state._replace(tribes=_tribes(state, event.seat, goods=goods), hunger=event.short)
+    return _with(state, tribes=_tribes(state, event.seat, goods=goods), hunger=event.short)
 
 
 @_effect
 def _fed(state: State, event: ev.TribeFed) -> State:
     goods = state.tribes[event.seat].goods.minus({**event.pay, "food": event.food})
     tribes = _tribes(state, event.seat, goods=goods)
-    return state._replace(tribes=tribes, hunger=0, tribes_fed=state.tribes_fed + 1, decision=None)
+    return _with(state, tribes=tribes, hunger=0, tribes_fed=state.tribes_fed + 1, decision=None)
 
 
 @_effect
 def _starved(state: State, event: ev.TribeStarved) -> State:
     claims = (*state.claims, Claim(event.seat, "starvation", short=state.hunger))
-    return state._replace(claims=claims, hunger=0, tribes_fed=state.tribes_fed + 1, decision=None)
+    return _with(state, claims=claims, hunger=0, tribes_fed=state.tribes_fed + 1, decision=None)
 
 
 @_effect
 def _feeding_ended(state: State, event: ev.FeedingEnded) -> State:
-    return state._replace(stage="closing")
+    return _with(state, stage="closing")
 
 
 @_effect
 def _scored(state: State, event: ev.PointsScored) -> State:
     score = state.tribes[event.seat].score + event.points
-    return state._replace(tribes=_tribes(state, event.seat, score=score), claims=state.claims[1:])
+    return _with(state, tribes=_tribes(state, event.seat, score=score), claims=state.claims[1:])
 
 
 @_effect
 def _round_ended(state: State, event: ev.RoundEnded) -> State:
     scores = tuple(tribe.score for tribe in state.tribes)
-    return state._replace(stage="opening", round_scores=(*state.round_scores, scores))
+    return _with(state, stage="opening", round_scores=(*state.round_scores, scores))
 
 
 @_effect
 def _cards_revealed(state: State, event: ev.CardsRevealed) -> State:
-    return state._replace(tribes=_tribes(state, event.seat, face_down=event.cards))
+    return _with(state, tribes=_tribes(state, event.seat, face_down=event.cards))
 
 
 @_effect
 def _ended(state: State, event: ev.GameEnded) -> State:
-    return state._replace(status="finished", result=event)
+    return _with(state, status="finished", result=event)

@@ -1,5 +1,7 @@
 """Phase 3: tribes eat one after another, from the first player."""
 
+from functools import cache
+
 from stoneage.rules import choice
 from stoneage.rules.chance import Chance
 from stoneage.rules.decisions import ask
@@ -19,16 +21,21 @@ from stoneage.rules.seats import SeatNumber
 from stoneage.rules.state import State, Tribe
 
 
-def shortfall(tribe: Tribe) -> int:
-    """The food that a tribe would lack if it had to eat now."""
-    return max(0, tribe.people - tribe.agriculture - tribe.goods.food)
+def shortfall(tribe: Tribe, more_people: int = 0, more_agriculture: int = 0) -> int:
+    """The food that a tribe would lack if it had to eat now, or after growing by that much."""
+    short = tribe.people + more_people - tribe.agriculture - more_agriculture - tribe.goods.food
+    return short if short > 0 else 0
+
+
+def eating_seat(state: State) -> SeatNumber:
+    return state.next_seat(state.first_player, steps=state.tribes_fed)
 
 
 def next_events(state: State, _chance: Chance) -> list[Event]:
     """The next tribe eats. One that is short is asked to pay if it could, and else starves."""
     if state.tribes_fed == state.players:
         return [FeedingEnded()]
-    seat = state.next_seat(state.first_player, steps=state.tribes_fed)
+    seat = eating_seat(state)
     tribe = state.tribes[seat]
     if not state.hunger:
         return _eat(tribe, seat)
@@ -65,7 +72,17 @@ def legal_moves(state: State, seat: SeatNumber) -> list[Move]:
 def _eat(tribe: Tribe, seat: SeatNumber) -> list[Event]:
     events: list[Event] = []
     if tribe.agriculture:
-        events.append(FoodHarvested(seat=seat, amount=tribe.agriculture))
+        events.append(_harvested(seat, tribe.agriculture))
     if short := shortfall(tribe):
         return [*events, FoodRanShort(seat=seat, food=tribe.people - short, short=short)]
-    return [*events, TribeFed(seat=seat, food=tribe.people, pay={})]
+    return [*events, _fed(seat, tribe.people)]
+
+
+@cache
+def _harvested(seat: SeatNumber, amount: int) -> Event:
+    return FoodHarvested(seat=seat, amount=amount)
+
+
+@cache
+def _fed(seat: SeatNumber, food: int) -> Event:
+    return TribeFed(seat=seat, food=food, pay={})

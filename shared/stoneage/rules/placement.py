@@ -98,7 +98,11 @@ def room(state: State, seat: SeatNumber, spot: Spot, idle: int) -> range | Refus
 
 def _can_place(state: State, seat: SeatNumber) -> bool:
     idle = state.idle_people(seat)
-    return idle > 0 and any(isinstance(room(state, seat, spot, idle), range) for spot in _ROOMIEST)
+    if idle > 0:
+        for spot in _ROOMIEST:
+            if isinstance(room(state, seat, spot, idle), range):
+                return True
+    return False
 
 
 @cache

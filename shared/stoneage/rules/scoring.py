@@ -53,8 +53,9 @@ def end_by_resignation(state: State, _chance: Chance) -> list[Event]:
 
 def ending(state: State) -> EndReason | None:
     """Why this round is the last, as the board stands."""
-    if any(stack.left == 0 for stack in state.stacks):
-        return "buildings"
+    for stack in state.stacks:
+        if stack.left == 0:
+            return "buildings"
     if state.deck < state.display.count(None):
         return "cards"
     return "round_limit" if state.round >= LAST_ROUND else None

@@ -1,6 +1,7 @@
 """How many may sit at a table, and how their seats are numbered."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import NewType, TypeVar, cast
 
 T = TypeVar("T")
@@ -12,6 +13,7 @@ MAX_PLAYERS = 4
 SeatNumber = NewType("SeatNumber", int)
 
 
+@cache
 def seat_numbers(players: int) -> tuple[SeatNumber, ...]:
     return cast("tuple[SeatNumber, ...]", tuple(range(players)))
 
@@ -19,3 +21,9 @@ def seat_numbers(players: int) -> tuple[SeatNumber, ...]:
 def numbered(per_seat: Iterable[T]) -> Iterable[tuple[SeatNumber, T]]:
     """`enumerate` for items that are in seat order."""
     return cast("Iterable[tuple[SeatNumber, T]]", enumerate(per_seat))
+
+
+@cache
+def in_order_from(first: SeatNumber, players: int) -> tuple[SeatNumber, ...]:
+    numbers = seat_numbers(players)
+    return numbers[first:] + numbers[:first]

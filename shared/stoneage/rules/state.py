@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from stoneage.rules.events import Clock, DecisionKind, GameEnded, PointsReason
 from stoneage.rules.goods import Amounts, Good, Goods
 from stoneage.rules.house_rules import RULEBOOK, HouseRules
-from stoneage.rules.seats import SeatNumber, seat_numbers
+from stoneage.rules.seats import SeatNumber, in_order_from, seat_numbers
 from stoneage.rules.spots import Spot
 from stoneage.rules.tools import Tools, ready
 from stoneage.rules.versions import RULES_VERSION
@@ -176,8 +176,7 @@ class State(NamedTuple):
         return self.seats[self.decision.seat].played_by_bot and not self.all_away
 
     def seats_from(self, seat: SeatNumber) -> tuple[SeatNumber, ...]:
-        numbers = self.seat_numbers
-        return numbers[seat:] + numbers[:seat]
+        return in_order_from(seat, len(self.tribes))
 
     def next_seat(self, seat: SeatNumber, steps: int = 1) -> SeatNumber:
         return SeatNumber((seat + steps) % len(self.tribes))
@@ -198,4 +197,7 @@ class State(NamedTuple):
         return standing[seat] if standing else 0
 
     def idle_people(self, seat: SeatNumber) -> int:
-        return self.tribes[seat].people - sum([each[seat] for each in self.spots.values()])
+        idle = self.tribes[seat].people
+        for standing in self.spots.values():
+            idle -= standing[seat]
+        return idle

@@ -1,6 +1,10 @@
-"""A tribe's lasting tools: gained, raised, used and made ready."""
+"""A tribe's lasting tools: gained, raised, used and made ready.
 
-from collections.abc import Iterable, Sequence
+There are few sets of tools, so the answers are cached.
+"""
+
+from collections.abc import Iterable
+from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -21,10 +25,12 @@ def in_order(tools: Iterable[Tool]) -> Tools:
     return tuple(sorted(tools, key=lambda tool: (-tool.value, tool.used)))
 
 
+@cache
 def ready(tools: Tools) -> tuple[int, ...]:
     return tuple(tool.value for tool in tools if not tool.used)
 
 
+@cache
 def strength(tools: Tools) -> int:
     return sum(tool.value for tool in tools)
 
@@ -33,6 +39,7 @@ def can_improve(tools: Tools) -> bool:
     return strength(tools) < MAX_TOOLS * MAX_TOOL_VALUE
 
 
+@cache
 def improved(tools: Tools) -> Tools:
     """A new tool of value 1, or else a lowest one raised: an unused one if there is one."""
     if len(tools) < MAX_TOOLS:
@@ -41,18 +48,21 @@ def improved(tools: Tools) -> Tools:
     return in_order((Tool(lowest.value + 1, lowest.used), *others))
 
 
-def after_use(tools: Tools, values: Iterable[int]) -> Tools:
+@cache
+def after_use(tools: Tools, values: tuple[int, ...]) -> Tools:
     left = list(tools)
     for value in values:
         left[left.index(Tool(value))] = Tool(value, used=True)
     return in_order(left)
 
 
+@cache
 def made_ready(tools: Tools) -> Tools:
     return tuple(Tool(tool.value) for tool in tools)
 
 
-def subsets(values: Sequence[int]) -> list[tuple[int, ...]]:
+@cache
+def subsets(values: tuple[int, ...]) -> tuple[tuple[int, ...], ...]:
     """Every distinct choice among `values`, the empty one too."""
     sizes = range(len(values) + 1)
-    return list(dict.fromkeys(part for size in sizes for part in combinations(values, size)))
+    return tuple(dict.fromkeys(part for size in sizes for part in combinations(values, size)))

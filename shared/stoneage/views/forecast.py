@@ -1,10 +1,9 @@
 """What is already certain about a tribe's next meal and its growth, for clients to warn with."""
 
-from stoneage.rules import dice, feeding
+from stoneage.rules import dice, feeding, gains
 from stoneage.rules.seats import SeatNumber
 from stoneage.rules.spots import Spot
-from stoneage.rules.state import MAX_AGRICULTURE, MAX_PEOPLE, State, Tribe
-from stoneage.rules.tools import can_improve
+from stoneage.rules.state import State, Tribe
 
 # The spots that change what a tribe eats or harvests.
 MEAL_SPOTS: tuple[Spot, ...] = ("hut", "field")
@@ -12,7 +11,7 @@ MEAL_SPOTS: tuple[Spot, ...] = ("hut", "field")
 
 def shortfall(state: State, seat: SeatNumber) -> int:
     """The food that a tribe would lack if it ate now, or that it does lack while it eats."""
-    eating = state.hunger and seat == (state.first_player + state.tribes_fed) % state.players
+    eating = state.hunger and seat == feeding.eating_seat(state)
     return state.hunger if eating else feeding.shortfall(state.tribes[seat])
 
 
@@ -25,20 +24,24 @@ def projected_shortfall(state: State, seat: SeatNumber, also_at: Spot | None = N
     if state.stage == "feeding":
         return shortfall(state, seat)
     tribe = state.tribes[seat]
-    if also_at == "hut" or state.people_at("hut", seat):
-        tribe = tribe._replace(people=min(tribe.people + 1, MAX_PEOPLE))
-    if also_at == "field" or state.people_at("field", seat):
-        tribe = tribe._replace(agriculture=min(tribe.agriculture + 1, MAX_AGRICULTURE))
-    short = feeding.shortfall(tribe)
+    if not feeding.shortfall(tribe, more_people=1):
+        return 0  # It has enough wherever its people stand.
+    at_hut = also_at == "hut" or state.people_at("hut", seat) > 0
+    at_field = also_at == "field" or state.people_at("field", seat) > 0
+    short = feeding.shortfall(
+        tribe,
+        more_people=at_hut and gains.can_gain_person(tribe),
+        more_agriculture=at_field and gains.can_gain_agriculture(tribe),
+    )
     return short if short and short > _worst_hunt(state, seat) else 0
 
 
 def at_limit(tribe: Tribe) -> list[str]:
     """What a tribe can gain no more of."""
     reached = {
-        "people": tribe.people >= MAX_PEOPLE,
-        "agriculture": tribe.agriculture >= MAX_AGRICULTURE,
-        "tool": not can_improve(tribe.tools),
+        "people": not gains.can_gain_person(tribe),
+        "agriculture": not gains.can_gain_agriculture(tribe),
+        "tool": not gains.can_gain_tool(tribe),
     }
     return [name for name in reached if reached[name]]
 

@@ -32,15 +32,6 @@ def view_of(game: Game, viewer: Viewer = None) -> Json:
     return facts_of(game) | board_of(game.state, viewer)
 
 
-def distinct_views(game: Game) -> tuple[Json, dict[SeatNumber, Json]]:
-    """The spectators' view, and the view of each seat that sees more than they do."""
-    public, seats = view_of(game), {}
-    for seat in seats_with_secrets(game.state):
-        players, unseen_cards = _seen_by(game.state, seat)
-        seats[seat] = public | {"players": players, "unseen": unseen_cards}
-    return public, seats
-
-
 def facts_of(game: Game) -> Json:
     """The part of the view that the rules' state does not hold."""
     created = game.created
@@ -58,14 +49,9 @@ def facts_of(game: Game) -> Json:
 
 def board_of(state: State, viewer: Viewer = None) -> Json:
     """The part of the view that follows from the rules' state alone."""
-    return laid_out(state, *_seen_by(state, viewer))
-
-
-def _seen_by(state: State, viewer: Viewer) -> tuple[list[Json], list[str]]:
-    """The players and the unseen cards, which are all that depends on who is looking."""
     tribes = tribes_seen(state, viewer)
     players = [_player(*player_facts(state, seat, tribe)) for seat, tribe in numbered(tribes)]
-    return players, unseen(state.display, cards_seen(tribes))
+    return laid_out(state, players, unseen(state.display, cards_seen(tribes)))
 
 
 def laid_out(state: State, players: object, unseen_cards: object) -> Json:
@@ -117,8 +103,8 @@ def player_facts(
 ) -> tuple[SeatNumber, Tribe, Seat, bool, bool, int, int]:
     """All that `player` depends on, so that it can be cached."""
     may_abort = state.round <= 1 and table.may_abort(state, seat)
-    shortfalls = forecast.shortfall(state, seat), forecast.projected_shortfall(state, seat)
-    return seat, tribe, state.seats[seat], state.status == "finished", may_abort, *shortfalls
+    short, projected = forecast.shortfall(state, seat), forecast.projected_shortfall(state, seat)
+    return seat, tribe, state.seats[seat], state.status == "finished", may_abort, short, projected
 
 
 def player(
@@ -174,8 +160,8 @@ def _last_round(state: State) -> str | None:
     if scoring.ending(state):
         return "certain"
     placing = state.stage == "placement"
-    for spot, (_, left) in zip(BUILDING_SPOTS, state.stacks, strict=False):
-        if left == 1 and (placing or spot in state.spots):
+    for spot, stack in zip(BUILDING_SPOTS, state.stacks, strict=False):
+        if stack.left == 1 and (placing or spot in state.spots):
             return "possible"
     if state.deck > len(CARD_SPOTS):
         return None

@@ -17,13 +17,12 @@ from stoneage.history.game import Game
 from stoneage.history.ids import Seq
 from stoneage.rules.seats import SeatNumber
 from stoneage.views.offers import Json
-from stoneage.views.view import distinct_views
+from stoneage.views.serialised import distinct_views
 
 
 def render(game: Game) -> bytes:
-    spectators, seats = distinct_views(game)
-    public = orjson.dumps(spectators)
-    lines = [b"%d 0 %d %b" % (seat, len(public), orjson.dumps(own)) for seat, own in seats.items()]
+    public, seats = distinct_views(game)
+    lines = [b"%d 0 %d %b" % (seat, len(public), own) for seat, own in seats.items()]
     return b"\n".join([public, *lines])
 
 
