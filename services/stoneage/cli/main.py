@@ -22,6 +22,7 @@ COMMANDS = {
     "replay": "tell an exported game, show a position, or explain a score",
     "rebuild": "rebuild every read model from the logs",
     "status": "show each service, its lag, stuck games and dead letters",
+    "doctor": "check a deployment, from outside too, and say how to mend it",
     "abort": "end a game with no result",
     "erase-name": "remove a player's name from Redis and the archive",
     "keys": "add, list and revoke API keys",

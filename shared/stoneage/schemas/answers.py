@@ -220,6 +220,15 @@ class ServerFacts(Schema):
     embed_origins: list[str]
 
 
+class Connection(Schema):
+    """`address` is what limits count. It is `forwarded` if it was taken from `X-Forwarded-For`."""
+
+    address: str
+    port: int
+    forwarded: bool
+    forwarded_for: list[str]
+
+
 class SigningKey(Schema):
     algorithm: Literal["ed25519"]
     key: str

@@ -44,18 +44,23 @@ def add_storage_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def load_settings(args: argparse.Namespace, **overrides: Any) -> Settings:
+def read_settings(args: argparse.Namespace, **overrides: Any) -> Settings:
     """The environment, then any flag that has a setting's name, then `overrides`."""
     flags = {name: getattr(args, name, None) for name in Settings.model_fields}
     given = {name: value for name, value in flags.items() if value is not None}
     try:
-        settings = Settings(**{**given, **overrides})
+        return Settings(**{**given, **overrides})
     except ValidationError as error:
         first = error.errors()[0]
         name = str(first["loc"][0])
         where = f"--{name.replace('_', '-')}" if name in given else f"STONEAGE_{name.upper()}"
         cause = first["msg"].removeprefix("Value error, ")
         raise CommandError(f"{where}: {cause}") from None
+
+
+def load_settings(args: argparse.Namespace, **overrides: Any) -> Settings:
+    """As `read_settings`. It also sets up logging, and warns of misspelt variables."""
+    settings = read_settings(args, **overrides)
     logs.configure(settings)
     if not getattr(args, "child", False):
         _warn_once(*misspellings(os.environ))

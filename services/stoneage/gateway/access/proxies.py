@@ -15,6 +15,8 @@ from stoneage.observability.logs import logger
 
 # A proxy in a container may start after the gateway, and come back at another address.
 LOOK_UP_EVERY_SECONDS = 10.0
+# The key under which a request's scope keeps the other end of its connection.
+PEER = "stoneage.peer"
 
 
 class TrustedProxies:
@@ -31,6 +33,7 @@ class TrustedProxies:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if self._named and time.monotonic() - self._looked_up > LOOK_UP_EVERY_SECONDS:
             await self.look_up()
+        scope[PEER] = scope.get("client")
         await self._trusting(scope, receive, send)
 
     async def look_up(self) -> None:

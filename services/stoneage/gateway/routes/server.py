@@ -5,6 +5,7 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from stoneage.catalog import NEEDED_TO_PLAY
+from stoneage.gateway.access.proxies import PEER
 from stoneage.gateway.protocol.bodies import BOT_LEVELS
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.gateway.routes.context import (
@@ -61,6 +62,19 @@ async def server(request: Request) -> answers.ServerFacts:
         public_url=settings.public_url and settings.public_url.rstrip("/"),
         keys_only=settings.keys_only,
         embed_origins=list(settings.embed_origins),
+    )
+
+
+@router.get("/v1/connection", responses=errors())
+async def connection(request: Request) -> answers.Connection:
+    """How this server sees the caller, for checking a proxy."""
+    client = request.scope["client"]
+    named = ",".join(request.headers.getlist("x-forwarded-for")).split(",")
+    return answers.Connection(
+        address=client[0],
+        port=client[1],
+        forwarded=client != request.scope[PEER],
+        forwarded_for=[each.strip() for each in named if each.strip()],
     )
 
 

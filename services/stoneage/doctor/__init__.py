@@ -1,0 +1,1 @@
+"""The checks of `stoneage doctor`: beside Redis, and from where a player stands."""

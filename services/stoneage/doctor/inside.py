@@ -1,0 +1,23 @@
+"""The checks that need the server's own settings: those of a start, and who is running."""
+
+from stoneage.catalog import SERVICES
+from stoneage.preflight.checks import check_deployment
+from stoneage.preflight.findings import Finding
+from stoneage.runtime.context import Context, now_ms
+
+
+async def check_from_inside(context: Context) -> list[Finding]:
+    findings = await check_deployment(context)
+    await context.refresh_membership()
+    return [*findings, _running(context)]
+
+
+def _running(context: Context) -> Finding:
+    missing = context.membership.missing(SERVICES, now_ms())
+    if not missing:
+        return Finding("ok", "services", "every service runs")
+    if len(missing) == len(SERVICES):
+        remedy = "start them with `stoneage up`, or check that this is the server's Redis"
+        return Finding("error", "services", "no service runs on this Redis", remedy)
+    remedy = f"start each, as with `stoneage run {missing[0]}`; its log says why it stopped"
+    return Finding("error", "services", f"not running: {', '.join(missing)}", remedy)
