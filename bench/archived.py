@@ -9,7 +9,7 @@ from bench.host import Host, host
 from bench.load import Figures
 
 # These make the game about 1,600 commits long.
-IDLE_MOVES = 1_115
+IDLE_MOVES = 1_140
 READS = 1_000
 ROUTES = ("", "/moves", "?at=800", "/luck", "/events", "/export")
 

@@ -59,7 +59,7 @@ async def write_to_archive(context: Context, game: StoredGame) -> None:
     Every write to the archive must go through here.
     """
     written = None
-    while (copy := await _without_erased(context, game)) != written:
+    while (copy := await erasure.without_erased(context.redis, game)) != written:
         await asyncio.to_thread(context.archive.write, copy)
         written = copy
 
@@ -116,13 +116,6 @@ async def _mark(
         await erasure.mark_erased(context.redis, game, seats)
         erased.seats.update((game, seat) for seat in seats)
     return seats
-
-
-async def _without_erased(context: Context, game: StoredGame) -> StoredGame:
-    seats = await erasure.erased_seats(context.redis, game.id)
-    gone = {f"name:{seat}" for seat in seats}
-    fields = {name: value for name, value in game.record.fields.items() if name not in gone}
-    return game._replace(record=Record(fields))
 
 
 def _has_name(entry_json: bytes, wanted: Wanted) -> bool:

@@ -5,6 +5,8 @@ from collections.abc import Awaitable
 from stoneage.gateway.access.limits import Limits
 from stoneage.gateway.games.durability import Durability
 from stoneage.gateway.games.moves import MoveSubmitter
+from stoneage.gateway.games.replays import Replays
+from stoneage.gateway.games.snapshots import Snapshots
 from stoneage.gateway.live.rooms import Rooms
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.history.ids import GameId, is_game_id
@@ -21,6 +23,8 @@ class Dependencies:
         self.request_client = RequestClient(context)
         self.durability = Durability(context)
         self.moves = MoveSubmitter(context, self.request_client, self.durability)
+        self.replays = Replays(context.logs)
+        self.snapshots = Snapshots(context, self.replays)
         self.rooms = Rooms(context.listeners)
         self.limits = Limits(context)
 
@@ -33,10 +37,11 @@ class Dependencies:
     async def record_for(self, game: GameId, address: str, key: str | None = None) -> Record:
         """As `record`, but a read of the archive counts against the client's rate limit."""
         if is_game_id(game):
-            if record := await self.context.logs.live_record(game):
-                return record
-            await self.limits.costly_request(address, key)
-            if archived := await self.context.logs.archived(game):
+            if not self.context.logs.is_cached(game):
+                if record := await self.context.logs.live_record(game):
+                    return record
+                await self.limits.costly_request(address, key)
+            if archived := await self.context.logs.archived_cached(game):
                 return archived.record
         raise Problem(ErrorCode.NO_SUCH_GAME)
 

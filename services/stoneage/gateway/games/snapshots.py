@@ -1,19 +1,17 @@
 """Reading a game's view: from the projection, or from its log when it is past or archived."""
 
 import asyncio
-from collections.abc import Sequence
 from typing import NamedTuple
 
+from stoneage.gateway.games.replays import Replays, views_of
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
-from stoneage.history.commit import Entry
-from stoneage.history.game import Game, read
 from stoneage.history.ids import GameId, Seq, partition_of
 from stoneage.history.record import Record
 from stoneage.rules.seats import SeatNumber
 from stoneage.runtime.context import Context
 from stoneage.store.queues import inbox
 from stoneage.store.readmodels import queries
-from stoneage.store.readmodels.views import RenderedViews, render
+from stoneage.store.readmodels.views import RenderedViews
 from stoneage.views.offers import Json
 
 # The projection stores a game's first view a moment after the game is created, so a missing view
@@ -34,37 +32,36 @@ class Snapshot(NamedTuple):
         return self.views.view(seat)
 
 
-async def current(context: Context, game: GameId) -> Snapshot:
-    for pause in _PAUSES_SECONDS:
-        record, stored = await queries.record_and_view(context.redis, game)
-        if record is None:
-            archived = await context.logs.archived(game)
-            if archived is None:
-                raise Problem(ErrorCode.NO_SUCH_GAME)
-            return await asyncio.to_thread(_replayed, game, archived.record, archived.entries)
-        if stored is not None:
-            views = RenderedViews(stored.views)
-            if not views.outdated:
-                return Snapshot(record, stored.seq, stored.hash, views)
-            folded = (await context.games.load(partition_of(game), {game: stored.hash}))[game]
-            if folded.seq:
-                return _of(record, folded)
-        if pause == _REBUILD_AT_PAUSE_SECONDS:
-            await inbox.send(context.redis, "projection", game)
-        await asyncio.sleep(pause)
-    raise Problem(ErrorCode.UNAVAILABLE, "The projection service has not answered.")
+class Snapshots:
+    def __init__(self, context: Context, replays: Replays) -> None:
+        self._context = context
+        self._replays = replays
 
+    async def current(self, game: GameId, just_read: Record | None = None) -> Snapshot:
+        """With the record that the caller has `just_read`, an ended game may need no more reads."""
+        if just_read is not None and (end := self._replays.known_end(just_read)):
+            return Snapshot(just_read, just_read.seq, *end)
+        context = self._context
+        for pause in _PAUSES_SECONDS:
+            record, stored = await queries.record_and_view(context.redis, game)
+            if record is None:
+                archived = await context.logs.archived_cached(game)
+                if archived is None:
+                    raise Problem(ErrorCode.NO_SUCH_GAME)
+                return await self.past(game, archived.record, archived.record.seq)
+            if stored is not None:
+                views = RenderedViews(stored.views)
+                if not views.outdated:
+                    return Snapshot(record, stored.seq, stored.hash, views)
+                folded = (await context.games.load(partition_of(game), {game: stored.hash}))[game]
+                if folded.seq:
+                    return Snapshot(record, folded.seq, *views_of(folded))
+            if pause == _REBUILD_AT_PAUSE_SECONDS:
+                await inbox.send(context.redis, "projection", game)
+            await asyncio.sleep(pause)
+        raise Problem(ErrorCode.UNAVAILABLE, "The projection service has not answered.")
 
-async def past(context: Context, game: GameId, record: Record, seq: Seq) -> Snapshot:
-    if not 1 <= seq <= record.seq:
-        raise Problem(ErrorCode.NO_SUCH_COMMIT, f"The game has commits 1 to {record.seq}.")
-    entries = await context.logs.entries(game, last=seq)
-    return await asyncio.to_thread(_replayed, game, record, entries)
-
-
-def _replayed(game_id: GameId, record: Record, entries: Sequence[Entry]) -> Snapshot:
-    return _of(record, read(Game(game_id), entries))
-
-
-def _of(record: Record, game: Game) -> Snapshot:
-    return Snapshot(record, game.seq, game.hash or "", RenderedViews(render(game)))
+    async def past(self, game: GameId, record: Record, seq: Seq) -> Snapshot:
+        if not 1 <= seq <= record.seq:
+            raise Problem(ErrorCode.NO_SUCH_COMMIT, f"The game has commits 1 to {record.seq}.")
+        return Snapshot(record, seq, *await self._replays.views(game, record, seq))

@@ -10,8 +10,9 @@ import orjson
 
 from stoneage.archive.files import ArchiveError
 from stoneage.gateway.access.tokens import TokenClaims, seat_of
-from stoneage.gateway.games import rematches, snapshots
+from stoneage.gateway.games import rematches
 from stoneage.gateway.games.names import with_names
+from stoneage.gateway.games.snapshots import Snapshots
 from stoneage.gateway.live.broadcast import Broadcast, update_message
 from stoneage.gateway.live.connection import Connection
 from stoneage.gateway.live.rooms import Room
@@ -33,6 +34,7 @@ class Subscriber:
     def __init__(
         self,
         context: Context,
+        snapshots: Snapshots,
         game: GameId,
         room: Room,
         claims: TokenClaims | None,
@@ -42,6 +44,7 @@ class Subscriber:
         wants_changes: bool,
     ) -> None:
         self._context = context
+        self._snapshots = snapshots
         self._game = game
         self._room = room
         self._claims = claims
@@ -118,7 +121,7 @@ class Subscriber:
             self._resyncing = False
 
     async def _catch_up(self) -> None:
-        snapshot = await snapshots.current(self._context, self._game)
+        snapshot = await self._snapshots.current(self._game)
         if self._claims is not None and not self._claims.is_current(snapshot.record):
             raise Problem(ErrorCode.BAD_TOKEN)
         record = self._room.newest_record(snapshot.record)

@@ -29,14 +29,12 @@ from stoneage.gateway.routes.responses import (
     json_response,
     text,
 )
-from stoneage.history.game import parse_commit
 from stoneage.history.ids import NO_COMMITS, Seq
 from stoneage.history.stored_game import export
 from stoneage.runtime.context import now_ms
 from stoneage.runtime.waiting import wait_for
 from stoneage.schemas import answers
 from stoneage.store.redis.errors import RedisUnavailableError
-from stoneage.views.luck import luck
 
 MAX_COMMITS = 5_000
 KEEP_ALIVE_SECONDS = 15.0
@@ -98,13 +96,17 @@ async def download(call: AsAnyone) -> Response:
     return Response(export(stored), headers=headers, media_type="application/x-ndjson")
 
 
-@router.get("/v1/games/{id}/luck", responses=errors(*GAME_ERRORS), openapi_extra=BEARER_OPTIONAL)
-async def dice_luck(call: AsAnyone) -> answers.Luck:
+@router.get(
+    "/v1/games/{id}/luck",
+    response_model=answers.Luck,
+    responses=errors(*GAME_ERRORS),
+    openapi_extra=BEARER_OPTIONAL,
+)
+async def dice_luck(call: AsAnyone) -> Response:
     """Each player's yields against their expectation."""
     await call.count_as_costly()
-    entries = await call.deps.context.logs.entries(call.game)
-    commits = (parse_commit(entry.commit) for entry in entries)
-    return answers.Luck.model_validate(await asyncio.to_thread(luck, commits))
+    counted = await call.deps.replays.luck(call.game, call.record)
+    return Response(counted, media_type="application/json")
 
 
 async def _await_signature(call: GameRequest) -> None:

@@ -7,7 +7,6 @@ import orjson
 from stoneage.archive.files import DamagedError
 from stoneage.gateway.access import tokens
 from stoneage.gateway.access.tokens import TokenClaims
-from stoneage.gateway.games import snapshots
 from stoneage.gateway.games.creation import game_created
 from stoneage.gateway.protocol.bodies import ReissueRequest
 from stoneage.gateway.protocol.errors import ErrorCode
@@ -89,7 +88,7 @@ async def reissue(call: AsOwner, body: ReissueRequest) -> platforms.Reissued:
     receipt = await act(call, causes.Reissue(seat=seat, count=count))
     # The seat is looked up as of that commit, since somebody may have joined before or after it.
     record = await deps.record(game)
-    then = await snapshots.past(deps.context, game, record, Seq(receipt.seq))
+    then = await deps.snapshots.past(game, record, Seq(receipt.seq))
     is_open = then.view(None)["players"][seat]["open"]
     reissues = count if is_open else count + record.departures(seat)
     claims = TokenClaims("invite" if is_open else "seat", seat, reissues)

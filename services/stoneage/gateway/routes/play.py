@@ -4,7 +4,7 @@ import time
 
 from fastapi import Response
 
-from stoneage.gateway.games import rematches, snapshots
+from stoneage.gateway.games import rematches
 from stoneage.gateway.games.names import with_names
 from stoneage.gateway.games.snapshots import Snapshot
 from stoneage.gateway.protocol.bodies import MoveRequest
@@ -69,7 +69,7 @@ async def view(call: AsAnyone, after: After = None, at: At = None) -> Response:
         snapshot = await _newer_than(call, after)
     else:
         await call.count_as_costly()
-        snapshot = await snapshots.past(call.deps.context, call.game, call.record, at)
+        snapshot = await call.deps.snapshots.past(call.game, call.record, at)
     record = snapshot.record
     shown = with_names(snapshot.view(call.seat), record, refs=call.key is not None, now=at is None)
     if at is None and (rematch := await rematches.offer(call.deps.context, call.game, record)):
@@ -116,7 +116,7 @@ async def hint(call: AsPlayer) -> answers.Hint:
     """What the strongest bot would play, and why. Only in a game against bots alone."""
     deps, game = call.deps, call.game
     await call.count_as_costly()
-    seen = (await snapshots.current(deps.context, game)).view(None)
+    seen = (await deps.snapshots.current(game)).view(None)
     if sum(player["bot"] is None for player in seen["players"]) > 1:
         raise Problem(ErrorCode.NO_HINTS)
     question = requests.Hint(seat=call.player.seat, expires_ms=expiry_ms())
@@ -127,7 +127,7 @@ async def hint(call: AsPlayer) -> answers.Hint:
 async def _newer_than(call: GameRequest, after: Seq | None) -> Snapshot:
     """The long poll: waits for a view newer than `after`, and gives the current one at the end."""
     deps = call.deps
-    snapshot = await snapshots.current(deps.context, call.game)
+    snapshot = await deps.snapshots.current(call.game, call.record)
     if after is None or _ends_the_wait(snapshot, after):
         return snapshot
     deadline = time.monotonic() + LONG_POLL_SECONDS
@@ -135,7 +135,7 @@ async def _newer_than(call: GameRequest, after: Seq | None) -> Snapshot:
         async with deps.rooms.enter(call.game) as room:
             while not deps.rooms.closing:
                 change = room.next_change()
-                snapshot = await snapshots.current(deps.context, call.game)
+                snapshot = await deps.snapshots.current(call.game)
                 if _ends_the_wait(snapshot, after) or not await wait_for(
                     change, deadline - time.monotonic()
                 ):

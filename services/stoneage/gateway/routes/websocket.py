@@ -61,6 +61,7 @@ class GameSocket:
             after = min(hello.after or NO_COMMITS, record.seq)
             subscriber = Subscriber(
                 context,
+                self._deps.snapshots,
                 self._game,
                 room,
                 claims,

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from stoneage.history.ids import GameId, partition_of
+from stoneage.history.record import Record
+from stoneage.history.stored_game import StoredGame
 from stoneage.rules.seats import SeatNumber
 from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Command, Redis, pairs
@@ -23,6 +25,12 @@ async def erased_seats(redis: Redis, game: GameId) -> list[SeatNumber]:
         SeatNumber(int(seat))
         for seat in await redis.call(partition_of(game), "SMEMBERS", _marks(game))
     ]
+
+
+async def without_erased(redis: Redis, game: StoredGame) -> StoredGame:
+    gone = {f"name:{seat}" for seat in await erased_seats(redis, game.id)}
+    fields = {name: value for name, value in game.record.fields.items() if name not in gone}
+    return game._replace(record=Record(fields))
 
 
 async def delete_dead_letters(

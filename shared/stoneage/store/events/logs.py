@@ -11,6 +11,7 @@ from stoneage.history.commit import Entry
 from stoneage.history.ids import NO_COMMITS, GameId, Seq, partition_of
 from stoneage.history.record import Record
 from stoneage.history.stored_game import StoredGame
+from stoneage.store.events.archive_cache import ArchiveCache
 from stoneage.store.events.packing import DamagedEntryError, entry_of
 from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Redis
@@ -39,11 +40,12 @@ class GameLogs:
     def __init__(self, redis: Redis, archive: Archive) -> None:
         self._redis = redis
         self._archive = archive
+        self._lately_read = ArchiveCache(redis, archive)
 
     async def record(self, game: GameId) -> Record | None:
         if record := await self.live_record(game):
             return record
-        archived = await self.archived(game)
+        archived = await self.archived_cached(game)
         return archived.record if archived else None
 
     async def live_record(self, game: GameId) -> Record | None:
@@ -59,17 +61,19 @@ class GameLogs:
         log = keys_of(partition).log(game)
         if last is not None and last <= after:
             return []
+        if self.is_cached(game):
+            return (await self._lately_read.entries(game))[after:last]
         end = "+" if last is None else f"{last}-0"
         commands = [("XRANGE", log, f"{after + 1}-0", end), ("EXISTS", log)]
         found, live = await self._redis.pipeline(partition, commands)
         if found or live:
             return entries_of(game, found)
-        archived = await self.archived(game)
-        return archived.entries[after:last] if archived else []
+        return (await self._lately_read.entries(game))[after:last]
 
     async def stored_game(self, game: GameId) -> StoredGame | None:
         """Its record and its whole log, wherever they are."""
-        return await self.live(game) or await self.archived(game)
+        live = None if self.is_cached(game) else await self.live(game)
+        return live or await self.archived_cached(game)
 
     async def live(self, game: GameId) -> StoredGame | None:
         partition = partition_of(game)
@@ -95,7 +99,16 @@ class GameLogs:
         return logs
 
     async def archived(self, game: GameId) -> StoredGame | None:
+        """What the file holds at this moment."""
         return await asyncio.to_thread(self._archive.read, game)
+
+    def is_cached(self, game: GameId) -> bool:
+        """Whether it is known to have left Redis, and can be read without the archive."""
+        return game in self._lately_read
+
+    async def archived_cached(self, game: GameId) -> StoredGame | None:
+        """For showing a game that has left Redis. The file is not read each time."""
+        return await self._lately_read.game(game)
 
     async def answer_to(self, game: GameId, decision: int) -> dict[str, Any] | None:
         """The commit that answered a decision. Most are recent, so this reads from the end."""
