@@ -5,39 +5,49 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
+from starlette.middleware.exceptions import ExceptionMiddleware
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from starlette.websockets import WebSocket
 
-from stoneage.archive.files import ArchiveError
 from stoneage.gameplay.rule_service import RuleService
 from stoneage.gateway.dependencies import Dependencies
 from stoneage.gateway.documents import webhooks as webhook_requests
 from stoneage.gateway.documents.openapi import DESCRIPTION
 from stoneage.gateway.documents.routes import add_documents
-from stoneage.gateway.protocol.errors import ErrorCode, Problem, malformed
+from stoneage.gateway.live.connection import Connection
+from stoneage.gateway.protocol.failures import EXPECTED
 from stoneage.gateway.protocol.headers import security_headers
-from stoneage.gateway.routes import games, history, lobby, platform, play, seats, server, webhooks
+from stoneage.gateway.routes import (
+    event_stream,
+    games,
+    history,
+    lobby,
+    platform,
+    play,
+    seats,
+    server,
+    webhooks,
+    websocket,
+)
+from stoneage.gateway.routes.fast_moves import FastMoves
 from stoneage.gateway.routes.pages import add_pages
 from stoneage.gateway.routes.websocket import GameSocket
 from stoneage.history.ids import GameId
-from stoneage.store.redis.errors import RedisUnavailableError
-from stoneage.store.redis.outage import Outage
 
 _SOCKET_PATH = re.compile(r"/v1/games/([^/]+)/ws")
 # The busiest routes are tried first.
 _ROUTERS = [
-    each.router for each in (play, games, lobby, seats, history, platform, webhooks, server)
+    each.router
+    for each in (play, games, lobby, seats, history, platform, webhooks, server, websocket)
 ]
 
 
 def build(deps: Dependencies, rule_services: Sequence[RuleService] = ()) -> ASGIApp:
     settings = deps.context.settings
     prefix, headers = settings.path_prefix, security_headers(settings.embed_origins)
-    api = _with_cors(_fastapi(deps, rule_services), settings.embed_origins)
+    api = _with_cors(FastMoves(_fastapi(deps, rule_services), deps), settings.embed_origins)
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         # A proxy may pass the prefix on, or strip it.
@@ -47,8 +57,8 @@ def build(deps: Dependencies, rule_services: Sequence[RuleService] = ()) -> ASGI
         scope.update(root_path=prefix, path=prefix + path)
         if scope["type"] == "websocket":
             found = _SOCKET_PATH.fullmatch(path)
-            socket = WebSocket(scope, receive, send)
-            await GameSocket(deps, GameId(found[1] if found else ""), socket).serve()
+            connection = Connection(scope, receive, send)
+            await GameSocket(deps, GameId(found[1] if found else ""), scope, connection).serve()
             return
 
         async def send_with_headers(message: Message) -> None:
@@ -97,21 +107,20 @@ def _fastapi(deps: Dependencies, rule_services: Sequence[RuleService]) -> FastAP
         api.include_router(router)
     add_documents(api, deps.context.settings, rule_services)
     add_pages(api, prefix)
-    outage = Outage("gateway")
 
     async def answer(request: Request, error: Exception) -> Response:
-        if isinstance(error, RedisUnavailableError):
-            outage.note(error)
-        response = _problem_for(error).response()
+        problem = deps.failures.problem_for(error, request.scope["path"])
+        response = event_stream.retry_later(request, problem) or problem.response()
         if isinstance(error, HTTPException):
             response.headers.update(error.headers or {})
             if methods := _methods_at(request.scope["path"].removeprefix(prefix)):
                 response.headers["Allow"] = ", ".join(methods)
         return response
 
-    known = (Problem, RequestValidationError, HTTPException, RedisUnavailableError, ArchiveError)
-    for kind in (*known, Exception):
+    for kind in EXPECTED:
         api.add_exception_handler(kind, answer)
+    # A handler for `Exception` would not do: Starlette raises the error again, for uvicorn to log.
+    api.add_middleware(ExceptionMiddleware, handlers={Exception: answer})
     return api
 
 
@@ -120,20 +129,3 @@ def _methods_at(path: str) -> list[str]:
     routes = [route for router in _ROUTERS for route in router.routes if isinstance(route, Route)]
     found = [route for route in routes if route.path_regex.match(path)]
     return sorted({method for route in found for method in route.methods or ()})
-
-
-def _problem_for(error: Exception) -> Problem:
-    match error:
-        case Problem():
-            return error
-        case RequestValidationError():
-            return malformed(error.errors())
-        case RedisUnavailableError():
-            return Problem(ErrorCode.UNAVAILABLE)
-        case ArchiveError():
-            return Problem(ErrorCode.UNAVAILABLE, "The archive cannot be read.", retry_after=5)
-        case HTTPException(status_code=405):
-            return Problem(ErrorCode.METHOD_NOT_ALLOWED)
-        case HTTPException():
-            return Problem(ErrorCode.NOT_FOUND)
-    return Problem(ErrorCode.INTERNAL_ERROR)

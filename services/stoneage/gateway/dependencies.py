@@ -8,7 +8,8 @@ from stoneage.gateway.games.moves import MoveSubmitter
 from stoneage.gateway.games.replays import Replays
 from stoneage.gateway.games.snapshots import Snapshots
 from stoneage.gateway.live.rooms import Rooms
-from stoneage.gateway.protocol.errors import ErrorCode, Problem
+from stoneage.gateway.protocol.errors import ErrorCode, Problem, not_durable
+from stoneage.gateway.protocol.failures import Failures
 from stoneage.history.ids import GameId, is_game_id
 from stoneage.history.record import Record
 from stoneage.messaging.request_reply import Reply, RequestClient
@@ -27,6 +28,7 @@ class Dependencies:
         self.snapshots = Snapshots(context, self.replays)
         self.rooms = Rooms(context.listeners)
         self.limits = Limits(context)
+        self.failures = Failures()
 
     async def record(self, game: GameId) -> Record:
         record = await self.context.logs.record(game) if is_game_id(game) else None
@@ -49,11 +51,11 @@ class Dependencies:
         """A service's reply, once any commit in it is durable. A refusal is raised as a Problem."""
         reply = await asked
         if reply is None:
-            raise Problem(ErrorCode.UNAVAILABLE)
+            raise Problem(ErrorCode.UNAVAILABLE, "A service has not answered. Send it again.")
         if "refusal" in reply:
             raise Problem(Refusal[reply["refusal"]])
         if "seq" in reply and not await self.durability.is_durable(
             CommitRef(game, reply["seq"], reply["hash"])
         ):
-            raise Problem(ErrorCode.UNAVAILABLE)
+            raise not_durable()
         return reply

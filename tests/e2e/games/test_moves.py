@@ -1,5 +1,7 @@
 """A move over HTTP: accepted once, or refused for the first reason that the contract lists."""
 
+import codecs
+import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -111,6 +113,20 @@ def test_each_bad_move_gets_its_own_refusal_and_changes_nothing(server, game):
 def test_a_body_that_cannot_be_read_is_refused_with_its_cause(game, content, expected):
     answer = game.api.post(f"{game.path}/moves", content=content, headers=bearer(game.tokens[0]))
     assert problem(answer) == expected
+
+
+def test_a_move_gets_the_same_receipt_however_its_token_and_body_arrive(game):
+    seat, body = game.turn()
+    token, content = game.tokens[seat], json.dumps(body).encode()
+    receipt = game.move(seat, body).json()
+    for authorization, sent in (
+        (f"bearer {token}", content),
+        (f"Bearer {token.replace('_', '')}", content),
+        (f"Bearer {token}", iter([content[:9], content[9:]])),
+        (f"Bearer {token}", codecs.BOM_UTF8 + content),
+    ):
+        headers = {"Authorization": authorization}
+        assert game.api.post(f"{game.path}/moves", content=sent, headers=headers).json() == receipt
 
 
 def test_the_token_is_checked_before_even_unreadable_json(game):

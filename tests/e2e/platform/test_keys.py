@@ -135,6 +135,19 @@ def test_a_reissued_token_replaces_the_old_one_everywhere(platform):
     assert game.commits()[new["seq"] - 1]["events"] == [{"type": "TokenReissued", "seat": seat}]
 
 
+def test_a_replaced_token_gets_no_receipt_from_the_archive_either(host, platform):
+    game = platform.create()
+    seat, body = game.turn()
+    receipt = game.move(seat, body).json()
+    new = platform.post(f"{game.path}/reissue", json={"seat": seat}).json()["token"]
+    platform.post(f"{game.path}/abort").raise_for_status()
+    until(lambda: not host.redis().keys(f"*:log:{game.id}"), "the game to be archived")
+    assert game.move(new, body).json() == receipt
+    for sent in (body, {**body, "decision": 99}, {}):
+        assert problem(game.move(seat, sent)) == (401, "bad_token")
+    assert problem(game.get("", seat)) == (401, "bad_token")
+
+
 def test_an_open_seat_is_reissued_an_invitation_and_a_bot_nothing(platform):
     game = platform.create([{"ref": "user-1"}, {"bot": "random"}])
     new = platform.post(f"{game.path}/reissue", json={"seat": 0}).json()

@@ -18,6 +18,7 @@ Kind = Literal["seat", "invite"]
 
 _KINDS: tuple[Kind, ...] = ("seat", "invite")
 _TOKEN = re.compile(r"(seat|invite)([0-3])[A-Za-z0-9_-]{1,48}")
+_WHOLE_SEAT_TOKEN = re.compile(r"seat([0-3])_([0-9]{1,9})_[A-Za-z0-9_-]{1,32}")
 
 
 class TokenClaims(NamedTuple):
@@ -66,6 +67,18 @@ def verify(
             if hmac.compare_digest(_essence(token), _essence(issue(secret, game, each))):
                 return each
     raise Problem(ErrorCode.BAD_TOKEN)
+
+
+def once_issued_to_seat(secret: bytes, game: GameId, token: str) -> TokenClaims | None:
+    """What a seat's token says, with no record to show whether it has been replaced since.
+
+    None also for a good token that has lost its first underscores, which only `verify` can read.
+    """
+    if (found := _WHOLE_SEAT_TOKEN.fullmatch(token)) is None:
+        return None
+    claims = TokenClaims("seat", SeatNumber(int(found[1])), int(found[2]))
+    signed = hmac.compare_digest(_essence(token), _essence(issue(secret, game, claims)))
+    return claims if signed else None
 
 
 def seat_of(claims: TokenClaims | None) -> SeatNumber | None:

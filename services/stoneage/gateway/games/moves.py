@@ -1,6 +1,7 @@
 """A player's move, from its arrival to its answer. HTTP and WebSocket both come through here."""
 
 import time
+from collections.abc import Awaitable, Callable
 
 import orjson
 
@@ -29,6 +30,8 @@ ANSWER_SECONDS = 3.0
 # Moves that change nothing are limited for each seat within this span.
 TRIES_WINDOW_SECONDS = 10
 
+Check = Callable[[], Awaitable[None]]
+
 _UNANSWERED: Reply = {"routing": b"sent"}
 
 
@@ -45,16 +48,26 @@ class MoveSubmitter:
         self._accepted = metrics.MOVES.labels("gateway")
 
     async def submit(
-        self, game: GameId, claims: TokenClaims, request: MoveRequest
+        self,
+        game: GameId,
+        claims: TokenClaims,
+        request: MoveRequest,
+        check_token: Check | None = None,
     ) -> CommitRef | None:
-        """The move's commit, once it is durable; None if the outcome is not known yet."""
+        """The move's commit, once it is durable; None if the outcome is not known yet.
+
+        Redis refuses a replaced token, but only of a game that it holds. So `check_token` is
+        called if the move found no open decision, before anything else is read.
+        """
         started = time.perf_counter()
         answer = Answer(by="player", seat=claims.seat, decision=request.decision, move=request.move)
         window = int(time.time()) // TRIES_WINDOW_SECONDS
         sender = Sender(claims.seat, claims.reissues, window, self._context.settings.move_tries)
         move = Submission(game, answer, sender)
         try:
-            commit = await self._shortcut.commit(move) or await self._through_redis(move)
+            commit = await self._shortcut.commit(move) or await self._through_redis(
+                move, check_token
+            )
         except Problem as problem:
             metrics.REFUSALS.labels("gateway", problem.code.name.lower()).inc()
             raise
@@ -66,12 +79,14 @@ class MoveSubmitter:
             self._log.info("accepted", game=game, seq=commit.seq, decision=answer.decision)
         return commit
 
-    async def _through_redis(self, move: Submission) -> CommitRef | None:
+    async def _through_redis(self, move: Submission, check_token: Check | None) -> CommitRef | None:
         reply = await self._ask(move, direct=True)
         if reply is _UNANSWERED:
             reply = await self._ask(move, direct=False)
         if "seq" in reply:
             return CommitRef(move.game, reply["seq"], reply["hash"])
+        if check_token is not None and reply.get("routing") == b"closed":
+            await check_token()
         return await self._resolve_without_commit(move.game, move.answer, reply)
 
     async def _ask(self, move: Submission, direct: bool) -> Reply:

@@ -26,6 +26,8 @@ MAX_STATES = 4_000
 # About 4 KB each, too.
 MAX_ANSWERS = 1_000
 
+_LOG_DIFFERS = "The game's log does not end as its record says."
+
 Views = tuple[str, RenderedViews]
 
 
@@ -62,14 +64,14 @@ class Replays:
         start = (await self._states.get(record.hash, replay))[seq // COMMITS_BETWEEN_STATES]
         folded = read(start, await self._logs.entries(game, start.seq, seq))
         if folded.seq != seq:
-            raise Problem(ErrorCode.UNAVAILABLE)
+            raise Problem(ErrorCode.UNAVAILABLE, _LOG_DIFFERS)
         return views_of(folded)
 
     async def _log_of(self, game: GameId, record: Record) -> Sequence[Entry]:
         entries = await self._logs.entries(game, last=record.seq)
         # A failover may have replaced the commits since the record was read.
         if not entries or hash_in(entries[-1].commit) != record.hash:
-            raise Problem(ErrorCode.UNAVAILABLE, "The game's log does not end as its record says.")
+            raise Problem(ErrorCode.UNAVAILABLE, _LOG_DIFFERS)
         return entries
 
 

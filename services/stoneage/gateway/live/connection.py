@@ -3,7 +3,12 @@
 from collections.abc import Awaitable
 
 from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
+
+# uvicorn raises RuntimeError once it has closed the socket itself: for an unanswered ping or an
+# oversized message, or because the server is stopping.
+_CLOSED = (WebSocketDisconnect, OSError, RuntimeError)
 
 
 class ConnectionClosed(Exception):
@@ -11,8 +16,12 @@ class ConnectionClosed(Exception):
 
 
 class Connection:
-    def __init__(self, socket: WebSocket) -> None:
-        self._socket = socket
+    """Starlette opens and closes it. Messages, of which there are many, go by plain ASGI."""
+
+    def __init__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        self._socket = WebSocket(scope, receive, send)
+        self._receive = receive
+        self._send = send
 
     @property
     def accepted(self) -> bool:
@@ -26,7 +35,7 @@ class Connection:
         await _write(self._socket.send_denial_response(response))
 
     async def receive(self) -> str | bytes:
-        message = await self._socket.receive()
+        message = await self._receive()
         if message["type"] != "websocket.receive":
             raise ConnectionClosed
         content: str | bytes = message.get("text") or message.get("bytes") or ""
@@ -34,7 +43,10 @@ class Connection:
 
     async def send(self, text: str) -> None:
         """Waits while uvicorn's buffer for this client is full."""
-        await _write(self._socket.send_text(text))
+        try:
+            await self._send({"type": "websocket.send", "text": text})
+        except _CLOSED:
+            raise ConnectionClosed from None
 
     async def close(self, code: int) -> None:
         await _write(self._socket.close(code))
@@ -43,7 +55,5 @@ class Connection:
 async def _write(writing: Awaitable[None]) -> None:
     try:
         await writing
-    except (WebSocketDisconnect, OSError, RuntimeError):
-        # uvicorn raises RuntimeError once it has closed the socket itself: for an unanswered ping
-        # or an oversized message, or because the server is stopping.
+    except _CLOSED:
         raise ConnectionClosed from None

@@ -5,6 +5,7 @@ the stored view and the missing commits from Redis, and sends that view whole.
 """
 
 import asyncio
+from collections.abc import Callable
 
 import orjson
 
@@ -41,6 +42,7 @@ class Subscriber:
         after: Seq,
         connection: Connection,
         *,
+        on_failure: Callable[[Exception], object],
         wants_changes: bool,
     ) -> None:
         self._context = context
@@ -50,6 +52,7 @@ class Subscriber:
         self._claims = claims
         self._seat = seat_of(claims)
         self._connection = connection
+        self._on_failure = on_failure
         # The last commit that the client has, or that is queued for it. Its hash is None while
         # all that is known of it is the client's `after`.
         self._seq = after
@@ -115,6 +118,7 @@ class Subscriber:
         except (RedisUnavailableError, ArchiveError, Problem) as error:
             if isinstance(error, Problem) and error.code is not ErrorCode.UNAVAILABLE:
                 raise
+            self._on_failure(error)
             self._needs_resync = True
             await asyncio.sleep(RETRY_SECONDS)
         finally:

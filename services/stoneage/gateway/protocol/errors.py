@@ -38,6 +38,10 @@ class ErrorCode(Enum):
     TOO_DEEP = 413, "The request is nested too deeply."
     MALFORMED = 422, "The request does not have the right shape."
     PRIVATE_ADDRESS = 422, "A private address needs STONEAGE_WEBHOOKS_ALLOW_PRIVATE=true."
+    UPGRADE_REQUIRED = (
+        426,
+        "This is a WebSocket. A proxy must pass the `Upgrade` and `Connection` headers on.",
+    )
     TOO_MANY_GAMES = 429, "Too many games were created in a short time."
     TOO_MANY_MOVES = 429, "Too many moves that changed nothing were sent in a short time."
     TOO_MANY_REQUESTS = 429, "Too many requests were sent in a short time."
@@ -95,7 +99,14 @@ class Problem(Exception):
             headers["Retry-After"] = str(self.retry_after)
         if self.status == 401:
             headers["WWW-Authenticate"] = "Bearer"
+        if self.status == 426:
+            headers |= {"Upgrade": "websocket", "Connection": "Upgrade"}
         return Response(orjson.dumps(self.document()), self.status, headers, MEDIA_TYPE)
+
+
+def not_durable() -> Problem:
+    detail = "Redis's disk or replicas have not confirmed the change. Send it again."
+    return Problem(ErrorCode.UNAVAILABLE, detail)
 
 
 def malformed(errors: Sequence[Any]) -> Problem:

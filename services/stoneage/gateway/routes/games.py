@@ -14,7 +14,7 @@ from stoneage.gateway.dependencies import Dependencies
 from stoneage.gateway.games import listing, rematches
 from stoneage.gateway.games.creation import check_format, game_created, has_started
 from stoneage.gateway.protocol.bodies import NewGame
-from stoneage.gateway.protocol.errors import ErrorCode, Problem
+from stoneage.gateway.protocol.errors import ErrorCode, Problem, not_durable
 from stoneage.gateway.protocol.parameters import (
     IdempotencyKey,
 )
@@ -172,7 +172,7 @@ async def _commitment(deps: Dependencies, game: GameId) -> str | None:
         return None
     first = orjson.loads(entries[0].commit)
     if not await deps.durability.is_durable(CommitRef(game, FIRST_COMMIT, first["hash"])):
-        raise Problem(ErrorCode.UNAVAILABLE)
+        raise not_durable()
     return str(first["events"][0]["commitment"])
 
 

@@ -1,16 +1,12 @@
 """A game's commits: as a list, as server-sent events, and as a file."""
 
 import asyncio
-from collections.abc import AsyncIterator
 from contextlib import suppress
 
 import orjson
 from fastapi import Request, Response
-from starlette.responses import StreamingResponse
-from starlette.types import Receive, Scope, Send
 
 from stoneage.gateway.access.limits import FEW_COMMITS
-from stoneage.gateway.live.rooms import Room
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.gateway.protocol.parameters import (
     CommitsAfter,
@@ -22,6 +18,7 @@ from stoneage.gateway.routes.context import (
     GameRequest,
     new_router,
 )
+from stoneage.gateway.routes.event_stream import EventStream, is_wanted
 from stoneage.gateway.routes.responses import (
     GAME_ERRORS,
     Responses,
@@ -32,12 +29,9 @@ from stoneage.gateway.routes.responses import (
 from stoneage.history.ids import NO_COMMITS, Seq
 from stoneage.history.stored_game import export
 from stoneage.runtime.context import now_ms
-from stoneage.runtime.waiting import wait_for
 from stoneage.schemas import answers
-from stoneage.store.redis.errors import RedisUnavailableError
 
 MAX_COMMITS = 5_000
-KEEP_ALIVE_SECONDS = 15.0
 SIGNATURE_SECONDS = 3.0
 
 _STREAM: Responses = {
@@ -66,7 +60,7 @@ async def events(
     last_event_id: LastEventId = None,
 ) -> Response:
     """Up to 5,000 commits after `after`; with `Accept: text/event-stream`, all as they come."""
-    streaming = "text/event-stream" in request.headers.get("accept", "")
+    streaming = is_wanted(request)
     if streaming and last_event_id is not None:
         after = last_event_id
     if call.record.seq - after > FEW_COMMITS:
@@ -74,7 +68,7 @@ async def events(
     if streaming:
         # 204 is how a server tells EventSource to stop reconnecting.
         ended = call.record.over and after >= call.record.seq
-        return Response(status_code=204) if ended else _EventStream(call, after)
+        return Response(status_code=204) if ended else EventStream(call, after)
     entries = await call.deps.context.logs.entries(call.game, after, Seq(after + MAX_COMMITS))
     return json_response({"commits": [orjson.Fragment(entry.commit) for entry in entries]})
 
@@ -121,44 +115,3 @@ async def _await_signature(call: GameRequest) -> None:
                 if (await deps.record(call.game)).signature:
                     return
                 await change.wait()
-
-
-class _EventStream(Response):
-    """Server-sent events. It counts as a socket, and stays in the room, while it is being sent."""
-
-    def __init__(self, call: GameRequest, after: Seq) -> None:
-        super().__init__()
-        self._call = call
-        self._after = after
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        deps = self._call.deps
-        async with (
-            deps.limits.socket(self._call.address),
-            deps.rooms.enter(self._call.game) as room,
-        ):
-            stream = StreamingResponse(
-                self._events(room),
-                media_type="text/event-stream",
-                headers={"X-Accel-Buffering": "no"},
-            )
-            await stream(scope, receive, send)
-
-    async def _events(self, room: Room) -> AsyncIterator[bytes]:
-        deps, seq = self._call.deps, self._after
-        yield b"retry: 1000\n\n"
-        # If Redis fails, the stream ends. The client reconnects with the last id that it saw.
-        with suppress(RedisUnavailableError):
-            while not deps.rooms.closing:
-                change = room.next_change()
-                entries = await deps.context.logs.entries(self._call.game, seq)
-                for entry in entries:
-                    seq = Seq(seq + 1)
-                    yield b"id: %d\ndata: %b\n\n" % (seq, entry.commit)
-                record = await deps.record(self._call.game)
-                if record.over and seq >= record.seq:
-                    return
-                if seq < record.seq:
-                    continue
-                if not await wait_for(change, KEEP_ALIVE_SECONDS):
-                    yield b": waiting\n\n"

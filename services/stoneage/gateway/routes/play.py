@@ -35,6 +35,7 @@ from stoneage.rules.refusals import MOVE_REFUSALS, Refusal
 from stoneage.runtime.waiting import wait_for
 from stoneage.schemas import answers
 from stoneage.schemas.view import View
+from stoneage.store.events.durability import CommitRef
 from stoneage.store.queues import requests
 from stoneage.views.reading import state_of
 
@@ -101,7 +102,11 @@ async def moves(call: AsAnyone, after: After = None) -> Response:
 )
 async def move(call: AsPlayer, body: MoveRequest) -> Response:
     """Makes a move. Sent again, it gets the same answer and acts once."""
-    commit = await call.deps.moves.submit(call.game, call.player, body)
+    # Most moves never get here: see `fast_moves.py`.
+    return move_response(body, await call.deps.moves.submit(call.game, call.player, body))
+
+
+def move_response(body: MoveRequest, commit: CommitRef | None) -> Response:
     if commit is None:
         response = json_response({"decision": body.decision, "status": "queued"}, 202)
         response.headers["Retry-After"] = "1"

@@ -7,7 +7,7 @@ from typing import Any
 
 import orjson
 from pydantic import ValidationError
-from starlette.websockets import WebSocket
+from starlette.types import Scope
 
 from stoneage.archive.files import ArchiveError
 from stoneage.gateway.access import tokens
@@ -19,7 +19,9 @@ from stoneage.gateway.live.connection import Connection, ConnectionClosed
 from stoneage.gateway.live.subscriber import Subscriber
 from stoneage.gateway.protocol.bodies import MAX_SEQ, Hello, MoveRequest
 from stoneage.gateway.protocol.errors import ErrorCode, Problem, malformed
+from stoneage.gateway.protocol.failures import EXPECTED
 from stoneage.gateway.protocol.parsing import parse
+from stoneage.gateway.routes.context import new_router
 from stoneage.history.ids import NO_COMMITS, GameId
 from stoneage.store.redis.errors import RedisUnavailableError
 
@@ -29,13 +31,24 @@ CLOSING_SECONDS = 2.0
 # The most messages that are not accepted moves in TRIES_WINDOW_SECONDS.
 MAX_IDLE_MESSAGES = 1_000
 
+router = new_router("play")
+
+
+@router.get("/v1/games/{id}/ws", include_in_schema=False)
+async def not_upgraded() -> None:
+    """A handshake arrives as a plain request when a proxy has dropped its `Upgrade` header."""
+    raise Problem(ErrorCode.UPGRADE_REQUIRED)
+
 
 class GameSocket:
-    def __init__(self, deps: Dependencies, game: GameId, socket: WebSocket) -> None:
+    def __init__(
+        self, deps: Dependencies, game: GameId, scope: Scope, connection: Connection
+    ) -> None:
         self._deps = deps
         self._game = game
-        self._connection = Connection(socket)
-        self._address = address_of(socket.scope)
+        self._connection = connection
+        self._path = scope["path"]
+        self._address = address_of(scope)
         self._idle_window, self._idle_messages = 0, 0
 
     async def serve(self) -> None:
@@ -44,10 +57,16 @@ class GameSocket:
                 async with self._deps.limits.socket(self._address):
                     await self._connection.accept()
                     await self._follow()
-            except Problem as problem:
-                await self._refuse(problem)
-            except (RedisUnavailableError, ArchiveError):
-                await self._refuse(Problem(ErrorCode.UNAVAILABLE))
+            except ConnectionClosed:
+                pass
+            except Exception as error:
+                problem = self._note(error)
+                # After a bug the socket just drops, which every client takes as "reconnect".
+                if isinstance(error, EXPECTED) or not self._connection.accepted:
+                    await self._refuse(problem)
+
+    def _note(self, error: Exception) -> Problem:
+        return self._deps.failures.problem_for(error, self._path)
 
     async def _follow(self) -> None:
         hello, context = await self._hello(), self._deps.context
@@ -67,6 +86,7 @@ class GameSocket:
                 claims,
                 after,
                 self._connection,
+                on_failure=self._note,
                 wants_changes=hello.changes,
             )
             room.followers.add(subscriber)
@@ -116,7 +136,8 @@ class GameSocket:
         except (Problem, ValidationError) as error:
             problem = error if isinstance(error, Problem) else malformed(error.errors())
             return {"type": "refused", "decision": decision, "problem": problem.document()}
-        except (RedisUnavailableError, ArchiveError):
+        except (RedisUnavailableError, ArchiveError) as error:
+            self._note(error)
             commit = None
         if commit is None:
             return {"type": "retry", "decision": decision}

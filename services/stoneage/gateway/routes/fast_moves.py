@@ -1,0 +1,79 @@
+"""A short way for the one request that is most of a server's work: a well-formed move.
+
+FastAPI's routing and dependencies, and reading the game's record for the token, cost more than the
+move itself. Any request that is not plainly in order goes on to the route in `play.py`, untouched,
+so that route alone decides which fault a request is told of first.
+"""
+
+import re
+from contextlib import suppress
+from functools import partial
+
+from pydantic import ValidationError
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from stoneage.gateway.access import tokens
+from stoneage.gateway.access.limits import address_of
+from stoneage.gateway.access.tokens import TokenClaims
+from stoneage.gateway.dependencies import Dependencies
+from stoneage.gateway.protocol.bodies import MoveRequest
+from stoneage.gateway.protocol.errors import ErrorCode, Problem
+from stoneage.gateway.protocol.parsing import MAX_BODY_BYTES, parse
+from stoneage.gateway.routes.play import move_response
+from stoneage.history.ids import GameId
+from stoneage.store.redis.errors import RedisUnavailableError
+
+
+class FastMoves:
+    def __init__(self, app: ASGIApp, deps: Dependencies) -> None:
+        self._app = app
+        self._deps = deps
+        prefix = re.escape(deps.context.settings.path_prefix)
+        self._path = re.compile(rf"{prefix}/v1/games/([0-9a-z-]+)/moves")
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        found = self._path.fullmatch(scope["path"]) if scope["method"] == "POST" else None
+        if found is None or (claims := await self._player(game := GameId(found[1]), scope)) is None:
+            await self._app(scope, receive, send)
+            return
+        message = await receive()
+        if (body := _move_in(message)) is None:
+            await self._app(scope, _starting_with(message, receive), send)
+            return
+        try:
+            check = partial(self._check_token, game, claims, scope)
+            response = move_response(body, await self._deps.moves.submit(game, claims, body, check))
+        except Exception as error:
+            response = self._deps.failures.problem_for(error, scope["path"]).response()
+        await response(scope, receive, send)
+
+    async def _player(self, game: GameId, scope: Scope) -> TokenClaims | None:
+        """None unless the request has a seat's token, and a body of an allowed size."""
+        headers = dict(reversed(scope["headers"]))
+        scheme, _, token = headers.get(b"authorization", b"").decode("latin-1").partition(" ")
+        if scheme == "Bearer" and 0 < int(headers.get(b"content-length", 0)) <= MAX_BODY_BYTES:
+            with suppress(RedisUnavailableError):
+                return tokens.once_issued_to_seat(await self._deps.context.secret(), game, token)
+        return None
+
+    async def _check_token(self, game: GameId, claims: TokenClaims, scope: Scope) -> None:
+        if not claims.is_current(await self._deps.record_for(game, address_of(scope))):
+            raise Problem(ErrorCode.BAD_TOKEN)
+
+
+def _move_in(message: Message) -> MoveRequest | None:
+    if message.get("more_body"):
+        return None
+    try:
+        return MoveRequest.model_validate(parse(message.get("body", b"")))
+    except (Problem, ValidationError):
+        return None
+
+
+def _starting_with(message: Message, receive: Receive) -> Receive:
+    unread = [message]
+
+    async def again() -> Message:
+        return unread.pop() if unread else await receive()
+
+    return again
