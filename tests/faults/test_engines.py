@@ -2,12 +2,12 @@
 
 import asyncio
 import re
+import signal
 from pathlib import Path
 
 import pytest
 import trustme
 
-from stoneage.catalog import SERVICES
 from tests.faults.rig.engines import HOST, Node, free_port
 from tests.faults.rig.load import playing
 from tests.faults.rig.processes import Services
@@ -74,11 +74,15 @@ async def test_a_right_that_is_taken_away_is_logged_and_makes_no_dead_letter(spa
     node = Node(spawner, tool(engine))
     node.ask(*documented_user().split())
     services = Services(spawner, f"redis://stoneage:PASSWORD@{HOST}:{node.port}")
-    services.add([name for name in SERVICES if name != "projection"])
+    services.add()
+    # It is held still, so that it has commits to announce once the right is gone.
+    (projection,) = services.of("projection")
+    projection.send(signal.SIGSTOP)
     async with playing(services, tables=1) as play:
         await asyncio.to_thread(until, lambda: play.players.games)
         node.ask("ACL", "SETUSER", "stoneage", "resetchannels")
-        for copy in (*services.add(["projection"]), *services.of("gateway")):
+        projection.send(signal.SIGCONT)
+        for copy in (projection, *services.of("gateway")):
             await asyncio.to_thread(
                 copy.wait_until, lambda c=copy: c.search_log("permissions|publish")
             )

@@ -24,6 +24,7 @@ class Tool(NamedTuple):
 # By the name that each has in .tools/bin. None is called redis-server or python3, so that putting
 # the folder on PATH changes neither which Redis the product embeds nor which Python make takes.
 TOOLS = {
+    "redis-6.2": Tool("redis-server ==6.2.6", "redis-server"),
     "redis-7.0": Tool("redis-server 7.0.*", "redis-server"),
     "redis-8": Tool(f"redis-server =={PINNED_VERSION}", "redis-server"),
     "valkey": Tool("valkey-server ==9.1.0", "valkey-server"),

@@ -1,6 +1,7 @@
 """Moving audited games out of Redis, in a task of its own so that signing never waits for it."""
 
 import asyncio
+from contextlib import suppress
 from itertools import islice
 
 from prometheus_client import Counter
@@ -11,7 +12,9 @@ from stoneage.audit.signing import is_audited
 from stoneage.history.ids import GameId
 from stoneage.observability.logs import describe, logger
 from stoneage.runtime.context import Context
+from stoneage.store.deployment import marks
 from stoneage.store.events.packing import DamagedEntryError
+from stoneage.store.redis.errors import RedisUnavailableError
 
 ARCHIVED = Counter("stoneage_games_archived", "Ended games moved from Redis to the archive.")
 FAILURES = Counter("stoneage_archive_failures", "Failed tries at archiving a game.")
@@ -62,4 +65,7 @@ class Archiver:
                 context.games.drop(game)
                 ARCHIVED.inc()
                 logger("audit").info("archived", game=game, seq=stored.record.seq)
+                # A full Redis refuses this, and games must still leave it then.
+                with suppress(RedisUnavailableError):
+                    await marks.write(context.redis, last_archived=game)
                 return

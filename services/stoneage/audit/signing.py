@@ -1,7 +1,6 @@
 """Verifying an ended game, and then signing it or raising the alarm."""
 
 import asyncio
-import hmac
 
 import orjson
 from prometheus_client import Counter
@@ -34,7 +33,7 @@ async def current_signer(context: Context) -> Signer:
     """Publishes the public key first, so that every signature can be checked."""
     given = context.settings.signing_key
     secret = given.get_secret_value().encode() if given else await context.secret()
-    signer = Signer(hmac.digest(secret, b"signing key", "sha256"))
+    signer = Signer.derived_from(secret)
     await signing_keys.publish(context.redis, signer.key, now_ms())
     return signer
 

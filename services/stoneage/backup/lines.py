@@ -42,6 +42,8 @@ class Header(BaseModel):
     # Whether the server made that secret itself, and keeps it in Redis.
     secret_in_redis: bool
     signing_key: str | None = Field(repr=False)
+    # The id that Redis and the archive carried. Release 0.1.0 neither writes nor reads it.
+    deployment: str | None = None
 
 
 class SavedKey(BaseModel):

@@ -9,6 +9,7 @@ from stoneage.archive.files import DamagedError
 from stoneage.audit.erasing import write_to_archive
 from stoneage.backup.errors import BackupError, InterruptedByRedisError
 from stoneage.backup.file_format import Contents, read_lines
+from stoneage.backup.identity import check_archive_of_target, mark_restored
 from stoneage.backup.lines import Header, SavedGame, SavedKey
 from stoneage.history.ids import GameId
 from stoneage.projection.rebuild import rebuild
@@ -36,6 +37,7 @@ async def restore(context: Context, file: IO[bytes], contents: Contents) -> Rest
     """`contents` is what `file_format.check` found. An interrupted restore can be run again."""
     await _check_target(context, contents.header)
     kept = await _kept_in_archive(context, contents)
+    await check_archive_of_target(context, contents, kept)
     await server.begin_restore(context.redis, contents.header.id)
     await registry.grow_partitions(context.redis, contents.partitions)
     await context.refresh_membership()
@@ -55,6 +57,7 @@ async def restore(context: Context, file: IO[bytes], contents: Contents) -> Rest
     except WriteRefusedError as error:
         raise InterruptedByRedisError(str(error)) from None
     rebuilt = await rebuild(context, lambda _: None)
+    await mark_restored(context, contents)
     await server.finish_restore(context.redis)
     return Restored(
         live=len(running - kept),

@@ -12,11 +12,14 @@ from stoneage.backup.file_format import BackupWriter
 from stoneage.backup.lines import End, Header, SavedGame, SavedKey
 from stoneage.history.ids import GameId
 from stoneage.history.times import format_time
+from stoneage.preflight.archive_identity import check_archive
+from stoneage.preflight.findings import Finding, errors_among
+from stoneage.preflight.secret_identity import check_secret
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store.backup import keyspace
 from stoneage.store.backup.games import has_commits
-from stoneage.store.backup.server import SlotMovingError, primary_identity, stored_secret
-from stoneage.store.deployment import registry
+from stoneage.store.backup.server import SlotMovingError, primary_identity
+from stoneage.store.deployment import marks, registry
 from stoneage.store.events.packing import DamagedEntryError
 from stoneage.store.partitions import META
 
@@ -32,11 +35,18 @@ class Saved:
     missing: set[GameId] = field(default_factory=set)
     # An error message for each log, and each file of the archive, that could not be read.
     unreadable: list[str] = field(default_factory=list)
+    # What is wrong with the archive or the secret that were given. Another's is left out.
+    findings: list[Finding] = field(default_factory=list)
+    has_archive: bool = False
 
 
 async def save(context: Context, file: IO[bytes], scratch: IO[bytes], with_archive: bool) -> Saved:
     """Writes to `file` only after everything has been read. `scratch` grows to the same size."""
-    saved = Saved(await _header(context))
+    of_archive = await check_archive(context) if with_archive else []
+    of_secret = await check_secret(context)
+    saved = Saved(await _header(context, with_secret=not errors_among(of_secret)))
+    saved.findings = [each for each in of_archive + of_secret if each.level != "ok"]
+    saved.has_archive = with_archive and not errors_among(of_archive)
     with BackupWriter(scratch) as backup:
         for partition in (META, *context.partitions):
             # A scan sees every key only if one Redis process answers all of it.
@@ -45,7 +55,7 @@ async def save(context: Context, file: IO[bytes], scratch: IO[bytes], with_archi
             if await _primary(context, partition) != before:
                 raise InterruptedByRedisError("Redis failed over or restarted meanwhile: try again")
         # Games only ever move from Redis to the archive, so in this order none is missed.
-        if with_archive:
+        if saved.has_archive:
             await _save_archive(context, backup, saved)
         else:
             saved.missing.clear()
@@ -54,15 +64,17 @@ async def save(context: Context, file: IO[bytes], scratch: IO[bytes], with_archi
     return saved
 
 
-async def _header(context: Context) -> Header:
+async def _header(context: Context, with_secret: bool) -> Header:
     given, signing_key = context.settings.secret, context.settings.signing_key
-    stored = await stored_secret(context.redis)
+    known = await marks.read(context.redis)
+    secret = given.get_secret_value() if given else known.stored_secret
     return Header(
         id=secrets.token_hex(8),
         at=format_time(now_ms()),
-        secret=given.get_secret_value() if given else stored,
-        secret_in_redis=given is None and stored is not None,
+        secret=secret if secret and with_secret else None,
+        secret_in_redis=with_secret and given is None and bool(secret),
         signing_key=signing_key.get_secret_value() if signing_key else None,
+        deployment=known.id or None,
     )
 
 

@@ -27,6 +27,7 @@ COMMANDS = {
     "erase-name": "remove a player's name from Redis and the archive",
     "keys": "add, list and revoke API keys",
     "partitions": "show or raise the number of partitions",
+    "adopt": "go on with another archive, secret or signing key, on purpose",
     "backup": "save Redis, the archive and the secrets",
     "restore": "bring a backup back",
 }

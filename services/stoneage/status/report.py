@@ -5,6 +5,8 @@ from typing import Any
 from stoneage.catalog import CATALOG, INBOXES, SERVICES, ServiceEntry
 from stoneage.history.formats import FORMAT
 from stoneage.history.times import format_time
+from stoneage.preflight.checks import check_for_status
+from stoneage.preflight.findings import DATA
 from stoneage.runtime.context import Context, now_ms
 from stoneage.status.stuck_games import stuck_games
 from stoneage.store.deployment.leases import assignment
@@ -23,12 +25,15 @@ async def status_report(context: Context, stuck_after_ms: int) -> dict[str, Any]
         {"name": each.name, "copies": present.count(each.name), "lag": await _lag(context, each)}
         for each in CATALOG
     ]
+    findings = [each for each in await check_for_status(context) if each.level != "ok"]
+    harmed = any(each.level == "error" or each.subject == DATA for each in findings)
     stuck, unexamined = await stuck_games(context, stuck_after_ms)
     dead = [_shown(each) async for each in dead_letters.listed(context.redis, context.partitions)]
     games = [await count_games(context.redis, partition) for partition in context.partitions]
     holders = await assignment(context.redis, INBOXES, context.partitions)
     return {
-        "healthy": set(present) >= set(SERVICES) and not stuck and not dead,
+        "healthy": set(present) >= set(SERVICES) and not stuck and not dead and not harmed,
+        "findings": [each._asdict() for each in findings],
         "services": services,
         "copies": [
             {"service": each.service, "id": each.id, "format": each.format} for each in copies

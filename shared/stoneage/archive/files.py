@@ -26,6 +26,8 @@ from stoneage.history.stored_game import StoredGame, export
 SUFFIX = ".jsonl.gz"
 # Ends the name of a temporary file, which is renamed once it is whole and on disk.
 DRAFT = ".draft"
+# The file that holds the id of the deployment. No release takes it for a game or an export.
+MARK = "deployment-id"
 
 
 class ArchiveError(Exception):
@@ -83,11 +85,30 @@ class Archive:
         self._location = location
         # Where it is, without any user and password.
         self.name = re.sub(r"(?<=://)[^/]*@", "", location)
+        # Once set, an archive without this id is taken to be away, as when a volume is unmounted.
+        # It is then not written to, and no game is reported absent from it.
+        self.expected_id: str | None = None
+
+    def read_id(self) -> str | None:
+        try:
+            text: bytes = self._files.cat_file(f"{self._root}/{MARK}")
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except Exception as error:
+            raise ArchiveError(f"cannot read the archive at {self.name}: {error!r}") from error
+        return text.decode("utf-8-sig", errors="replace").strip() or None
+
+    def write_id(self, deployment: str) -> None:
+        try:
+            self._put(f"{self._root}/{MARK}", f"{deployment}\n".encode())
+        except Exception as error:
+            raise ArchiveError(f"cannot write to the archive at {self.name}: {error!r}") from error
 
     def read(self, game: GameId) -> StoredGame | None:
         try:
             packed = self._files.cat_file(self._path(game))
         except (FileNotFoundError, NotADirectoryError):
+            self._require_id()
             return None
         except Exception as error:
             raise ArchiveError(f"cannot read {game} from the archive: {error!r}") from error
@@ -100,11 +121,9 @@ class Archive:
 
     def write(self, game: StoredGame) -> None:
         """Returns only when the copy is durable, and has been read back whole."""
+        self._require_id()
         try:
-            if "local" in self._files.protocol:
-                _write_durably(Path(self._path(game.id)), pack(game))
-            else:
-                self._files.pipe_file(self._path(game.id), pack(game))
+            self._put(self._path(game.id), pack(game))
         except Exception as error:
             raise ArchiveError(f"cannot write {game.id} to the archive: {error!r}") from error
         if self.read(game.id) != game._replace(entries=list(game.entries)):
@@ -128,6 +147,19 @@ class Archive:
                     draft.unlink(missing_ok=True)
         except OSError as error:
             raise ArchiveError(f"cannot remove a draft of {game}: {error!r}") from error
+
+    def _require_id(self) -> None:
+        if self.expected_id is not None and self.read_id() != self.expected_id:
+            raise ArchiveError(
+                f"the archive at {self.name} is gone, or is not this deployment's: "
+                "bring it back, or correct STONEAGE_ARCHIVE"
+            )
+
+    def _put(self, path: str, data: bytes) -> None:
+        if "local" in self._files.protocol:
+            _write_durably(Path(path), data)
+        else:
+            self._files.pipe_file(path, data)
 
     def _listed(self, folder: str) -> list[str]:
         try:

@@ -19,6 +19,8 @@ class ServiceEntry(NamedTuple):
     archive: Literal["read", "write"] | None = None
     # Whether the deploy files give it the key that signs ended games.
     signs: bool = False
+    # Whether it derives tokens or webhooks' secrets from the server's secret.
+    secret: bool = False
 
 
 CATALOG = (
@@ -29,9 +31,9 @@ CATALOG = (
     ServiceEntry("scoring", rules=True, needed_to_play=True),
     ServiceEntry("bots"),
     ServiceEntry("audit", archive="write", signs=True),
-    ServiceEntry("webhooks", api_key_games_only=True, archive="read"),
+    ServiceEntry("webhooks", api_key_games_only=True, archive="read", secret=True),
     ServiceEntry("projection", feed=True, needed_to_play=True),
-    ServiceEntry("gateway", inbox=False, archive="read"),
+    ServiceEntry("gateway", inbox=False, archive="read", secret=True),
 )
 
 SERVICES = tuple(entry.name for entry in CATALOG)

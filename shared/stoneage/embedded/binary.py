@@ -1,46 +1,64 @@
 """Finding a redis-server to run, or installing one without root."""
 
 import fcntl
-import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
-PINNED_VERSION = "8.8.0"
+from stoneage.embedded.engine import Engine
+from stoneage.embedded.errors import EmbeddedError
+
+PINNED = Engine("Redis", (8, 8))
+PINNED_VERSION = f"{PINNED.version[0]}.{PINNED.version[1]}.0"
 OLDEST_MAJOR = 7
 INSTALL_SECONDS = 300
 
 
-class EmbeddedError(Exception):
-    """The embedded Redis cannot run. The message is one line for the user."""
-
-
-def find_redis() -> str:
-    for name in ("redis-server", "valkey-server"):
-        if (path := shutil.which(name)) and _major_version(path) >= OLDEST_MAJOR:
-            return path
+def find_redis(writers: Sequence[Engine] = ()) -> str:
+    """A server that can read what these have written, and if possible the first of them itself."""
     prefix = user_cache_path("stoneage") / f"redis-{PINNED_VERSION}"
+    pinned = str(prefix / "bin" / "redis-server")
+    on_path = filter(None, map(shutil.which, ("redis-server", "valkey-server")))
+    engines = {path: engine for path in on_path if (engine := engine_at(path))}
+    able = [
+        path
+        for path, engine in (engines | {pinned: PINNED}).items()
+        if engine.version[0] >= OLDEST_MAJOR and all(map(engine.can_read, writers))
+    ]
+    if not able:
+        needed = max(writers, key=lambda writer: writer.version)
+        raise EmbeddedError(
+            f"the data folder was written by {needed}, and no server on PATH can read that: "
+            f"put {needed} or a later one on PATH, or give another --data or STONEAGE_DATA"
+        )
+    # A newer engine would write files that the present one cannot read.
+    same = [path for path in able if [engines.get(path, PINNED)] == list(writers[:1])]
+    if (chosen := (same or able)[0]) != pinned:
+        return chosen
     try:
         _install_once(prefix)
     except (EmbeddedError, OSError, subprocess.SubprocessError) as error:
+        if others := [path for path in able if path != pinned]:
+            return others[0]
         cause = (str(error).strip() or type(error).__name__).splitlines()[0]
+        wanted = f"{writers[0]} or later, which the data folder needs," if writers else None
         raise EmbeddedError(
-            f"found no Redis {OLDEST_MAJOR} or later and could not install one ({cause}): "
-            "install redis-server or valkey-server, or pass --redis-url"
+            f"found no {wanted or f'Redis {OLDEST_MAJOR} or later'} and could not install one "
+            f"({cause}): install redis-server or valkey-server, or pass --redis-url"
         ) from error
-    return str(prefix / "bin" / "redis-server")
+    return pinned
 
 
-def _major_version(path: str) -> int:
+def engine_at(path: str) -> Engine | None:
     try:
         said = subprocess.run([path, "--version"], capture_output=True, text=True, timeout=10)
     except (OSError, subprocess.SubprocessError):
-        return 0
-    found = re.search(r"v=(\d+)\.", said.stdout)
-    return int(found[1]) if found else 0
+        return None
+    return Engine.named_in(said.stdout)
 
 
 def _install_once(prefix: Path) -> None:

@@ -3,6 +3,7 @@
 import fcntl
 import hashlib
 import os
+import re
 import socket
 import stat
 import subprocess
@@ -12,7 +13,10 @@ from pathlib import Path
 from typing import Self
 from urllib.parse import quote
 
-from stoneage.embedded.binary import EmbeddedError, find_redis
+from stoneage.embedded.binary import engine_at, find_redis
+from stoneage.embedded.engine import Engine
+from stoneage.embedded.errors import EmbeddedError
+from stoneage.embedded.folder import WAY_OUT, RedisFolder
 
 # Loading a large append-only file takes a while.
 START_SECONDS = 300
@@ -35,6 +39,11 @@ class EmbeddedRedis:
     def __init__(self, data: Path) -> None:
         self.data = data.expanduser().resolve()
         self.folder = self.data / "redis"
+        self._files = RedisFolder(self.folder)
+        # What to note in the folder once the Redis that is being started has loaded it.
+        self._engine: Engine | None = None
+        self._shortened = False
+        self._loaded = False
         self._supervisor: subprocess.Popen[bytes] | None = None
         try:
             self.data.mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -70,10 +79,15 @@ class EmbeddedRedis:
                 if self._supervisor is None:
                     self._start_if_free()
                 elif self._supervisor.poll() is not None:
-                    raise EmbeddedError(f"Redis did not start: {self._last_log_line()}")
+                    raise EmbeddedError(self._why_it_ended())
                 if time.monotonic() > deadline:
                     raise EmbeddedError(f"the Redis in {self.data} does not answer")
                 time.sleep(0.01)
+            if self.ours_and_running:
+                self._note_start()
+        except OSError as error:
+            self.stop()
+            raise EmbeddedError(f"cannot start Redis in {self.folder}: {error}") from error
         except BaseException:
             self.stop()
             raise
@@ -97,6 +111,17 @@ class EmbeddedRedis:
                 supervisor.wait(STOP_SECONDS)
             except subprocess.TimeoutExpired:
                 os.killpg(supervisor.pid, 9)  # Every accepted write is on disk already.
+        if self._loaded:
+            self._loaded = False
+            self._files.note_lengths()
+
+    def _note_start(self) -> None:
+        if self._shortened or "loaded anyway" in self._log():
+            self._files.note_loss()
+        if self._engine is not None:
+            self._files.note_engine(self._engine)
+        self._files.note_lengths()
+        self._loaded = True
 
     def _start_if_free(self) -> None:
         with (self.folder / "lock").open() as lock:
@@ -104,6 +129,9 @@ class EmbeddedRedis:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 return
+            self._files.require_whole()
+            program = find_redis(self._files.writers())
+            self._engine, self._shortened = engine_at(program), self._files.shortened()
             options = {
                 "port": "0",
                 "unixsocket": str(self.socket),
@@ -124,7 +152,7 @@ class EmbeddedRedis:
             flags = [word for name, value in options.items() for word in (f"--{name}", value)]
             with (self.folder / "redis.log").open("w") as log:
                 self._supervisor = subprocess.Popen(
-                    ["/bin/sh", "-c", _SUPERVISOR, "stoneage-redis", find_redis(), *flags],
+                    ["/bin/sh", "-c", _SUPERVISOR, "stoneage-redis", program, *flags],
                     cwd=self.folder,
                     stdin=subprocess.PIPE,
                     stdout=log,
@@ -134,9 +162,18 @@ class EmbeddedRedis:
                     start_new_session=True,
                 )
 
-    def _last_log_line(self) -> str:
-        lines = (self.folder / "redis.log").read_text(errors="replace").strip().splitlines()
-        return lines[-1] if lines else "it said nothing"
+    def _log(self) -> str:
+        return (self.folder / "redis.log").read_text(errors="replace").strip()
+
+    def _why_it_ended(self) -> str:
+        log = self._log()
+        # Each line of the log starts with a process id and a time.
+        last = log.splitlines()[-1].split(" # ", 1)[-1] if log else "it said nothing"
+        if self._shortened or re.search(
+            r"(?i)short read|bad file format|unexpected eof|corrupt|invalid aof manifest", log
+        ):
+            return f"the files in {self.folder} are cut short or damaged ({last}): {WAY_OUT}"
+        return f"Redis did not start: {last}"
 
 
 def _socket_path(folder: Path) -> Path:

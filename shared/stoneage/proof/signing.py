@@ -1,6 +1,7 @@
 """The host's Ed25519 signature over a game's last hash."""
 
-from typing import Annotated, Literal
+import hmac
+from typing import Annotated, Literal, Self
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
@@ -37,6 +38,11 @@ class Signer:
     def __init__(self, secret: bytes) -> None:
         self._private = Ed25519PrivateKey.from_private_bytes(secret)
         self.key = self._private.public_key().public_bytes_raw().hex()
+
+    @classmethod
+    def derived_from(cls, secret: bytes) -> Self:
+        """From a secret of any length, such as a setting's."""
+        return cls(hmac.digest(secret, b"signing key", "sha256"))
 
     def sign(self, game: GameId, commits: int, digest: str) -> Signature:
         value = self._private.sign(_message(game, commits, digest)).hex()

@@ -9,6 +9,7 @@ from stoneage.archive.files import Archive
 from stoneage.config.settings import Settings
 from stoneage.observability.health import Health
 from stoneage.runtime.lifecycle import LocalRules
+from stoneage.runtime.marks import MarkKeeper
 from stoneage.store.deployment import registry
 from stoneage.store.deployment.format_gate import FormatGate
 from stoneage.store.deployment.registry import Membership, shared_secret
@@ -35,6 +36,7 @@ class Context:
         self.local_rules: dict[str, LocalRules] = {}
         self.nodes = Nodes(self.redis)
         self.health = Health()
+        self.marks = MarkKeeper(self.redis, self.archive, self.health)
         # The running copies and the number of partitions. Each heartbeat updates it.
         self.membership = Membership()
         self.format_gate = FormatGate()
@@ -54,5 +56,5 @@ class Context:
     async def secret(self) -> bytes:
         """The server's secret: the setting if there is one, else the one that Redis keeps."""
         if self._secret is None:
-            self._secret = await shared_secret(self.redis)
+            self._secret = self.marks.stored_secret or await shared_secret(self.redis)
         return self._secret.encode()

@@ -45,6 +45,7 @@ async def running(context: Context, services: Sequence[Runnable]) -> AsyncIterat
         with suppress(RedisUnavailableError, TimeoutError):
             async with asyncio.timeout(WITHDRAW_SECONDS):
                 await registry.withdraw(context.redis, names, context.copy_id)
+                await context.marks.keep()
         # The gateway stops first, so that the moves that it has taken are still answered.
         await asyncio.gather(*[each.stop() for each in services if each.name == "gateway"])
         await asyncio.gather(*[each.stop() for each in services if each.name != "gateway"])
@@ -59,6 +60,7 @@ def _start_periodic_tasks(context: Context, services: Sequence[str]) -> list[asy
     process, collector = services[0] if len(services) == 1 else "all", Collector()
     tasks = [
         every(HEARTBEAT_SECONDS, process, partial(send_heartbeat, context, services)),
+        every(HEARTBEAT_SECONDS, "marks", context.marks.keep),
         every(WRITE_LOG_SECONDS, "log", output.write_held),
         every(TIDY_CACHE_SECONDS, "cache", context.games.drop_archived),
         every(YOUNG_EVERY_SECONDS, "collector", collector.collect_young),

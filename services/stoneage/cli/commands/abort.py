@@ -7,6 +7,7 @@ from stoneage.cli.support.errors import FAULT_FOUND, CommandError
 from stoneage.gameplay.publisher import Publisher
 from stoneage.gameplay.writer import MAX_CONFLICTS
 from stoneage.history.ids import GameId, is_game_id, partition_of
+from stoneage.preflight.redis_needs import check_primaries
 from stoneage.rules.causes import Abort
 from stoneage.rules.events import GameAborted, SeedRevealed
 from stoneage.runtime.context import Context, now_ms
@@ -23,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if not is_game_id(args.game):
         raise CommandError(f"{args.game!r} is not a game's id")
-    seq = run_on_existing(args, lambda context: _abort(context, args.game))
+    seq = run_on_existing(args, lambda context: _abort(context, args.game), check_primaries)
     print(f"Aborted {args.game} at commit {seq}.")
     return 0
 

@@ -36,19 +36,23 @@ async def _back_up(context: Context, name: str, with_archive: bool) -> int:
     with backup_errors(), _destination(name) as (file, scratch):
         saved = await save(context, file, scratch, with_archive)
     parts = [f"{counted(saved.live, 'game')} from Redis"]
-    if with_archive:
+    if saved.has_archive:
         parts.append(f"{saved.archived} from the archive at {context.archive.name}")
     parts += ["the secret"] * bool(saved.header.secret)
     parts += ["the signing key"] * bool(saved.header.signing_key)
     print(safe(f"Saved {', '.join(parts)}."), file=sys.stderr if name == "-" else sys.stdout)
 
-    problems = list(saved.unreadable)
+    problems = [
+        f"not saved: the {each.subject}, since {each}" if each.level == "error" else str(each)
+        for each in saved.findings
+    ]
+    problems += saved.unreadable
     if saved.missing:
         problems.append(
             f"not saved: {counted(len(saved.missing), 'game')} with no log in Redis or in this "
             f"archive, such as {min(saved.missing)}. Give the server's STONEAGE_ARCHIVE or --data"
         )
-    if saved.header.secret is None and saved.live + saved.archived:
+    if saved.header.secret is None and saved.live + saved.archived and not saved.findings:
         problems.append("not saved: the secret that tokens need. Set the server's STONEAGE_SECRET")
     for problem in problems:
         print(safe(f"stoneage: {problem}"), file=sys.stderr)

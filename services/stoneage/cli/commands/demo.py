@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> int:
         quiet = {"log_level": "warning", "keys_only": False, "path_prefix": ""}
         settings = load_settings(args, **quiet)
         if not {"data", "redis_url"} & settings.model_fields_set:
-            settings = settings.model_copy(update={"data": Path(scratch)})
+            settings = settings.model_copy(update={"data": Path(scratch), "archive": None})
         with storage(settings) as found:
             game_id, export = uvloop.run(_play(settings, found, game))
     for line in _narrated(export):

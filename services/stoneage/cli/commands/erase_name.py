@@ -8,6 +8,7 @@ from stoneage.audit.erasing import Wanted, erase
 from stoneage.cli.support.connecting import add_storage_options, run_on_existing
 from stoneage.cli.support.errors import BAD_USAGE, FAULT_FOUND, CommandError
 from stoneage.history.ids import is_game_id
+from stoneage.preflight.checks import check_for_changing_games
 from stoneage.proof.words import counted, safe
 from stoneage.runtime.context import Context
 from stoneage.store.redis.aof import RewriteError, rewrite_files
@@ -27,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
         raise CommandError("give a NAME, or --game GAME with or without --seat N")
     if wanted.game is not None and not is_game_id(wanted.game):
         raise CommandError(f"{wanted.game!r} is not a game's id")
-    return run_on_existing(args, lambda context: _erase(context, wanted))
+    return run_on_existing(args, lambda context: _erase(context, wanted), check_for_changing_games)
 
 
 async def _erase(context: Context, wanted: Wanted) -> int:

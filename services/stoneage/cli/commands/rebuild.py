@@ -6,6 +6,7 @@ import time
 
 from stoneage.cli.support.connecting import add_storage_options, run_on_existing
 from stoneage.cli.support.errors import BAD_USAGE, FAULT_FOUND
+from stoneage.preflight.checks import check_for_changing_games
 from stoneage.projection.rebuild import Rebuilt, rebuild
 from stoneage.runtime.context import Context
 
@@ -15,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    return run_on_existing(args, _rebuild)
+    return run_on_existing(args, _rebuild, check_for_changing_games)
 
 
 async def _rebuild(context: Context) -> int:

@@ -17,6 +17,8 @@ from stoneage.cli.support.backups import backup_errors
 from stoneage.cli.support.connecting import add_storage_options, load_settings, run_connected
 from stoneage.cli.support.errors import FAULT_FOUND, CommandError
 from stoneage.config.settings import Settings
+from stoneage.preflight.embedded_files import embedded_folder
+from stoneage.preflight.redis_needs import check_primaries
 from stoneage.proof.words import counted, safe
 from stoneage.runtime.context import Context
 
@@ -41,11 +43,15 @@ def run(args: argparse.Namespace) -> int:
         _check_secrets(load_settings(args), header)
         # Before connecting, which would create a data folder.
         contents = check(file)
-        return run_connected(args, lambda context: _restore(context, file, contents))
+        return run_connected(
+            args, lambda context: _restore(context, file, contents), check_primaries
+        )
 
 
 async def _restore(context: Context, file: IO[bytes], contents: Contents) -> int:
     restored = await restore(context, file, contents)
+    if folder := embedded_folder(context):
+        folder.accept_loss()
     live, archive = counted(restored.live, "game"), context.archive.name
     print(safe(f"Restored {live} to Redis and {restored.archived} to the archive at {archive}."))
     if restored.ended_since:

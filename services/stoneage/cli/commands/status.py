@@ -10,6 +10,8 @@ import orjson
 
 from stoneage.cli.support.connecting import add_storage_options, run_on_existing
 from stoneage.cli.support.errors import FAULT_FOUND, CommandError
+from stoneage.preflight.findings import Finding
+from stoneage.preflight.redis_needs import check_primaries
 from stoneage.proof.tables import table
 from stoneage.proof.words import counted, safe
 from stoneage.runtime.context import Context
@@ -23,7 +25,10 @@ MEBIBYTE = 2**20
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "Exits with 1 if a service is down, a game is stuck or there is a dead letter."
+    parser.epilog = (
+        "Exits with 1 if a service is down or could not start, a game is stuck, "
+        "there is a dead letter, or Redis loses data."
+    )
     parser.add_argument(
         "--stuck-after",
         type=int,
@@ -45,7 +50,9 @@ def run(args: argparse.Namespace) -> int:
         return run_on_existing(args, lambda context: _retry(context, args.retry))
     if args.discard is not None:
         return run_on_existing(args, lambda context: _discard(context, args.discard))
-    found = run_on_existing(args, lambda context: status_report(context, args.stuck_after * 1000))
+    found = run_on_existing(
+        args, lambda context: status_report(context, args.stuck_after * 1000), check_primaries
+    )
     if args.json:
         print(orjson.dumps(found, option=orjson.OPT_INDENT_2).decode())
     else:
@@ -96,7 +103,8 @@ def _lines(found: dict[str, Any]) -> Iterator[str]:
         memory = f"{node['used_memory'] // MEBIBYTE}{limit} MiB"
         replicas = counted(node["replicas"], "replica")
         yield f"Redis {node['version']} at {node['address']}: {memory}, {replicas}."
-        yield from (f"Warning: {warning}." for warning in node["warnings"])
+    for finding in found["findings"]:
+        yield f"{finding['level'].capitalize()}: {Finding(**finding)}."
     stuck, dead = found["stuck_games"], found["dead_letters"]
     yield (
         f"{counted(found['games'], 'game')} in {counted(found['partitions'], 'partition')}, "

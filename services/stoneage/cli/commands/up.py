@@ -44,8 +44,9 @@ async def _up(
 ) -> None:
     stop, started_ms = stop_signal(), now_ms()
     async with AsyncExitStack() as stack:
-        here = () if split else SERVICES
-        context = await stack.enter_async_context(hosting(settings, found, here, listener))
+        here, apart = ((), SERVICES) if split else (SERVICES, ())
+        hosted = hosting(settings, found, here, listener, for_children=apart)
+        context = await stack.enter_async_context(hosted)
         if split:
             await stack.enter_async_context(children(listener, _variables(settings, found)))
         while split and not await wait_for(stop, 0.1):

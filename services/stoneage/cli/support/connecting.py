@@ -15,15 +15,18 @@ from stoneage.archive.files import ArchiveError
 from stoneage.cli.support.errors import CommandError
 from stoneage.config.misspellings import misspellings
 from stoneage.config.settings import Settings
-from stoneage.embedded.binary import EmbeddedError
+from stoneage.embedded.errors import EmbeddedError
 from stoneage.embedded.launcher import EmbeddedRedis
 from stoneage.history.formats import NewerReleaseError
 from stoneage.observability import logs
+from stoneage.preflight.findings import Finding, errors_among, in_one_line
+from stoneage.preflight.redis_needs import check_reachable
 from stoneage.runtime.context import Context
 from stoneage.store.events.packing import DamagedEntryError
 from stoneage.store.redis.errors import BadUrlError, RedisUnavailableError
 
 T = TypeVar("T")
+Check = Callable[[Context], Awaitable[list[Finding]]]
 
 
 class Storage(NamedTuple):
@@ -95,14 +98,26 @@ def storage(settings: Settings) -> Iterator[Storage]:
         raise CommandError(str(error)) from None
 
 
-def run_connected(args: argparse.Namespace, work: Callable[[Context], Awaitable[T]]) -> T:
-    """Runs `work` against the Redis that the flags name."""
+def refuse_or_warn(findings: list[Finding]) -> None:
+    if errors := errors_among(findings):
+        raise CommandError(in_one_line(errors))
+    for finding in dict.fromkeys(findings):
+        if finding.level == "warning":
+            logs.logger(finding.subject.lower()).warning(str(finding))
+
+
+def run_connected(
+    args: argparse.Namespace, work: Callable[[Context], Awaitable[T]], check: Check | None = None
+) -> T:
+    """Runs `work` against the Redis that the flags name, unless `check` finds an error."""
     settings = load_settings(args)
 
     async def connected(url: str) -> T:
         context = Context(settings, url)
         try:
-            await context.refresh_membership()
+            refuse_or_warn(await check_reachable(context))
+            if check is not None:
+                refuse_or_warn(errors_among(await check(context)))
             return await work(context)
         finally:
             await context.redis.close()
@@ -111,9 +126,11 @@ def run_connected(args: argparse.Namespace, work: Callable[[Context], Awaitable[
         return runner.run(connected(found.url))
 
 
-def run_on_existing(args: argparse.Namespace, work: Callable[[Context], Awaitable[T]]) -> T:
+def run_on_existing(
+    args: argparse.Namespace, work: Callable[[Context], Awaitable[T]], check: Check | None = None
+) -> T:
     """As `run_connected`, but creates no data folder: a mistyped one is an error."""
     settings = load_settings(args)
     if settings.redis_url is None and not (settings.data.expanduser() / "redis").is_dir():
         raise CommandError(f"{settings.data} holds no server's data: give --data or --redis-url")
-    return run_connected(args, work)
+    return run_connected(args, work, check)

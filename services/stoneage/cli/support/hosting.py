@@ -13,16 +13,16 @@ from functools import partial
 from typing import Any, cast
 
 from stoneage.catalog import RULE_SERVICES
-from stoneage.cli.support.connecting import Storage
+from stoneage.cli.support.connecting import Storage, refuse_or_warn
 from stoneage.cli.support.errors import FAULT_FOUND, CommandError
 from stoneage.config.settings import Settings
-from stoneage.embedded.binary import EmbeddedError
+from stoneage.embedded.errors import EmbeddedError
 from stoneage.embedded.launcher import EmbeddedRedis
 from stoneage.observability.health import Health
 from stoneage.observability.logs import logger
 from stoneage.observability.tasks import supervise
-from stoneage.preflight.checks import check_deployment
-from stoneage.preflight.findings import errors_among
+from stoneage.preflight.admission import Admission
+from stoneage.preflight.findings import errors_among, in_one_line
 from stoneage.runtime.context import Context
 from stoneage.runtime.lifecycle import Runnable
 from stoneage.runtime.process import running
@@ -31,6 +31,7 @@ from stoneage.store.redis.outage import Outage
 
 DEFAULT_PORT = 8000
 BACKLOG = 2048
+MARK_AGAIN_SECONDS = 2.0
 WATCH_SECONDS = 0.5
 MAX_OPEN_FILES = 200_000
 
@@ -62,12 +63,17 @@ async def hosting(
     names: Sequence[str],
     listener: socket.socket | None = None,
     wait: bool = False,
+    for_children: Sequence[str] = (),
 ) -> AsyncIterator[Context]:
-    """Runs the named services in this process. With `wait`, an absent Redis is no error."""
+    """Runs the named services in this process. With `wait`, an absent Redis is no error.
+
+    `for_children` are services that this process will start as others. Their parts are checked too.
+    """
     _raise_open_files_limit()
     context = Context(settings, storage.url)
-    await _check_parts(context, names, wait)
-    tasks = []
+    admission = Admission(context, [*names, *for_children])
+    await _admit(admission, wait)
+    tasks = [supervise("marks", "marking", partial(_finish_marking, admission, context.health))]
     if storage.embedded:
         tasks.append(supervise("redis", "watchdog", partial(_keep_running, storage.embedded)))
     try:
@@ -111,22 +117,25 @@ def _service(name: str, context: Context, listener: socket.socket | None) -> Run
     return cast(Runnable, app(name).create(context))
 
 
-async def _check_parts(context: Context, names: Sequence[str], wait: bool) -> None:
+async def _admit(admission: Admission, wait: bool) -> None:
     outage = Outage("redis")
     while True:
         try:
-            findings = await check_deployment(context, names)
-            break
+            return refuse_or_warn(await admission.check())
         except RedisUnavailableError as error:
             # A Redis that is still loading its data is there, and always worth waiting for.
             if not wait and "loading" not in str(error).lower():
                 raise
             await outage.pause(error)
-    if errors := errors_among(findings):
-        raise CommandError(str(errors[0]))
-    for finding in findings:
-        if finding.level == "warning":
-            logger(finding.subject.lower()).warning(str(finding))
+
+
+async def _finish_marking(admission: Admission, health: Health) -> None:
+    while not admission.is_marked:
+        await asyncio.sleep(MARK_AGAIN_SECONDS)
+        with suppress(RedisUnavailableError):
+            if errors := errors_among(await admission.try_again()):
+                health.give_up(in_one_line(errors))
+                return
 
 
 async def _keep_running(redis: EmbeddedRedis) -> None:

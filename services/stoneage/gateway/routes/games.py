@@ -79,6 +79,8 @@ async def create_game(
     if key is None and (body.ref or any(seat.ref for seat in body.seats)):
         raise Problem(ErrorCode.BAD_KEY, "A `ref` needs an API key in `Authorization: Bearer`.")
     partition = secrets.choice(deps.context.partitions)
+    # No token is handed out from a secret that an emptied Redis has forgotten.
+    await deps.context.marks.keep()
     secret = await deps.context.secret()
     game, commitment = _new_id(secret, partition, len(body.seats)), None
     attempt = earlier = None

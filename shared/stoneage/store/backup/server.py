@@ -11,12 +11,6 @@ class SlotMovingError(Exception):
     """A partition's keys are spread over two nodes of a cluster, so a scan would miss some."""
 
 
-async def stored_secret(redis: Redis) -> str | None:
-    """The secret that a server made for itself, if it was given none."""
-    secret: bytes | None = await redis.call(META, "GET", registry.SECRET)
-    return None if secret is None else secret.decode()
-
-
 async def primary_identity(redis: Redis, partition: int) -> str:
     """Names the Redis process that holds a partition. It changes with a restart or a failover."""
     await redis.forget(partition)
