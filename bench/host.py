@@ -10,7 +10,7 @@ from typing import Any
 import psutil
 
 from stoneage.store.keys import keys_of
-from tests.support.processes import Fleet, Server
+from tests.support.processes import COLD, Fleet, Server
 from tests.support.waiting import until
 
 # All load comes from one address. Nothing else differs from the defaults.
@@ -75,12 +75,13 @@ def host(
     """`stoneage up`, with any more gateways, and the copies named in `beside`, as processes."""
     with tempfile.TemporaryDirectory(prefix="stoneage-bench-") as name, ExitStack() as stack:
         folder, settings = Path(name), {**ONE_ADDRESS, **settings}
-        server = Server(folder, flags, settings)
+        # A forked process would have other memory than a user's.
+        server = Server(folder, flags, settings, COLD)
         if partitions > 1:
             server.command("partitions", partitions).check_returncode()
         stack.callback(server.stop)
         server.start()
-        more = Fleet(folder, server.redis_url, {**settings, "log_moves": False})
+        more = Fleet(folder, server.redis_url, {**settings, "log_moves": False}, COLD)
         stack.callback(more.stop)
         more.start(*beside, *[f"gateway.{number}" for number in range(1, gateways)])
         yield Host(folder, server, more, partitions)

@@ -17,7 +17,7 @@ from bench.host import host
 from bench.load import Figures, drive
 from bench.recordings import Recording, record
 from stoneage.history.commit import canonical
-from tests.support.processes import stoneage
+from tests.support.processes import COLD, stoneage
 
 REBUILT_GAMES = 100
 RECORDED_GAMES = 50
@@ -87,5 +87,5 @@ def _verify() -> float:
             lines = b"\n".join(step.entry.commit for step in game.steps)
             Path(folder, f"{number}.jsonl").write_bytes(lines)
         began = time.perf_counter()
-        stoneage("verify", folder).check_returncode()
+        stoneage("verify", folder, program=COLD).check_returncode()
         return len(games) / (time.perf_counter() - began)

@@ -139,8 +139,8 @@ class Server(Process):
 class Fleet:
     """Each service in a process of its own, on the given Redis."""
 
-    def __init__(self, folder: Path, redis_url, env=None):
-        self.folder, self.redis_url = folder, redis_url
+    def __init__(self, folder: Path, redis_url, env=None, program=(STONEAGE,)):
+        self.folder, self.redis_url, self.program = folder, redis_url, program
         self.env = {"redis_url": redis_url, "data": folder / "data", **(env or {})}
         self.services = {}
 
@@ -148,7 +148,8 @@ class Fleet:
         """A name may carry a suffix, as `gateway.2`, for one more copy."""
         for name in names:
             words = ["run", name.partition(".")[0], "--port", "0"]
-            self.services[name] = Process(words, self.folder / f"{name}.log", self.env).launch()
+            log = self.folder / f"{name}.log"
+            self.services[name] = Process(words, log, self.env, self.program).launch()
         for name in names:
             service = self.services[name]
             service.port = int(service.wait_for_line(r'"port":(\d+).*"started"')[1])
