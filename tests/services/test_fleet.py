@@ -136,3 +136,23 @@ def test_views_come_from_the_projection_and_moves_do_not_need_it(apart):
     assert game.view()["seq"] == 2
     apart.start("projection")
     assert game.settled()["seq"] == 3
+
+
+@pytest.mark.slow
+def test_a_socket_is_never_sent_an_older_view_than_it_has(apart):
+    game = apart.api.create()
+    seat, body = game.turn()
+    key = keys_of(0).view(game.id)
+    with open_socket(game, seat) as socket, redis.Redis.from_url(apart.redis_url) as store:
+        socket.view_when(lambda view: view["seq"] == 2)
+        older = store.hgetall(key)
+        game.move(seat, body)
+        socket.view_when(lambda view: view["seq"] == 3)
+        apart.services["projection"].stop()
+        store.hset(key, mapping=older)  # As a crash of Redis may leave it.
+        store.spublish(keys_of(0).updates(game.id), "")
+        assert game.view()["seq"] == 2
+        apart.start("projection")
+        store.xadd(keys_of(0).inbox("projection"), {"game": game.id})
+        game.move(*game.turn())
+        assert socket.next("update")["view"]["seq"] == 4

@@ -19,6 +19,8 @@ from stoneage.views.offers import Json
 _PAUSES_SECONDS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.0, 1.0)
 # By this pause the view may have been deleted, so the projection is asked to make it again.
 _REBUILD_AT_PAUSE_SECONDS = 0.05
+# A view that is behind its log is read again after each of these, and then served as it is.
+_LAG_PAUSES_SECONDS = (0.005, 0.015, 0.03, 0.05, 0.1, 0.3)
 
 
 class Snapshot(NamedTuple):
@@ -60,6 +62,19 @@ class Snapshots:
                 await inbox.send(context.redis, "projection", game)
             await asyncio.sleep(pause)
         raise Problem(ErrorCode.UNAVAILABLE, "The projection service has not answered.")
+
+    async def recent(self, game: GameId, just_read: Record) -> Snapshot:
+        """Gives the projection half a second to reach this record's commit.
+
+        So a client sees its own move, and no view that a crash of Redis has set back for a moment.
+        """
+        snapshot = await self.current(game, just_read)
+        for pause in _LAG_PAUSES_SECONDS:
+            if snapshot.seq >= just_read.seq:
+                break
+            await asyncio.sleep(pause)
+            snapshot = await self.current(game)
+        return snapshot
 
     async def past(self, game: GameId, record: Record, seq: Seq) -> Snapshot:
         if not 1 <= seq <= record.seq:

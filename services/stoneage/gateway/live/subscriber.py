@@ -134,6 +134,9 @@ class Subscriber:
         if (snapshot.hash, additions) == (self._view_hash, self._additions):
             return
         commits = [orjson.Fragment(each) for each in await self._commits_up_to(snapshot.seq)]
+        if self._hash is not None and snapshot.seq < self._seq:
+            # A crash of Redis has set the stored view back, and the projection will mend it.
+            raise Problem(ErrorCode.UNAVAILABLE)
         view = with_names(snapshot.view(self._seat), record)
         if rematch is not None:
             view["rematch"] = rematch

@@ -132,8 +132,10 @@ async def hint(call: AsPlayer) -> answers.Hint:
 async def _newer_than(call: GameRequest, after: Seq | None) -> Snapshot:
     """The long poll: waits for a view newer than `after`, and gives the current one at the end."""
     deps = call.deps
+    if after is None:
+        return await deps.snapshots.recent(call.game, call.record)
     snapshot = await deps.snapshots.current(call.game, call.record)
-    if after is None or _ends_the_wait(snapshot, after):
+    if _ends_the_wait(snapshot, after):
         return snapshot
     deadline = time.monotonic() + LONG_POLL_SECONDS
     with deps.limits.long_poll(call.address):
