@@ -1,8 +1,10 @@
 """Each partition of a service is read by one copy, and passes on when that copy goes."""
 
+import asyncio
+
 import pytest
 
-from stoneage.messaging import partition_holder, service
+from stoneage.messaging import broker, partition_holder, service
 from stoneage.observability import health
 from stoneage.store.deployment import leases
 from tests.services.service_rig import NAME, Rig
@@ -65,6 +67,33 @@ async def test_copies_share_the_partitions_and_one_that_stops_hands_its_own_over
     await first.service.stop()
     await sharing(second)
     await send_to_each_partition(second)
+
+
+async def test_a_copy_renews_its_lease_while_it_finishes_the_batches_that_it_hands_over(
+    new_copy, monkeypatch
+):
+    monkeypatch.setattr(leases, "LEASE_MS", 3_600_000)
+    monkeypatch.setattr(broker, "DRAIN_SECONDS", 3_600)
+    monkeypatch.setattr(partition_holder, "RENEW_EVERY_SECONDS", 0.01)
+    busy, begun, finish = await new_copy(), [], asyncio.Event()
+
+    async def slowly(entries):
+        begun.extend(entries)
+        await finish.wait()
+
+    busy.before = slowly
+    try:
+        await sharing(busy)
+        for partition in range(PARTITIONS):
+            await busy.add(partition=partition)
+        await eventually(lambda: len(begun) == PARTITIONS, "a batch of each partition")
+        second = await new_copy()
+        await eventually(lambda: len(second.service.partitions) == 2, "the second copy's share")
+        holders = await leases.assignment(busy.context.redis, [NAME], range(PARTITIONS))
+        assert list(holders[NAME].values()).count(busy.context.copy_id) == 2
+    finally:
+        finish.set()
+    await sharing(busy, second)
 
 
 async def test_the_partitions_of_a_copy_that_died_pass_on_with_what_it_had_read(

@@ -48,10 +48,10 @@ class PartitionHolder:
         # A copy whose handler hangs lets its lease run out, so that another copy takes over.
         while all(service != self._service for service, _ in context.health.stalled()):
             wanted = self._share()
-            await self._stop_reading(self.held - wanted)
+            await self._hand_over(self.held - wanted)
             running = await leases.renew(context.redis, self._service, context.copy_id, wanted)
             granted, self._copies = running[context.copy_id], frozenset(running)
-            await self._stop_reading(self.held - granted)
+            await self._hand_over(self.held - granted)
             self._start_reading(granted - self.held)
             if self._share() == granted:
                 return
@@ -77,6 +77,23 @@ class PartitionHolder:
                 reader.start()
         self.held |= partitions
         self._gauge.set(len(self.held))
+
+    async def _hand_over(self, partitions: Set[int]) -> None:
+        """Finishing a batch can outlast the lease, so that is renewed meanwhile for the rest.
+
+        If it ran out, the deal would change again, and busy copies would never stop swapping.
+        """
+        if not partitions:
+            return
+        context, kept = self._context, self.held - partitions
+        stopping = asyncio.create_task(self._stop_reading(partitions))
+        try:
+            while not (await asyncio.wait([stopping], timeout=RENEW_EVERY_SECONDS))[0]:
+                with suppress(RedisUnavailableError):
+                    await leases.renew(context.redis, self._service, context.copy_id, kept)
+            await stopping
+        finally:
+            stopping.cancel()
 
     async def _stop_reading(self, partitions: Set[int]) -> None:
         if partitions:
