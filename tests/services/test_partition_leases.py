@@ -4,9 +4,12 @@ import asyncio
 
 import pytest
 
-from stoneage.messaging import broker, partition_holder, service
+from stoneage.messaging import broker, partition_lease, service
 from stoneage.observability import health
 from stoneage.store.deployment import leases
+from stoneage.store.keys import keys_of
+from stoneage.store.partitions import META
+from stoneage.store.redis.errors import RedisUnavailableError
 from tests.services.service_rig import NAME, Rig
 from tests.support.waiting import eventually
 
@@ -15,7 +18,7 @@ PARTITIONS = 4
 
 @pytest.fixture
 async def new_copy(redis_url, tmp_path, monkeypatch):
-    monkeypatch.setattr(service, "RENEW_EVERY_SECONDS", partition_holder.WAIT_FOR_HANDOVER_SECONDS)
+    monkeypatch.setattr(service, "RENEW_EVERY_SECONDS", partition_lease.WAIT_FOR_HANDOVER_SECONDS)
     rigs = []
 
     async def start():
@@ -74,7 +77,7 @@ async def test_a_copy_renews_its_lease_while_it_finishes_the_batches_that_it_han
 ):
     monkeypatch.setattr(leases, "LEASE_MS", 3_600_000)
     monkeypatch.setattr(broker, "DRAIN_SECONDS", 3_600)
-    monkeypatch.setattr(partition_holder, "RENEW_EVERY_SECONDS", 0.01)
+    monkeypatch.setattr(partition_lease, "RENEW_EVERY_SECONDS", 0.01)
     busy, begun, finish = await new_copy(), [], asyncio.Event()
 
     async def slowly(entries):
@@ -145,3 +148,39 @@ async def test_a_partition_that_was_handed_over_does_not_count_as_stalled(new_co
     await rig.service.stop()
     monkeypatch.setattr(health, "STALLED_SECONDS", -1)
     assert [loop for name, loop in rig.context.health.stalled() if name == NAME] == []
+
+
+def cut_off(rig, partition, monkeypatch):
+    """As from the node of a cluster that has this partition."""
+    pipeline = rig.context.redis.pipeline
+
+    async def unless_cut_off(to, *more):
+        if to == partition:
+            raise RedisUnavailableError("cut off")
+        return await pipeline(to, *more)
+
+    monkeypatch.setattr(rig.context.redis, "pipeline", unless_cut_off)
+
+
+async def test_a_partition_that_its_copy_cannot_reach_is_read_by_the_others(new_copy, monkeypatch):
+    monkeypatch.setattr(partition_lease, "GIVE_UP_SECONDS", 0)
+    first, second = await new_copy(), await new_copy()
+    await sharing(first, second)
+    unreachable = first.service.partitions[0]
+    with monkeypatch.context() as patch:
+        patch.setattr(partition_lease, "ORPHAN_SECONDS", 0.2)
+        cut_off(first, unreachable, patch)
+        await first.redis.delete(keys_of(unreachable).inbox(NAME))  # Ends the read under way.
+        await first.add("a", partition=unreachable)
+        await second.handled("a")
+    await sharing(first, second)
+
+
+async def test_a_copy_that_cannot_reach_the_leases_reads_every_partition(new_copy, monkeypatch):
+    first, second = await new_copy(), await new_copy()
+    await sharing(first, second)
+    monkeypatch.setattr(partition_lease, "ORPHAN_SECONDS", 0.2)
+    cut_off(first, META, monkeypatch)
+    await second.service.stop()
+    await send_to_each_partition(first)
+    assert partitions_handled(first) == list(range(PARTITIONS))

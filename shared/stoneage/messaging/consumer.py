@@ -24,6 +24,7 @@ each fault against a real Redis.
 """
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any, Literal, Self
@@ -80,6 +81,7 @@ class Consumer:
         handler: Handler,
         outage: Outage,
     ) -> None:
+        self.failing_since: float | None = None
         self._group = group
         self._context = context
         self._handler = handler
@@ -92,7 +94,7 @@ class Consumer:
         self._task: asyncio.Task[None] | None = None
 
     def start(self) -> None:
-        self._stopping = False
+        self._stopping, self.failing_since = False, None
         self._task = supervise(self._group.name, self._group.stream, self._keep_reading)
 
     async def stop(self) -> None:
@@ -112,10 +114,10 @@ class Consumer:
                 await self._read_until_failure()
             except StreamGroupNotFoundError:
                 pass  # Redis is there, so the group can be created again at once.
-            except RedisUnavailableError as error:
-                await self._outage.pause(error)
             except Exception as error:
-                await self._outage.pause(RedisUnavailableError(describe(error)))
+                self.failing_since = self.failing_since or time.monotonic()
+                known = isinstance(error, RedisUnavailableError)
+                await self._outage.pause(RedisUnavailableError(error if known else describe(error)))
 
     async def _read_until_failure(self) -> None:
         await consumer_groups.create(self._context.redis, self._group)
@@ -125,6 +127,7 @@ class Consumer:
         subscriber = self._subscriber = self._new_subscriber()
         try:
             await subscriber.start()
+            self.failing_since = None
             for entries in left_over:
                 await self._handle(subscriber, entries)
             while not (failure.happened.is_set() or self._stopping):

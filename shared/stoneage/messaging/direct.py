@@ -22,6 +22,9 @@ MAX_WAITING = 10_000
 
 
 class DirectReceiver:
+    # While it cannot listen, moves come through the inbox.
+    failing_since: float | None = None
+
     def __init__(
         self, context: Context, service: str, partition: int, handler: Handler, outage: Outage
     ) -> None:

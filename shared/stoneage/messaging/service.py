@@ -11,7 +11,7 @@ from faststream.redis import RedisBroker, RedisSentinelBroker
 from stoneage.messaging.broker import create_broker
 from stoneage.messaging.consumer import Consumer, Handler
 from stoneage.messaging.direct import DirectReceiver
-from stoneage.messaging.partition_holder import RENEW_EVERY_SECONDS, PartitionHolder, Reader
+from stoneage.messaging.partition_lease import RENEW_EVERY_SECONDS, PartitionLease, Reader
 from stoneage.observability import metrics
 from stoneage.observability.logs import logger
 from stoneage.observability.tasks import supervise
@@ -58,16 +58,16 @@ class Service:
         ]
         self._cleanups: list[Callable[[], Awaitable[None]]] = []
         self._broker: RedisBroker | None = None
-        self._holder = PartitionHolder(context, name, self._readers_for)
+        self._lease = PartitionLease(context, name, self._readers_for)
         self._tasks: list[asyncio.Task[None]] = []
 
     @property
     def partitions(self) -> list[int]:
         """The partitions that this copy reads just now."""
-        return sorted(self._holder.held)
+        return sorted(self._lease.reading)
 
     def holds(self, partition: int) -> bool:
-        return partition in self._holder.held
+        return partition in self._lease.reading
 
     def on_inbox(self, handler: H) -> H:
         """Handles the batches of this service's inbox, in each partition that this copy holds."""
@@ -114,7 +114,7 @@ class Service:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
-        await self._holder.release()
+        await self._lease.release()
         for cleanup in self._cleanups:
             await cleanup()
         if self._broker is not None:
@@ -134,7 +134,7 @@ class Service:
 
     async def _hold_partitions(self) -> None:
         self._broker = self._broker or await self._connect()
-        await self._holder.renew()
+        await self._lease.renew()
 
     def _readers_for(self, partition: int) -> list[Reader]:
         context, broker, outage = self._context, self._broker, self._outage
