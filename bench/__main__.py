@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bench.archived import archived
 from bench.chart import chart
+from bench.cold_load import cold_load
 from bench.copies import copies
 from bench.footprint import footprint
 from bench.growth import CAPACITY_GAMES, ageing, capacity, crowd, growth, soak
@@ -25,6 +26,7 @@ BENCHMARKS = {
         crowd,
         capacity,
         soak,
+        cold_load,
     )
 }
 

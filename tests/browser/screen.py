@@ -92,6 +92,8 @@ class Screen:
 
     def asked(self):
         """The kind of the next decision here, or None once the game is over."""
+        # A long game is shown ahead of its log, and does not move on until that has come.
+        self(".log .story").wait_for(state="attached")
         return self(f"{ASKED}, {OVER} .dock").get_attribute("data-kind")
 
     def take_turn(self):

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.positions import address, game_at, moves_after
 from tests.browser.proxy import proxy_to
+from tests.support.api import SEED
 from tests.support.waiting import until
 
 TO_THE_FIELD = {"type": "place", "spot": "field", "people": 1}
@@ -119,6 +120,37 @@ def test_a_gateway_that_knows_no_changes_is_asked_for_whole_views(new_screen, se
     send_to_the_field(screen)
     expect_one_move_and_its_receipt(screen, game, decision)
     expect(screen(".notice")).to_have_count(0)
+
+
+def test_a_long_game_is_shown_and_played_before_its_log_has_come(new_screen, server):
+    game = server.api.create([{"name": "Ada"}, *[{"bot": "random"}] * 3], seed=SEED)
+    game.play(stop=lambda view: view["seq"] > 100 and view["decision"]["kind"] == "place")
+    screen, held, through = new_screen("about:blank"), [], []
+
+    def hold(message, _, upstream):
+        if through:
+            upstream.send(json.dumps(message))
+        else:
+            held.append((upstream, message))
+
+    intercept(screen, hold)
+    screen.page.route("**/events?*", lambda _: None)
+    decision = game.settled()["decision"]
+    expect(screen.visit(address(server, game, 0))(".dock")).to_have_attribute("data-kind", "place")
+    expect(screen(".log")).to_have_text("Loading what has happened so far…")
+    expect(screen.button("Replay")).to_be_disabled()
+    screen.press(screen('.spot[data-state="open"]').first)
+    screen.press(screen('.dock [type="submit"]'))
+    receipts = until(lambda: screen.page.evaluate(RECEIPTS, game.id), "the receipt")
+    game.seq = max(map(int, receipts))
+    assert moves_after(game, decision)[0]["type"] == "place"
+
+    through.append(True)
+    for upstream, message in held[-1:]:
+        upstream.send(json.dumps(message))
+    expect(screen("main")).to_have_attribute("data-seq", str(game.settled()["seq"]))
+    expect(screen(".log li").first).to_be_attached()
+    expect(screen.button("Replay")).to_be_enabled()
 
 
 def test_a_patch_changes_a_copy_and_one_that_does_not_fit_gives_nothing(new_screen, server):

@@ -288,6 +288,18 @@ def test_rematch_export_and_own_games_are_above_the_fold(new_screen, server, end
     expect(screen(f'[data-game="{ended.id}"]')).to_be_in_viewport(ratio=1)
 
 
+def test_the_buttons_of_the_result_leave_its_totals_in_sight(new_screen, server):
+    game = server.api.create([{"name": "Ada"}, *[{"name": "Wolfeschlegel"}] * 3])
+    game.settled()
+    for seat in range(3):
+        game.post("/resign", seat).raise_for_status()
+    narrow = {**PHONE, "viewport": {"width": 360, "height": 640}}
+    screen = new_screen(address(server, game, 0), device=narrow, locale="de-DE")
+    total = screen('[data-category="total"]').bounding_box()
+    assert total["y"] + total["height"] <= screen(".dialog-actions").bounding_box()["y"]
+    assert screen.sideways_scroll() == 0
+
+
 def test_a_step_sought_while_offline_loads_once_the_server_answers(new_screen, server, ended):
     screen = new_screen(f"{address(server, ended)}?at=1")
     expect(screen(".dock h2")).to_contain_text("step 1 of")

@@ -11,7 +11,7 @@ from pathlib import Path
 WEB = Path(__file__).parents[3] / "services/stoneage/web"
 
 # The scripts that index.html loads.
-ENTRY_POINTS = ["main.js", "browser-check.js"]
+ENTRY_POINTS = ["main.js", "browser-check.js", "head-start.js"]
 # Each may import only from the rows below its own.
 LAYERS = [
     ENTRY_POINTS,

@@ -3,19 +3,50 @@
 from pathlib import Path
 
 from fastapi import FastAPI
+from starlette.exceptions import HTTPException
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.staticfiles import StaticFiles
 
+from stoneage.gateway.pages.bundle import Bundle
+
 WEB = Path(__file__).parents[2] / "web"
+_KEEP_FOR_GOOD = "public, max-age=31536000, immutable"
+
+
+class _Pages:
+    """Its routes are not async, so they read and pack the files in a thread."""
+
+    def __init__(self, path_prefix: str) -> None:
+        self._base = f"{path_prefix}/"
+        self._bundle: Bundle | None = None
+
+    def page(self, _: Request) -> Response:
+        if self._bundle is None or not self._bundle.is_current():
+            self._bundle = Bundle(WEB)
+        return HTMLResponse(self._bundle.page.replace("{{base}}", self._base))
+
+    def asset(self, request: Request) -> Response:
+        bundle = self._bundle = self._bundle or Bundle(WEB)
+        asset = bundle.assets.get(request.path_params["name"])
+        if asset is None:
+            raise HTTPException(404)
+        # During an upgrade, another version's page may ask. It gets this one's, but not to keep.
+        own = request.path_params["digest"] == bundle.digest
+        headers = {
+            "Cache-Control": _KEEP_FOR_GOOD if own else "no-store",
+            "Vary": "Accept-Encoding",
+        }
+        if "gzip" not in request.headers.get("accept-encoding", ""):
+            return Response(asset.plain, headers=headers, media_type=asset.media_type)
+        headers["Content-Encoding"] = "gzip"
+        return Response(asset.gzipped, headers=headers, media_type=asset.media_type)
 
 
 def add_pages(app: FastAPI, path_prefix: str) -> None:
-    def page(_: Request) -> Response:
-        text = (WEB / "index.html").read_text(encoding="utf-8")
-        return HTMLResponse(text.replace("{{base}}", f"{path_prefix}/"))
-
+    pages = _Pages(path_prefix)
     for path in ("/", "/games/{id}", "/games/{id}/", "/rules"):
-        app.add_route(path, page, include_in_schema=False)
+        app.add_route(path, pages.page, include_in_schema=False)
+    app.add_route("/static/bundle/{digest}/{name:path}", pages.asset, include_in_schema=False)
     app.mount("/static", GZipMiddleware(StaticFiles(directory=WEB), compresslevel=6))

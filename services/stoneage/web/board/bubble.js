@@ -38,7 +38,7 @@ const PICTURES = {
 
 /** @param {GameSession} session */
 export function bubble({ history, view }) {
-  if (view.result) return null;
+  if (view.result || !history.loaded) return null;
   const step = history.stepAt(view.seq);
   // Tools are a step of their own, but belong with the dice of the step before.
   const tooled = step[0].events.some(({ type }) => type === "ToolsUsed");

@@ -45,7 +45,7 @@ export function stepSummary({ history, view }) {
 
 /** A title for a step after which nobody is asked. @param {GameSession} session */
 function betweenDecisionsTitle({ history, view }) {
-  const last = history.commits[view.seq - 1].events.at(-1)?.type;
+  const last = history.commits[view.seq - 1]?.events.at(-1)?.type;
   if (last === "RoundEnded") return t.turn.roundOver;
   return last === "ResolutionEnded" ? t.turn.mealtime : t.game.phases[view.phase];
 }

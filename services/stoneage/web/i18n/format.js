@@ -23,11 +23,12 @@
 
 /** @param {string} language */
 export function formatters(language) {
-  const lists = new Intl.ListFormat(language);
-  const decimals = new Intl.NumberFormat(language, {
-    minimumFractionDigits: 1,
-    maximumFractionDigits: 1,
-  });
+  // Made on first use, since loading a language's formats would delay the first view.
+  /** @type {Intl.ListFormat | undefined} */
+  let lists;
+  /** @type {Intl.NumberFormat | undefined} */
+  let decimals;
+  const oneDigit = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
   /** @type {[string, number][]} */
   const units = [
     ["day", 86_400],
@@ -36,9 +37,15 @@ export function formatters(language) {
   ];
   return {
     /** @param {(string | number)[]} items */
-    list: (items) => lists.format(items.map(String)),
+    list(items) {
+      lists ??= new Intl.ListFormat(language);
+      return lists.format(items.map(String));
+    },
     /** @param {number} number */
-    decimal: (number) => decimals.format(number),
+    decimal(number) {
+      decimals ??= new Intl.NumberFormat(language, oneDigit);
+      return decimals.format(number);
+    },
     /** @param {number} number */
     signed: (number) => (number < 0 ? `−${-number}` : `+${number}`),
     /** @param {number} seconds */

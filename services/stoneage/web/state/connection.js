@@ -139,9 +139,10 @@ export class Connection {
 
   /** @param {Connection["state"]} state */
   #become(state) {
-    if (state === this.state) return;
+    // The usual start changes nothing on the page, and a slow phone is spared a redraw.
+    const news = state !== this.state && !(this.state === "opening" && state === "socket");
     this.state = state;
-    this.#listener.stateChanged();
+    if (news) this.#listener.stateChanged();
   }
 
   #probe() {

@@ -28,6 +28,11 @@ export class GameHistory {
     this.#token = token;
   }
 
+  /** Whether the log has arrived. A running game may be shown before it has. */
+  get loaded() {
+    return this.latest !== null;
+  }
+
   /**
    * @param {View} view @param {Commit[]} commits
    * @returns {boolean} false if the update belongs to another history, as after a failover
@@ -81,8 +86,9 @@ export class GameHistory {
     return events.find((e) => e.reason === "starting_points" && e.seat === seat)?.points ?? 0;
   }
 
-  /** The commits of the step that `seq` ends. @param {number} seq */
+  /** The commits of the step that `seq` ends, or none until they have arrived. @param {number} seq */
   stepAt(seq) {
+    if (!this.loaded) return [];
     const upTo = this.commits.slice(0, seq);
     return upTo.slice(upTo.findLastIndex((commit) => commit.seq < seq && endsStep(commit)) + 1);
   }

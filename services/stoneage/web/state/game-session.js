@@ -1,8 +1,10 @@
 /** @import {Commit, Move, Receipt, Update, View} from "../types.js" */
 
+import { markNamesakes } from "../i18n/player-name.js";
 import { asProblem, PROBLEM_SHOWN_MS, Problem, request, requestWithRetry } from "../lib/api.js";
 import { Connection } from "./connection.js";
 import { GameHistory } from "./game-history.js";
+import { seatOfToken } from "./links.js";
 import { Playback } from "./playback.js";
 import { Replay } from "./replay.js";
 import { forgetSeat, savedGame, updateSavedGame } from "./saved-games.js";
@@ -11,6 +13,8 @@ import { Turn } from "./turn.js";
 
 // Showing others' moves may use up this share of a player's time for a decision, and no more.
 const CLOCK_SHARE_FOR_PACING = 0.1;
+// A longer log takes a slow link more than a quarter of a second, so the table does not wait for it.
+const SHORT_LOG_COMMITS = 100;
 
 /** The state of one open game: the seats that this page holds, its history and what is shown. */
 export class GameSession {
@@ -62,6 +66,7 @@ export class GameSession {
     );
     signal.addEventListener("abort", () => this.replay?.close());
     this.connect();
+    this.#showAheadOfLog();
   }
 
   /** Whether there is a view yet. */
@@ -188,15 +193,34 @@ export class GameSession {
     return this.#given.token ?? (this.tokens.size === 1 ? [...this.tokens.values()][0] : undefined);
   }
 
-  /** @param {Update} update */
-  #updated({ view, commits, seat }) {
+  /** Shows a running game while its log is still on the way. The connection reports any problem. */
+  async #showAheadOfLog() {
+    const token = this.#viewer();
+    /** @type {View | Problem} */
+    const view =
+      (await takeHeadStart(token)) ??
+      (await request(`games/${this.id}`, { token }).catch(asProblem));
+    const overtaken = this.ready || this.signal.aborted || token !== this.#viewer();
+    if (view instanceof Problem || overtaken) return;
+    if (view.status !== "playing" || view.seq <= SHORT_LOG_COMMITS) return;
+    markNamesakes(view.players);
+    this.#takeGivenSeat(view, seatOfToken(token));
+    this.#note(view);
+    this.playback.view = view;
+    this.refresh();
+  }
+
+  /** @param {View} view @param {Update["seat"]} seat the one that the server gave this view for */
+  #takeGivenSeat(view, seat) {
     const { token, remember } = this.#given;
-    if (token && typeof seat === "number" && !view.players[seat].open) {
-      this.tokens.set(seat, token);
-      if (remember)
-        updateSavedGame(this.id, (saved) => Object.assign(saved.tokens, { [seat]: token }));
-    }
-    if (!this.history.extend(view, commits)) return this.#startOver();
+    if (!token || typeof seat !== "number" || view.players[seat].open) return;
+    this.tokens.set(seat, token);
+    if (remember)
+      updateSavedGame(this.id, (saved) => Object.assign(saved.tokens, { [seat]: token }));
+  }
+
+  /** Keeps the server's time, and what the lobby and the audit need of a view. @param {View} view */
+  #note(view) {
     if (view.clock?.now) this.#skewMs = Date.parse(view.clock.now) - Date.now();
     if (this.tokens.size && (isOver(view) || !this.ready)) {
       updateSavedGame(this.id, (saved) => {
@@ -206,6 +230,13 @@ export class GameSession {
         if (saved.over) saved.endedAt = this.history.commits[view.seq - 1]?.at;
       });
     }
+  }
+
+  /** @param {Update} update */
+  #updated({ view, commits, seat }) {
+    this.#takeGivenSeat(view, seat);
+    if (!this.history.extend(view, commits)) return this.#startOver();
+    this.#note(view);
     this.#forgetSeatsLeft();
     const behind = this.playback.stepsBehind;
     this.playback.catchUp();
@@ -261,4 +292,14 @@ export class GameSession {
       Date.parse(clock.deadline) - clock.seconds * 1000 - clock.banks_ms[decision.seat];
     return started + clock.seconds * 1000 * CLOCK_SHARE_FOR_PACING - this.now();
   }
+}
+
+/**
+ * The view that head-start.js has asked for, if it was with this token. It is given only once.
+ * @param {string | undefined} token @returns {Promise<View | null> | null}
+ */
+function takeHeadStart(token) {
+  const asked = Reflect.get(window, "headStart");
+  Reflect.deleteProperty(window, "headStart");
+  return asked && asked.token === token ? asked.view : null;
 }

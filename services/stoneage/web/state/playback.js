@@ -63,9 +63,12 @@ export class Playback {
   }
 
   async catchUp() {
-    const { latest } = this.#history;
+    const { latest, commits } = this.#history;
+    if (!latest) return;
+    // A view that was shown ahead of the log may turn out not to be in it.
+    if (this.view && this.view.hash !== commits[this.view.seq - 1]?.hash) this.view = null;
     // A view of the same seq may still have changed names or a newer server time.
-    if (!this.view || this.view.seq === latest?.seq) this.view = latest;
+    if (!this.view || this.view.seq === latest.seq) this.view = latest;
     if (this.#shouldSkip() && !this.#botsMoveNext()) this.#wake();
     if (this.#running) return;
     this.#running = true;

@@ -1,5 +1,6 @@
 // The page header during a game: the round and phase, and the game's part of the menu.
 
+/** @import {Markup} from "../lib/dom.js" */
 /** @import {GameSession} from "../state/game-session.js" */
 
 import { showAudit } from "../audit/audit.js";
@@ -36,9 +37,17 @@ export function tableHeader(session) {
   });
   const tools = session.latest.stacks.length > 0 && [
     iconButton("deck", t.table.unseen, () => dialog.show(unseen), ".labelled"),
-    iconButton("history", t.audit.replay, () => session.setReplay(!session.replay), ".labelled"),
+    onceLogLoaded(
+      session,
+      iconButton("history", t.audit.replay, () => session.setReplay(!session.replay), ".labelled"),
+    ),
   ];
   return header({ middle, tools, menu: () => menu(session), game: () => session.view });
+}
+
+/** Disables a button until the log has arrived. @param {GameSession} session @param {Markup} control */
+function onceLogLoaded({ history }, control) {
+  return { ...control, props: { ...control.props, disabled: !history.loaded } };
 }
 
 /** @param {GameSession} session */
@@ -63,7 +72,10 @@ function menu(session) {
     h(
       "div.buttons",
       {},
-      button([icon("shield"), t.audit.title], () => showAudit(session)),
+      onceLogLoaded(
+        session,
+        button([icon("shield"), t.audit.title], () => showAudit(session)),
+      ),
       playing && leaveButton(session),
     ),
   );

@@ -19,9 +19,11 @@ export function log(session) {
     title: t.table.log,
     body: h("ol.story", {}, lines(session, history.commits.slice(0, session.view.seq))),
   });
+  const props = { "aria-label": t.table.log, tabindex: 0 };
+  if (!history.loaded) return h("section.log", props, h("p", {}, t.table.logLoading));
   return h(
     "section.log",
-    { "aria-label": t.table.log, tabindex: 0 },
+    props,
     h("ol.story", {}, lines(session, history.commits.slice(from, view.seq))),
     from > 0 && button(t.table.wholeLog, () => dialog.show(whole)),
   );

@@ -19,7 +19,7 @@ export class ReplayAddress {
   follow(session) {
     this.#timer ||= setTimeout(() => {
       this.#timer = 0;
-      if (session.signal.aborted) return;
+      if (session.signal.aborted || this.#wanted) return;
       const address = new URL(location.href);
       const { replay } = session;
       if (replay) address.searchParams.set("at", String(session.history.steps[replay.step]));

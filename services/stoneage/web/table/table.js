@@ -113,7 +113,7 @@ class Table extends Component {
 
   draw() {
     const session = this.#session;
-    if (session?.ready) this.#replayAddress.restore(session);
+    if (session?.ready && session.history.loaded) this.#replayAddress.restore(session);
     // A decision replaces "Skip ahead" without any click, perhaps just as the player aims at it.
     const skip = this.querySelector(".dock .skip");
     if (skip && session?.ready && session.turn.decision) guardPlaceOf(skip);

@@ -6,6 +6,7 @@ export const table = {
   landscape: "Das Tal und das Dorf",
   tribes: "Stämme",
   log: "Was geschah",
+  logLoading: "Lade, was bisher geschah …",
   wholeLog: "Das ganze bisherige Spiel",
   closed: "Nicht verfügbar.",
   you: "du",

@@ -7,6 +7,7 @@ export const table = {
   landscape: "The valley and the village",
   tribes: "Tribes",
   log: "What happened",
+  logLoading: "Loading what has happened so far…",
   wholeLog: "The whole game so far",
   closed: "Not available.",
   you: "you",

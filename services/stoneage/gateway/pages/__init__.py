@@ -1,0 +1,1 @@
+"""The browser client, packed so that a slow link loads it in few requests."""
