@@ -1,8 +1,10 @@
 """From the lobby to the final score, and the audit of that game."""
 
 import re
+from itertools import islice
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.positions import address
@@ -20,11 +22,19 @@ def download(screen, target, folder):
     return path
 
 
-def test_a_game_against_bots_by_clicks_then_its_audit_and_a_rematch(new_screen, server, tmp_path):
+# In CI, the test below and those in Firefox and WebKit make every move of a game.
+@pytest.mark.parametrize("resign_after", [15, pytest.param(None, marks=pytest.mark.long)])
+def test_a_game_against_bots_by_clicks_then_its_audit_and_a_rematch(
+    new_screen, server, tmp_path, resign_after
+):
     screen = new_screen(server.url, script="delete Crypto.prototype.subtle")
     screen.press("Play against bots")
-    kinds = list(iter(screen.take_turn, None))
+    kinds = list(islice(iter(screen.take_turn, None), resign_after))
     assert {"place", "resolve"} <= set(kinds)
+    if resign_after:
+        for button in ("Menu", "Resign", "Resign"):
+            screen.press(button)
+    screen(OVER).wait_for()
 
     game_id = screen.game_id
     scores = server.api.get(f"/v1/games/{game_id}").json()["result"]["scores"]

@@ -2,12 +2,15 @@
 
 import shutil
 
+import pytest
+
 from bench.host import host
 from bench.load import drive
 from bench.recordings import record
 from tests.support.prerequisites import missing
 
 
+@pytest.mark.long
 def test_drivers_play_recorded_games_through_two_gateways_to_the_archive():
     if not shutil.which("npm"):
         missing("the driver needs Node")

@@ -68,7 +68,7 @@ def run(source, *command):
     return subprocess.run(command, cwd=source, capture_output=True, text=True)
 
 
-@pytest.mark.parametrize("flags", [(), pytest.param(("--split",), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("flags", [(), pytest.param(("--split",), marks=pytest.mark.long)])
 def test_it_is_started_hears_of_its_events_and_shows_in_status(source, tmp_path, flags):
     add_the_line(source)
     server = Server(tmp_path, flags).start()

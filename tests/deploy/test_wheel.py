@@ -110,6 +110,7 @@ def test_every_command_needs_only_what_the_wheel_declares(installed):
     assert all(Path(file).resolve().is_relative_to(folder.resolve()) for file in files)
 
 
+@pytest.mark.long
 @pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 def test_the_demo_runs_when_installed_from_a_git_url(tmp_path):
     repository, elsewhere = tmp_path / "repository", tmp_path / "elsewhere"

@@ -14,7 +14,7 @@ from tests.support.recording import signed
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
 # Both directions use one order. So between them, each version's gateway serves views that only the
-# other's projection wrote, and the same goes for every other pair of services.
+# other's projection wrote, and one at a time the same goes for every other pair of services.
 SEED = 1
 WITH_HOUSE_RULES = {"seats": BOTS, "house_rules": {"starvation_per_food": 3}}
 
@@ -47,8 +47,10 @@ async def test_an_upgrade_loses_nothing_and_then_allows_house_rules(
     assert stoneage("verify", saved(game.get("/export").content)).status == 0
 
 
+# The first five end with the gateway, and the projection is among the others.
+@pytest.mark.parametrize("at_once", [5, pytest.param(1, marks=pytest.mark.long)])
 async def test_a_rollback_loses_nothing_while_the_format_is_held_back(
-    services, release, receiver, tmp_path
+    services, release, receiver, tmp_path, at_once
 ):
     services.settings["max_format"] = 1
     services.add()
@@ -56,8 +58,9 @@ async def test_a_rollback_loses_nothing_while_the_format_is_held_back(
     async with under_load(services, receiver, SEED) as rollout:
         assert_house_rules_are_refused(rollout)
         assert "Saved " in await asyncio.to_thread(services.command, "backup", backup)
-        for service in shuffled_services(SEED):
-            await rollout.replace(service, release.python)
+        order = shuffled_services(SEED)
+        for first in range(0, len(order), at_once):
+            await rollout.replace_together(order[first : first + at_once], release.python)
         await rollout.finish(release, tmp_path)
     assert release.stoneage("status", env=services.settings).returncode == 0
     assert release.stoneage("rebuild", env=services.settings).returncode == 0

@@ -72,13 +72,17 @@ class Rollout:
 
     async def replace(self, service, python, meanwhile=lambda: None):
         """Starts the new copy, lets both work, calls `meanwhile`, and then stops the old one."""
-        (old,) = self.running(service)
-        await asyncio.to_thread(self._services.add, [service], python)
+        await self.replace_together([service], python, meanwhile)
+
+    async def replace_together(self, services, python, meanwhile=lambda: None):
+        old = [copy for copy in self.running() if copy.service in services]
+        await asyncio.to_thread(self._services.add, services, python)
         await asyncio.gather(self.play_on(), asyncio.to_thread(self._play_short_games))
         await asyncio.to_thread(meanwhile)
-        if [copy for copy in self.running() if copy.python != THIS_VERSION] == [old]:
+        if [copy for copy in self.running() if copy.python != THIS_VERSION] == old:
             self._release_ran_until_ms = time.time() * 1000
-        await asyncio.to_thread(old.stop, signal.SIGTERM)
+        for copy in old:
+            await asyncio.to_thread(copy.stop, signal.SIGTERM)
         await self.play_on()
 
     async def play_on(self):
