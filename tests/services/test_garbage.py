@@ -25,7 +25,8 @@ def collector():
     gc.set_threshold(*thresholds)
 
 
-@pytest.mark.skipif(sys.version_info >= (3, 14), reason="its collector may have no generations")
+# Early versions of Python 3.14 have an incremental collector, which has no third threshold.
+@pytest.mark.skipif(not gc.get_threshold()[2], reason="this collector has no generations")
 async def test_old_garbage_waits_until_the_heap_has_doubled(collector):
     young, old = weakref.ref(Cycle()), Cycle()
     await collector.collect_young()

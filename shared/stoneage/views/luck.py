@@ -10,7 +10,7 @@ from stoneage.rules.dice import yield_of
 from stoneage.rules.events import DiceRolled, GameCreated
 from stoneage.rules.goods import GOODS, VALUE, Good
 from stoneage.rules.seats import SeatNumber, numbered
-from stoneage.views.odds import expected_yield, totals
+from stoneage.views.odds import add_up, expected_yield, totals
 from stoneage.views.offers import Json
 
 Rolls = Sequence[tuple[Good, tuple[int, ...]]]
@@ -34,8 +34,10 @@ def _player(seat: SeatNumber, rolls: Rolls) -> Json:
     faces = Counter(face for _, dice in rolls for face in dice)
     # Goods count at their value, so that a gold weighs as much as the three food it takes.
     worth = sum(VALUE[good] * yield_of(good, sum(dice)) for good, dice in rolls)
-    expected = sum(VALUE[good] * expected_yield(good, len(dice)) for good, dice in rolls)
-    spread = math.sqrt(sum(VALUE[good] ** 2 * _variance(good, len(dice)) for good, dice in rolls))
+    expected = add_up(VALUE[good] * expected_yield(good, len(dice)) for good, dice in rolls)
+    spread = math.sqrt(
+        add_up(VALUE[good] ** 2 * _variance(good, len(dice)) for good, dice in rolls)
+    )
     return {
         "seat": seat,
         "rolls": len(rolls),
@@ -51,11 +53,13 @@ def _good(good: Good, rolls: Sequence[tuple[int, ...]]) -> Json:
     return {
         "rolls": len(rolls),
         "yield": sum(yield_of(good, sum(dice)) for dice in rolls),
-        "expected": round(sum(expected_yield(good, len(dice)) for dice in rolls), 2),
+        "expected": round(add_up(expected_yield(good, len(dice)) for dice in rolls), 2),
     }
 
 
 @cache
 def _variance(good: Good, dice: int) -> float:
     mean = expected_yield(good, dice)
-    return sum(share * (yield_of(good, total) - mean) ** 2 for total, share in totals(dice).items())
+    return add_up(
+        share * (yield_of(good, total) - mean) ** 2 for total, share in totals(dice).items()
+    )

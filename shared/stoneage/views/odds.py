@@ -1,10 +1,20 @@
 """What a roll brings on average."""
 
 from collections import Counter
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, reduce
+from operator import add
 
 from stoneage.rules.dice import yield_of
 from stoneage.rules.goods import Good
+
+
+def add_up(terms: Iterable[float]) -> float:
+    """From left to right, so that every Python gives the same figure.
+
+    `sum` corrects for rounding from Python 3.12 on, which shows a yield of 10.25 as another tenth.
+    """
+    return reduce(add, terms, 0)
 
 
 @cache
@@ -21,4 +31,4 @@ def totals(dice: int) -> dict[int, float]:
 
 @cache
 def expected_yield(good: Good, dice: int, bonus: int = 0) -> float:
-    return sum(yield_of(good, total + bonus) * share for total, share in totals(dice).items())
+    return add_up(yield_of(good, total + bonus) * share for total, share in totals(dice).items())
