@@ -4,6 +4,7 @@ When a new version of FastStream fails one of these tests, the matching suppleme
 """
 
 import asyncio
+import gc
 import logging
 from unittest.mock import Mock
 
@@ -14,6 +15,7 @@ from pydantic import BaseModel
 from redis.asyncio import Redis
 from redis.exceptions import ConnectionError as RedisConnectionError
 
+from stoneage.messaging.read_errors import stop_quietly
 from tests.support.waiting import eventually
 
 
@@ -122,6 +124,29 @@ async def test_it_sleeps_for_seconds_after_losing_its_connection(stock, monkeypa
     while not stock.errors():
         await stock.redis.client_kill_filter(_type="normal", skipme=True)
     assert sleeps == [5]
+
+
+@pytest.mark.parametrize("quietly", [False, True])
+async def test_a_read_that_fails_as_it_is_stopped_is_left_for_asyncio_to_report(stock, quietly):
+    async def read():
+        try:
+            await asyncio.Event().wait()
+        finally:
+            raise RedisConnectionError("closed just now")
+
+    loop, reported = asyncio.get_running_loop(), []
+    await stock.start()
+    stock.subscriber.add_task(read)
+    await asyncio.sleep(0)
+    task = stock.subscriber.tasks[-1]
+    loop.set_exception_handler(lambda _, report: reported.append(report["message"]))
+    await (stop_quietly(stock.subscriber) if quietly else stock.subscriber.stop())
+    await asyncio.wait([task])
+    del task
+    await asyncio.sleep(0)
+    gc.collect()
+    loop.set_exception_handler(None)
+    assert ("Task exception was never retrieved" in reported) != quietly
 
 
 async def test_it_retries_a_refused_read_without_a_pause(stock, monkeypatch):

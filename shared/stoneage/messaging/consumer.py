@@ -37,7 +37,7 @@ from faststream.redis.subscriber.usecases import StreamBatchSubscriber
 from stoneage.messaging.broker import BLOCK_MS
 from stoneage.messaging.decoding import decode_batch, parse_batch
 from stoneage.messaging.middleware import StreamState, middleware_for
-from stoneage.messaging.read_errors import watch_next_subscriber
+from stoneage.messaging.read_errors import stop_quietly, watch_next_subscriber
 from stoneage.observability.logs import describe
 from stoneage.observability.tasks import supervise
 from stoneage.runtime.context import Context
@@ -101,7 +101,7 @@ class Consumer:
         """Finishes the batch that is being handled, and takes no more."""
         self._stopping = True
         if self._subscriber is not None:
-            await self._subscriber.stop()
+            await stop_quietly(self._subscriber)
         if self._task is not None:
             self._task.cancel()
             await asyncio.gather(self._task, return_exceptions=True)
@@ -139,7 +139,7 @@ class Consumer:
                     self._outage.note(error)
                 await wait_for(failure.happened, CLAIM_EVERY_SECONDS)
         finally:
-            await subscriber.stop()
+            await stop_quietly(subscriber)
         if isinstance(failure.error, Exception):
             raise failure.error
         if not self._stopping:

@@ -11,6 +11,8 @@ from collections.abc import Mapping
 from contextvars import ContextVar
 from typing import Any
 
+from faststream.redis.subscriber.usecases import StreamBatchSubscriber
+
 
 class ReadFailure:
     def __init__(self) -> None:
@@ -27,6 +29,13 @@ def watch_next_subscriber() -> ReadFailure:
     failure = ReadFailure()
     _failure.set(failure)
     return failure
+
+
+async def stop_quietly(subscriber: StreamBatchSubscriber) -> None:
+    """FastStream drops a task that fails as it is stopped, and asyncio would log that as a bug."""
+    for task in subscriber.tasks:
+        task.add_done_callback(lambda ended: ended.cancelled() or ended.exception())
+    await subscriber.stop()
 
 
 class ReadErrorLogger:
