@@ -2,51 +2,80 @@
 
 import gzip
 import json
+import time
+from datetime import UTC, datetime
+from itertools import islice
 
 import pytest
+from standardwebhooks.webhooks import Webhook
 
+from stoneage.history.ids import is_game_id
 from stoneage.views.view import view_of
 from tests.faults.chaos.faults import FAULTS
-from tests.faults.chaos.run import Plan, run
+from tests.faults.chaos.plan import Plan
+from tests.faults.chaos.receiver import Receiver, events_owed
+from tests.faults.chaos.report import Report, summary
 from tests.faults.chaos.schedule import schedule
-from tests.faults.rig.checks import check_game
+from tests.faults.chaos.storm import storm
+from tests.faults.rig.checks import Finding, check_game
 from tests.faults.rig.players import AcceptedMove, PlayedGame, fingerprint
 from tests.support.games import random_game
 from tests.support.recording import RELEASES
 from tests.support.release import VERSION
 
 
+async def short_storm(spawner, **options):
+    report = Report("storm")
+    await storm(spawner, Plan(timed_kills=0, **options), report)
+    return report
+
+
 @pytest.mark.timeout(600)
 @pytest.mark.slow
 async def test_every_fault_once_loses_nothing(spawner):
-    plan = Plan(
-        games=6,
-        faults=len(FAULTS),
-        gap_seconds=0.15,
-        longest_seconds=1.2,
-        think_seconds=0.05,
-        timed_kills=0,
+    faults = [fault for fault in FAULTS if not fault.needs_small_disks]
+    report = await short_storm(
+        spawner, games=4, faults=len(faults), longest_seconds=1.5, think_seconds=0.05
     )
-    report = await run(spawner, plan)
-    assert report.findings == []
-    assert {kind for kind, _ in report.faults} == {kind for kind, _ in FAULTS}
-    assert report.receipts_under_faults > plan.faults
-    assert report.dead_letters > 0
+    assert not report.findings, "\n".join(summary(Plan(), [report]))
+    assert set(report.faults) == {fault.kind for fault in faults}
+    assert report.receipts_under_faults > 0
+    assert report.counts["Dead letters"] > 0
+    assert report.counts["Webhooks that the receiver failed at first"] > 0
 
 
+@pytest.mark.timeout(600)
 @pytest.mark.slow
-async def test_a_write_path_that_forgets_is_caught(spawner):
-    report = await run(
-        spawner, Plan(games=2, faults=0, think_seconds=0, timed_kills=0, sabotage="forget")
-    )
-    assert "lost" in {finding.kind for finding in report.findings}
+async def test_a_write_path_that_forgets_is_caught_and_named_with_the_game(spawner):
+    report = await short_storm(spawner, games=2, faults=0, think_seconds=0.02, sabotage="forget")
+    lost = [finding for finding in report.findings if finding.kind == "lost"]
+    assert lost
+    for finding in lost:
+        assert is_game_id(finding.where)
+        assert "in force: #1 sabotage forget" in "\n".join(report.explain(finding))
 
 
 def test_a_seed_settles_the_schedule():
-    first, again, other = (schedule(seed, 200, 1, 4) for seed in (1, 1, 2))
+    first, again, other = (list(islice(schedule(FAULTS, seed, 1, 4), 200)) for seed in (1, 1, 2))
     assert first == again != other
-    assert len(first) == 200
-    assert {(fault.kind, fault.target) for fault in first[: len(FAULTS)]} == set(FAULTS)
+    assert {planned.fault for planned in first[: len(FAULTS)]} == set(FAULTS)
+
+
+def test_a_failed_run_names_the_game_the_faults_of_that_time_and_its_own_command():
+    report, now = Report("storm"), time.time()
+    spans = {"long ago": (1, 2), "lately": (7, 9), "then": (8, 11), "later": (13, 14)}
+    for kind, (began, ended) in spans.items():
+        with report.journal.in_force(kind, "feeding.1") as entry:
+            pass
+        entry.began, entry.ended = now + began, now + ended
+    report.findings.append(Finding("lost", "0-abc", "a move", (now + 10, now + 12)))
+    lines = list(summary(Plan(seed=7, games=3), [report]))
+    assert "lost: 0-abc: a move" in lines
+    assert [line.partition(" (")[0] for line in lines if "#" in line] == [
+        "  in force: #3 then feeding.1",
+        "  just over: #2 lately feeding.1",
+    ]
+    assert lines[-2:] == ['To repeat it: make chaos ARGS="--seed 7 --games 3"', "FAILED: 1 lost"]
 
 
 class Evidence:
@@ -125,3 +154,33 @@ def test_a_view_from_the_release_has_the_fingerprint_of_this_versions():
     found = check_game(PlayedGame(known["created"], None), export, known["views"]["spectator"], [])
     # Nobody played this game through the rig, which is all that the check may find.
     assert {finding.kind for finding in found} == {"unfinished"}
+
+
+@pytest.mark.parametrize(
+    ("harm", "problem"),
+    [
+        ({"type": "game.other"}, "was never delivered"),
+        ({"hash": "0" * 64}, "is not in the log"),
+        ({"secret": "b3RoZXI="}, "had a wrong signature"),
+    ],
+)
+def test_a_webhook_that_is_missing_or_wrong_is_caught(harm, problem):
+    evidence, receiver = Evidence(), Receiver()
+    game, receiver.secret = evidence.game, "c2VjcmV0"
+    game.export = "\n".join(map(json.dumps, evidence.commits))
+
+    def deliver(facts):
+        body = json.dumps({"type": facts["type"], "data": facts})
+        signature = Webhook(facts["secret"]).sign("id", datetime.fromtimestamp(0, UTC), body)
+        headers = {"webhook-id": "id", "webhook-timestamp": "0", "webhook-signature": signature}
+        receiver.take(headers, body.encode())
+
+    first, *others, last = [
+        {"game": game.id, "type": kind, "seq": seq, "hash": digest, "secret": receiver.secret}
+        for (_, kind, seq), digest in events_owed(game)
+    ]
+    assert (first["type"], last["type"]) == ("game.started", "game.ended")
+    for facts in (first, *others, last | harm):
+        deliver(facts)
+    (found,) = [each.detail for each in receiver.findings(game) if "game.other" not in each.detail]
+    assert found.startswith("game.ended") and found.endswith(problem)

@@ -13,6 +13,7 @@ import importlib
 import json
 import os
 import pkgutil
+import runpy
 import signal
 import sys
 
@@ -65,6 +66,8 @@ def become(request):
     sys.argv = request["command"]
     if sys.argv[0] != "stoneage":
         os.execv(sys.argv[0], sys.argv)
+    if prelude := os.environ.get("RUN_FIRST"):
+        runpy.run_path(prelude)
     return main()
 
 

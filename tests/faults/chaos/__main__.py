@@ -3,79 +3,126 @@
 import argparse
 import resource
 import shutil
-import statistics
 import sys
 import tempfile
-from collections import Counter
+import time
+import traceback
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-import psutil
 import uvloop
 
-from tests.faults.chaos.run import Plan, run
+from stoneage.embedded.binary import find_redis
+from tests.faults.chaos.faults import FAULTS
+from tests.faults.chaos.journal import Journal
+from tests.faults.chaos.plan import MEANINGS, STAGES, Plan, flag_of
+from tests.faults.chaos.report import Report, summary
 from tests.faults.chaos.sabotage import SABOTAGE
+from tests.faults.chaos.splits import splits
+from tests.faults.chaos.storm import storm
+from tests.faults.chaos.upgrade import upgrade
+from tests.faults.rig import namespaces
+from tests.faults.rig.checks import Finding
 from tests.faults.rig.processes import Spawner
+from tests.support import release
+from tests.support.paths import ROOT
 
-MOST_FINDINGS_SHOWN = 20
-MEANINGS = {
-    "seed": "of the schedule and the games",
-    "games": "how many are kept going",
-    "faults": "how many are scheduled",
-    "gap_seconds": "the least between faults, on average",
-    "longest_seconds": "that a fault lasts",
-    "think_seconds": "before a person's move, on average",
-    "timed_kills": "of each process, one at a time, after the schedule",
-    "finish_seconds": "for the games to end once the faults have",
-}
+SAVED = ROOT / ".chaos"
 
 
 def main():
-    parser = argparse.ArgumentParser(prog="python -m tests.faults.chaos", description=__doc__)
-    for name, meaning in MEANINGS.items():
-        default, flag = getattr(Plan, name), f"--{name.replace('_', '-')}"
-        parser.add_argument(
-            flag, type=type(default), default=default, metavar="N", help=f"{meaning} ({default})"
-        )
-    parser.add_argument("--sabotage", choices=SABOTAGE, help="break the write path; it must fail")
-    plan = Plan(**vars(parser.parse_args()))
-    if plan.games < 1:
-        parser.error("--games must be 1 or more")
+    plan = read_plan()
     # Each game holds up to four sockets, and the links hold two more for each.
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError):
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 20 * plan.games), hard))
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2_000 + 20 * plan.games), hard))
     folder = Path(tempfile.mkdtemp(prefix="stoneage-chaos-"))
-    print(f"Logs and data are in {folder}, and are kept if there is a finding.")
-    with Spawner(folder) as spawner:
-        report = uvloop.run(run(spawner, plan, partial(print, flush=True)))
-    print_report(plan, report)
-    if not report.findings:
-        shutil.rmtree(folder)
-    return 1 if report.findings else 0
+    SAVED.mkdir(exist_ok=True)
+    saved = SAVED / f"{time.strftime('%Y%m%d-%H%M%S')}-seed-{plan.seed}.txt"
+    with saved.open("w", encoding="utf-8") as file:
+
+        def out(line):
+            for stream in (sys.stdout, file):
+                print(line, file=stream, flush=True)
+
+        out(f"This output is saved in {saved}, with a list of every fault after it.")
+        out(f"Logs and data are in {folder}, and are kept if there is a finding.")
+        reports = {stage: Report(stage, out) for stage in plan.stages.split(",")}
+        for stage, run in prepare(reports, folder).items():
+            run_stage(run, folder / stage, plan, reports[stage])
+        for line in summary(plan, reports.values()):
+            out(line)
+        for report in reports.values():
+            for entry in report.journal.entries:
+                print(report.stage, report.journal.line(entry), file=file)
+    if any(report.findings for report in reports.values()):
+        return 1
+    shutil.rmtree(folder)
+    return 0
 
 
-def print_report(plan, report):
-    print(f"\nSeed {plan.seed}, {plan.games} games at a time, {report.seconds:.0f} s")
-    if report.loads:
-        print(f"Load average: {statistics.mean(report.loads):.1f} on {psutil.cpu_count()} cores")
-    print(f"Games: {report.games}")
-    print(f"Receipts: {report.receipts}, {report.receipts_under_faults} of them under faults")
-    print(f"Faults that hit something: {report.faults.total()} of {plan.faults}")
-    for kind, count in Counter(kind for kind, _ in report.faults.elements()).most_common():
-        print(f"  {kind:20}{count:4}")
-    print(f"Dead letters: {report.dead_letters}")
-    if report.stalls:
-        print("The longest wait of any game, in seconds, after killing:")
-    for name, stalls in report.stalls.items():
-        print(f"  {name:20}{'  '.join(f'{stall:.2f}' for stall in stalls)}")
-    for seconds in report.redis_starts:
-        print(f"Redis answered again {seconds:.2f} s after it was killed")
-    kinds = Counter(finding.kind for finding in report.findings)
-    print(f"Findings: {', '.join(f'{n} {kind}' for kind, n in kinds.items()) or 'none'}")
-    for finding in report.findings[:MOST_FINDINGS_SHOWN]:
-        print("  {}: {}: {}".format(*finding))
+def read_plan():
+    parser = argparse.ArgumentParser(prog="python -m tests.faults.chaos", description=__doc__)
+    for name, meaning in MEANINGS.items():
+        default = getattr(Plan, name)
+        described = f"{meaning} ({default})"
+        parser.add_argument(
+            flag_of(name), type=type(default), default=default, metavar="N", help=described
+        )
+    parser.add_argument("--stages", default=Plan.stages, help=f"which to run ({Plan.stages})")
+    parser.add_argument("--sabotage", choices=SABOTAGE, help="break the write path; it must fail")
+    plan = Plan(**vars(parser.parse_args()))
+    for name in MEANINGS:
+        if getattr(plan, name) < (least := int(name in ("games", "most_at_once"))):
+            parser.error(f"{flag_of(name)} must be {least} or more")
+    if not set(plan.stages.split(",")) <= set(STAGES):
+        parser.error(f"--stages takes some of {Plan.stages}, with commas between them")
+    if plan.sabotage and "storm" not in plan.stages:
+        parser.error("--sabotage is part of the storm stage")
+    return plan
+
+
+def prepare(reports, folder):
+    """The stages that this machine can run, by name. The reports are told what it cannot."""
+    stages = {"storm": storm, "splits": splits}
+
+    def leave_out(stage, what, why):
+        if stage in reports:
+            reports[stage].left_out.append(f"{what}, because {why}")
+            reports[stage].out(f"Left out: {reports[stage].left_out[-1]}")
+
+    # What may have to be downloaded comes before the network is left.
+    find_redis()
+    if not release.in_history():
+        leave_out("upgrade", "the upgrade and the rollback", "this clone lacks the released commit")
+    elif "upgrade" in reports:
+        (folder / "release").mkdir()
+        stages["upgrade"] = partial(upgrade, release=release.Release(folder / "release"))
+    try:
+        namespaces.isolate_mounts()
+        stages["storm"] = partial(storm, small_disks=True)
+        namespaces.isolate_network()
+    except namespaces.UnavailableError as why:
+        if stages["storm"] is storm:
+            leave_out("storm", ", ".join(f.kind for f in FAULTS if f.needs_small_disks), why)
+        leave_out("splits", "every split of the network", why)
+        del stages["splits"]
+    return {name: stages[name] for name in reports if name in stages}
+
+
+def run_stage(run, folder, plan, report):
+    folder.mkdir()
+    began = time.time()
+    report.journal = Journal()
+    try:
+        with Spawner(folder) as spawner:
+            uvloop.run(run(spawner, plan, report))
+    except Exception:
+        now = time.time()
+        report.findings.append(Finding("aborted", report.stage, traceback.format_exc(), (now, now)))
+    report.seconds = time.time() - began
+    report.say(f"{len(report.findings)} findings")
 
 
 if __name__ == "__main__":

@@ -3,43 +3,34 @@
 import random
 from typing import NamedTuple
 
-from stoneage.catalog import SERVICES
-from tests.faults.chaos.faults import FAULTS, ON_PROCESSES
+from tests.faults.chaos.faults import Fault
 
-SHORTEST_SECONDS = 0.2
-# This share of faults comes whether or not play has resumed since the one before.
-SUDDEN = 0.3
-# There are many services, so a fault of another kind is dealt this many times as often.
-WEIGHT = 3
+SHORTEST_SECONDS = 0.1
+# This share of faults may last the longest time. The others last a fifth of it at most.
+LONG = 0.15
+# This share of faults waits until play has gone on since the last one that did so.
+PATIENT = 0.15
 
 
 class Planned(NamedTuple):
+    fault: Fault
     gap_seconds: float
-    sudden: bool
-    kind: str
-    target: str
+    patient: bool
     seconds: float
     seed: int
 
 
-def schedule(seed, count, gap_seconds, longest_seconds):
-    """Every fault once, and then whole shuffled decks. Faults overlap."""
-    rng, cards = random.Random(seed), list(FAULTS)
-    rng.shuffle(cards)
-    while len(cards) < count:
-        deck = [
-            (kind, target)
-            for kind, target in FAULTS
-            for _ in range(1 if kind in ON_PROCESSES and target in SERVICES else WEIGHT)
-        ]
-        cards += rng.sample(deck, len(deck))
-    return [
-        Planned(
-            rng.uniform(0, 2 * gap_seconds),
-            rng.random() < SUDDEN,
-            *card,
-            rng.uniform(SHORTEST_SECONDS, longest_seconds),
-            rng.getrandbits(32),
-        )
-        for card in cards[:count]
-    ]
+def schedule(faults, seed, gap_seconds, longest_seconds):
+    """Every fault once, and then whole shuffled decks without end. Faults overlap."""
+    rng, deck = random.Random(seed), faults
+    while True:
+        for fault in rng.sample(deck, len(deck)):
+            longest = longest_seconds if rng.random() < LONG else longest_seconds / 5
+            yield Planned(
+                fault,
+                rng.uniform(0, 2 * gap_seconds),
+                rng.random() < PATIENT,
+                rng.uniform(SHORTEST_SECONDS, longest),
+                rng.getrandbits(32),
+            )
+        deck = [fault for fault in faults for _ in range(fault.cards)]

@@ -1,7 +1,8 @@
 """The two ways to play through the public API, each retrying as docs/api.md tells clients to."""
 
 import asyncio
-from contextlib import suppress
+import time
+from contextlib import asynccontextmanager, suppress
 
 import aiohttp
 import orjson
@@ -13,6 +14,8 @@ CONNECTION_ERRORS = (aiohttp.ClientError, OSError)
 # Longer than a gateway waits before it answers 202 or `retry`.
 TIMEOUT_SECONDS = 4.0
 RETRY_SECONDS = 0.2
+# As a load balancer would, the client avoids a gateway for this long after it failed to answer.
+AVOID_SECONDS = 1.0
 
 
 class Gateways:
@@ -20,21 +23,31 @@ class Gateways:
 
     def __init__(self, session, ports, rng):
         self._session, self._ports, self._rng = session, ports, rng
+        self._avoided_until = {}
 
-    def url(self, path):
-        return f"http://{HOST}:{self._rng.choice(self._ports())}{path}"
+    @asynccontextmanager
+    async def _attempt(self, path, seconds):
+        """Gives the path's URL at some gateway, and limits the time."""
+        ports, now = self._ports(), time.monotonic()
+        sound = [port for port in ports if self._avoided_until.get(port, 0) < now]
+        port = self._rng.choice(sound or ports)
+        try:
+            async with asyncio.timeout(seconds):
+                yield f"http://{HOST}:{port}{path}"
+        except CONNECTION_ERRORS:
+            self._avoided_until[port] = time.monotonic() + AVOID_SECONDS
+            raise
 
-    def socket(self, path):
-        return self._session.ws_connect(self.url(path))
+    async def socket(self, path):
+        async with self._attempt(path, TIMEOUT_SECONDS) as url:
+            return await self._session.ws_connect(url)
 
     async def request_once(self, method, path, token=None, body=None, seconds=TIMEOUT_SECONDS):
         """The status and the body, or None if the outcome is not known."""
         with suppress(*CONNECTION_ERRORS):
             async with (
-                asyncio.timeout(seconds),
-                self._session.request(
-                    method, self.url(path), json=body, headers=bearer(token)
-                ) as response,
+                self._attempt(path, seconds) as url,
+                self._session.request(method, url, json=body, headers=bearer(token)) as response,
             ):
                 if response.status not in (202, 503):
                     return response.status, await response.read()
@@ -143,8 +156,7 @@ class SocketChannel:
         while True:
             socket = None
             try:
-                async with asyncio.timeout(TIMEOUT_SECONDS):
-                    socket = await self._gateways.socket(f"{self._game.path}/ws")
+                socket = await self._gateways.socket(f"{self._game.path}/ws")
                 await socket.send_json(
                     {"token": self._game.tokens[seat], "after": self._after[seat]}
                 )
@@ -174,5 +186,5 @@ class SocketChannel:
         elif message["type"] != "error":
             self._answers[seat].put_nowait(message)
         elif message["problem"]["status"] != 503:
-            self._game.taken_back.append(f"a socket was closed with {message['problem']['code']}")
+            self._game.saw_taken_back(f"a socket was closed with {message['problem']['code']}")
             self._after[seat] = 0

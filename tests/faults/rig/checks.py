@@ -1,9 +1,11 @@
 """The whole-game check: what the players were told, against what the server has in the end."""
 
 import asyncio
+import sys
 import time
-from collections import Counter, defaultdict
+from collections import defaultdict
 from contextlib import suppress
+from datetime import datetime
 from typing import NamedTuple
 
 import orjson
@@ -37,48 +39,58 @@ class Finding(NamedTuple):
     kind: str
     where: str
     detail: str
+    # The two times of day between which it happened, if that is known.
+    when: tuple[float, float] | None = None
 
 
 def check_game(game, export_text, final_view, keys, failed_over=False):
     """With `failed_over`, what was shown but never accepted may have been taken back."""
     export = parse_export(export_text)
     commits = {item.fields["seq"]: item.fields for item in export.commits}
-    found = [("protocol", error) for error in game.errors]
+    found = [("protocol", error, (at, at)) for error, at in game.errors.items()]
+    last = final_view["seq"]
     if not game.over or final_view["status"] != "finished":
-        found.append(("unfinished", f"{final_view['status']} at commit {final_view['seq']}"))
+        found.append(("unfinished", f"{final_view['status']} at commit {last}", game.time_of(last)))
     elif fault := audit(export, keys).fault:
-        found.append(("unverified", f"{fault.check} at commit {fault.seq}: {fault.cause}"))
-    found += _receipts(game, commits)
+        detail = f"{fault.check} at commit {fault.seq}: {fault.cause}"
+        found.append(("unverified", detail, game.time_of(fault.seq or last)))
+    found += check_receipts(game, commits)
     kept = {(seq, commit["hash"]) for seq, commit in commits.items()}
     shown = [*game.views, (final_view["seq"], final_view["hash"], None, fingerprint(final_view))]
     if not failed_over:
-        found += [("taken back", how) for how in game.taken_back]
+        found += [("taken back", how, (at, at)) for how, at in game.taken_back.items()]
         if gone := (game.pushed | {view[:2] for view in shown}) - kept:
-            found.append(("taken back", f"commit {min(gone)[0]} was shown, and is not in the log"))
-    if game.over and final_view["seq"] != len(commits):
-        found.append(("projection", f"the view is at {final_view['seq']} of {len(commits)}"))
-    found += _views(export, shown)
-    return [Finding(kind, game.id, detail) for kind, detail in found]
+            seq = min(gone)[0]
+            detail = f"commit {seq} was shown, and is not in the log"
+            found.append(("taken back", detail, game.time_of(seq)))
+    if game.over and last != len(commits):
+        found.append(("projection", f"the view is at {last} of {len(commits)}", game.time_of(last)))
+    found += _views(game, export, shown)
+    return [Finding(kind, game.id, detail, when) for kind, detail, when in found]
 
 
-def _receipts(game, commits):
-    for seq, digest, seat, decision, move in game.receipts:
+def check_receipts(game, commits):
+    """Yields the kind, detail and time of each finding. `commits` has the log's, by `seq`."""
+    for receipt in game.receipts:
+        seq, digest, seat, decision, move = receipt
         cause = {"by": "player", "seat": seat, "decision": decision, "move": move}
         commit = commits.get(seq, {})
         if (commit.get("hash"), commit.get("cause")) != (digest, cause):
-            yield "lost", f"the log lacks decision {decision}, accepted as commit {seq}"
-    causes = [commit["cause"] for commit in commits.values() if commit["cause"]]
-    answers = [cause for cause in causes if "move" in cause]
-    for decision, times in Counter(cause["decision"] for cause in answers).items():
-        if times > 1:
-            yield "twice", f"decision {decision} was answered {times} times"
-    accepted = {receipt.decision for receipt in game.receipts}
-    for cause in answers:
-        if game.over and cause["seat"] in game.tokens and cause["decision"] not in accepted:
-            yield "unasked", f"decision {cause['decision']} was answered, and has no receipt"
+            detail = f"the log lacks decision {decision}, accepted as commit {seq}"
+            yield "lost", detail, game.receipt_times.get(digest)
+    accepted, answered = {receipt.decision for receipt in game.receipts}, set()
+    for seq, commit in commits.items():
+        if "move" not in (cause := commit["cause"] or {}):
+            continue
+        if (decision := cause["decision"]) in answered:
+            yield "twice", f"commit {seq} answers decision {decision} again", game.time_of(seq)
+        answered.add(decision)
+        if game.over and cause["seat"] in game.tokens and decision not in accepted:
+            detail = f"decision {decision} was answered, and has no receipt"
+            yield "unasked", detail, game.time_of(seq)
 
 
-def _views(export, shown):
+def _views(game, export, shown):
     by_commit = defaultdict(set)
     for seq, digest, viewer, seen in shown:
         by_commit[seq, digest].add((viewer, seen))
@@ -90,7 +102,8 @@ def _views(export, shown):
         for viewer, seen in by_commit[step.game.seq, step.game.hash]:
             right = view_of(step.game, viewer)
             if seen != fingerprint(right) and seen != fingerprint(as_released(right)):
-                yield "projection", f"the view at commit {step.game.seq} is not that of the log"
+                detail = f"the view at commit {step.game.seq} is not that of the log"
+                yield "projection", detail, game.time_of(step.game.seq)
 
 
 async def check_games(gateways, games, failed_over=False):
@@ -100,8 +113,9 @@ async def check_games(gateways, games, failed_over=False):
         try:
             export, view = await gateways.get(f"{game.path}/export"), await gateways.get(game.path)
         except AssertionError as error:
-            findings.append(Finding("lost", game.id, str(error)))
+            findings.append(Finding("lost", game.id, str(error), game.time_of(game.last_seq)))
         else:
+            game.export = export
             findings += check_game(game, export.decode(), orjson.loads(view), keys, failed_over)
     return findings
 
@@ -114,11 +128,14 @@ async def check_redis(redis, games, seconds):
         with suppress(RedisUnavailableError):
             findings = [finding async for finding in _pending(redis, games)]
     for partition in range((await registry.membership(redis)).partitions):
-        for _, fields in await redis.call(partition, "XRANGE", keys_of(partition).dead, "-", "+"):
+        for name, fields in await redis.call(
+            partition, "XRANGE", keys_of(partition).dead, "-", "+"
+        ):
             letter = pairs(fields)
-            if GARBAGE not in orjson.loads(letter[b"entry"]):
-                service, error = letter[b"service"].decode(), letter[b"error"].decode()
-                findings.append(Finding("dead letter", service, error))
+            if GARBAGE not in (entry := orjson.loads(letter[b"entry"])):
+                detail = f"{letter[b'service'].decode()}: {letter[b'error'].decode()}"
+                at = int(name.partition(b"-")[0]) / 1000
+                findings.append(Finding("dead letter", entry.get("game", ""), detail, (at, at)))
     return findings
 
 
@@ -133,7 +150,7 @@ async def _pending(redis, games):
         keys = keys_of(partition)
         left = [("EXISTS", keys.log(game.id), keys.view(game.id)), ("ZSCORE", keys.due, game.id)]
         if game.over and any(await redis.pipeline(partition, left)):
-            yield Finding("pending", game.id, "it has not left Redis")
+            yield Finding("pending", game.id, "it has not left Redis", game.time_of(sys.maxsize))
 
 
 async def _unhandled(redis, partition, stream):
@@ -151,15 +168,27 @@ def check_processes(copies):
     """None may have ended by itself, or logged an error that no fault accounts for."""
     findings = []
     for copy in copies:
-        if not (copy.alive or copy.stopped_on_purpose):
-            findings.append(Finding("crash", copy.name, copy.output[-500:]))
-        errors = Counter()
+        errors, when = defaultdict(list), None
         for text in copy.output.splitlines():
-            line = orjson.loads(text) if text.startswith("{") and text.endswith("}") else {}
+            line = _parsed(text)
+            if "timestamp" in line:
+                when = (datetime.fromisoformat(line["timestamp"]).timestamp(),) * 2
             expected = any(sign in text for sign in EXPECTED_ERRORS)
             if line.get("level") in ("error", "critical") and not expected:
-                errors[f"{line['event']}: {line.get('error')}"] += 1
+                errors[line.get("game"), f"{line['event']}: {line.get('error')}"].append(when)
             elif text.startswith("Traceback"):
-                errors[text] += 1
-        findings += [Finding("error", copy.name, f"{what} ({n}×)") for what, n in errors.items()]
+                errors[None, text].append(when)
+        for (game, what), times in errors.items():
+            where = f"{game} in {copy.name}" if game else copy.name
+            findings.append(Finding("error", where, f"{what} ({len(times)}×)", times[0]))
+        if not (copy.stopped_on_purpose or copy.alive):
+            findings.append(Finding("crash", copy.name, copy.output[-500:], when))
     return findings
+
+
+def _parsed(text):
+    """A full disk can cut a line short."""
+    with suppress(orjson.JSONDecodeError):
+        if text.startswith("{"):
+            return orjson.loads(text)
+    return {}

@@ -34,22 +34,28 @@ def free_port():
 
 
 class Node(Child):
-    """`options` are lines of redis.conf, with underscores for hyphens."""
+    """`options` are lines of redis.conf, with underscores for hyphens.
 
-    def __init__(self, spawner, program=None, flags=(), lines=(), **options):
-        self.port = free_port()
+    With a `machine` of a `Network`, it runs there and not on loopback.
+    """
+
+    def __init__(self, spawner, program=None, flags=(), lines=(), machine=None, **options):
+        self.host, self.port = machine.address if machine else HOST, free_port()
         self.folder = spawner.folder / f"redis-{self.port}"
         self.folder.mkdir()
-        options = {"bind": HOST, "port": self.port, "dir": f'"{self.folder}"', **options}
+        options = {"bind": self.host, "port": self.port, "dir": f'"{self.folder}"', **options}
+        if machine:
+            options["protected_mode"] = "no"
         if "--sentinel" not in flags:
             options = DURABLE | {"repl_diskless_sync_delay": 0} | options
         lines = [*[f"{name.replace('_', '-')} {value}" for name, value in options.items()], *lines]
         config = self.folder / "redis.conf"
         config.write_text("\n".join(lines) + "\n")
-        super().__init__(spawner, self.folder.name, [program or find_redis(), config, *flags])
-        self.url = f"redis://{HOST}:{self.port}"
+        command = [*(machine.prefix if machine else ()), program or find_redis(), config, *flags]
+        super().__init__(spawner, self.folder.name, command)
+        self.url = f"redis://{self.host}:{self.port}"
         self.client = redis.Redis(
-            HOST, self.port, protocol=2, socket_timeout=30, retry=Retry(NoBackoff(), 0)
+            self.host, self.port, protocol=2, socket_timeout=30, retry=Retry(NoBackoff(), 0)
         )
         self.launch().ready()
 
@@ -78,20 +84,23 @@ class Node(Child):
 class Sentinels:
     NAME = "games"
 
-    def __init__(self, spawner, replicas=1):
-        first = Node(spawner)
+    def __init__(self, spawner, replicas=1, new_machine=lambda: None):
+        def node(**options):
+            return Node(spawner, machine=new_machine(), **options)
+
+        first = node()
         self.nodes = [first]
-        self.nodes += [Node(spawner, replicaof=f"{HOST} {first.port}") for _ in range(replicas)]
+        self.nodes += [node(replicaof=f"{first.host} {first.port}") for _ in range(replicas)]
         first.wait_for_replicas(replicas)
         lines = [
-            f"sentinel monitor {self.NAME} {HOST} {first.port} 2",
+            f"sentinel monitor {self.NAME} {first.host} {first.port} 2",
             f"sentinel down-after-milliseconds {self.NAME} {DOWN_AFTER_MS}",
             f"sentinel failover-timeout {self.NAME} 5000",
         ]
-        self.sentinels = [Node(spawner, flags=["--sentinel"], lines=lines) for _ in range(3)]
+        self.sentinels = [node(flags=["--sentinel"], lines=lines) for _ in range(3)]
         for sentinel in self.sentinels:
             sentinel.wait_until(lambda each=sentinel: self._knows_all(each, replicas))
-        hosts = ",".join(f"{HOST}:{sentinel.port}" for sentinel in self.sentinels)
+        hosts = ",".join(f"{sentinel.host}:{sentinel.port}" for sentinel in self.sentinels)
         self.url = f"redis+sentinel://{hosts}/{self.NAME}"
 
     def primary(self):

@@ -13,6 +13,8 @@ from tests.support.forking import Forked
 from tests.support.processes import environment
 from tests.support.waiting import until
 
+PRELUDE = Path(__file__).with_name("prelude.py")
+
 
 class Spawner:
     """Kills what it has started when it is left."""
@@ -25,8 +27,18 @@ class Spawner:
         return self
 
     def __exit__(self, *_):
+        self.kill_all()
+
+    def kill_all(self):
         for process in reversed(self._started):
             process.kill()
+
+    def within(self, name):
+        """One with a folder of its own, whose processes end with this one's."""
+        inner = Spawner(self.folder / name)
+        inner.folder.mkdir()
+        inner._started = self._started
+        return inner
 
     def spawn(self, command, log, env, python):
         """A `stoneage` command runs the version that is installed for `python`."""
@@ -37,11 +49,15 @@ class Spawner:
 class Child:
     """A process that can be launched again after it has ended. All its output goes to `log`."""
 
-    def __init__(self, spawner, name, command, settings=None, python=sys.executable):
+    def __init__(
+        self, spawner, name, command, settings=None, python=sys.executable, env=None, logs=None
+    ):
         self.name, self.command, self.python = name, command, python
-        self.log = spawner.folder / f"{name}.log"
+        self.log = (logs or spawner.folder) / f"{name}.log"
         self.log.touch()
         self._spawner, self._env = spawner, environment(**settings or {})
+        if env:
+            self._env |= {**env, "RUN_FIRST": str(PRELUDE)}
         self._process, self._since = None, 0
         self.stopped_on_purpose = False
 
@@ -52,15 +68,21 @@ class Child:
 
     @property
     def alive(self):
-        return self._process.status() != psutil.STATUS_ZOMBIE
+        # The first thread shows as a zombie while the others still hold the files and the port.
+        return self._process.status() != psutil.STATUS_ZOMBIE or self._process.num_threads() > 1
 
     @property
     def output(self):
         return self.log.read_text(errors="replace")
 
+    def output_since(self, size):
+        with self.log.open("rb") as log:
+            log.seek(size)
+            return log.read().decode(errors="replace")
+
     def search_log(self, pattern):
         """Searches what it has printed since it was last launched."""
-        return re.search(pattern, self.log.read_bytes()[self._since :].decode(errors="replace"))
+        return re.search(pattern, self.output_since(self._since))
 
     def wait_until(self, condition):
         def met():
@@ -73,24 +95,39 @@ class Child:
     def send(self, number):
         self._process.send_signal(number)
 
-    def stop(self, how=signal.SIGKILL):
+    def signal_to_end(self, how):
         self.stopped_on_purpose = True
         self.send(how)
+
+    def stop(self, how=signal.SIGKILL):
+        self.signal_to_end(how)
         until(lambda: not self.alive, f"{self.name} to end")
 
 
 class Copy(Child):
-    """One copy of one service. A gateway gets a new port each time it is launched."""
+    """One copy of one service. Without a `gateway_port`, a gateway gets a new one at each launch.
 
-    def __init__(self, spawner, service, number, settings, python):
+    `env` has the variables of a `Clock` or a `Machine`, and `logs` is the folder for its log.
+    """
+
+    def __init__(self, spawner, service, number, settings, python, gateway_port=0, **options):
         command = ["stoneage", "run", service, "--wait"]
-        command += ["--port", 0] if service == "gateway" else []
-        super().__init__(spawner, f"{service}.{number}", command, settings, python)
-        self.service, self.port = service, None
+        command += ["--port", gateway_port] if service == "gateway" else []
+        super().__init__(spawner, f"{service}.{number}", command, settings, python, **options)
+        self.service, self.port, self.id = service, None, None
+        self.stopped_on_purpose = True
+
+    def launch(self):
+        self.id = None
+        return super().launch()
+
+    def has_started(self):
+        if started := self.search_log(r'"copy":"([^"]+)","port":(\w+).*"started"'):
+            self.id, self.port = started[1], json.loads(started[2])
+        return bool(started)
 
     def ready(self):
-        started = self.wait_until(lambda: self.search_log(r'"port":(\w+).*"started"'))
-        self.port = json.loads(started[1])
+        self.wait_until(self.has_started)
         return self
 
 
@@ -113,18 +150,26 @@ class Services:
             **settings,
         }
 
-    def add(self, services=SERVICES, python=sys.executable, **settings):
+    def add(self, services=SERVICES, python=sys.executable, **options):
         """One more copy of each, in the version that is installed for `python`."""
-        settings = self.settings | settings
-        new = [
-            Copy(self._spawner, each, len(self.of(each)) + 1, settings, python) for each in services
-        ]
+        new = [self._copy(each, python, **options) for each in services]
         for copy in new:
             copy.launch()
         for copy in new:
             copy.ready()
         self.copies += new
         return new
+
+    def prepare(self, service, **options):
+        """One more copy, which is not launched yet."""
+        self.copies.append(self._copy(service, sys.executable, **options))
+        return self.copies[-1]
+
+    def _copy(self, service, python, gateway_port=0, env=None, logs=None, **settings):
+        number, settings = len(self.of(service)) + 1, self.settings | settings
+        return Copy(
+            self._spawner, service, number, settings, python, gateway_port, env=env, logs=logs
+        )
 
     def of(self, service):
         return [copy for copy in self.copies if copy.service == service]

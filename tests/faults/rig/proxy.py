@@ -10,8 +10,8 @@ from tests.faults.rig.engines import HOST
 class Link:
     """`target()` gives the port to forward to, which may change."""
 
-    def __init__(self, target):
-        self.target = target
+    def __init__(self, target, host=HOST):
+        self.target, self.host = target, host
         self.refusing = False
         self.delay = 0.0
         self.dropping = False
@@ -88,7 +88,7 @@ class _ClientEnd(_End):
         if not self.link.refusing:
             with suppress(OSError):
                 _, self.peer = await asyncio.get_running_loop().create_connection(
-                    lambda: _ServerEnd(self.link, self), HOST, self.link.target()
+                    lambda: _ServerEnd(self.link, self), self.link.host, self.link.target()
                 )
                 self.flush()
                 return

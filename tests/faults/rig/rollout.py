@@ -55,7 +55,7 @@ async def under_load(services, receiver, seed):
 
 class Rollout:
     def __init__(self, play, key, webhook, receiver):
-        self._play, self._services = play, play.services
+        self.play, self._services = play, play.services
         self._key, self._webhook, self._receiver = key, webhook, receiver
         # Games that began and ended within one mix of versions, beside the players' long ones.
         self._short_games = []
@@ -87,7 +87,7 @@ class Rollout:
 
     async def play_on(self):
         """Until every game has moved, and a socket has been sent a face-down card."""
-        players = self._play.players
+        players = self.play.players
 
         def secrets_seen():
             return sum(game.views_with_a_secret for game in players.games)
@@ -101,13 +101,17 @@ class Rollout:
 
     async def finish(self, release, folder):
         """Plays every game out, and checks that both versions find nothing lost or altered."""
-        findings = await self._play.findings()
+        findings = await self.play.findings()
         assert findings == [], "\n".join(map(str, findings[:20]))
+        self.verify(release, folder)
+
+    def verify(self, release, folder):
+        """Once the games are over: both versions verify each, and the webhooks tell of each."""
         platform = self.platform()
         listed = platform.get("/v1/games", params={"limit": 100}).raise_for_status().json()
         games = {game["id"] for game in listed["games"]}
         assert listed["next"] is None
-        assert games >= {game.id for game in [*self._play.players.games, *self._short_games]}
+        assert games >= {game.id for game in [*self.play.players.games, *self._short_games]}
 
         (exports := folder / "exports").mkdir()
         (keys := folder / "keys.json").write_bytes(platform.get("/v1/signing-keys").content)
