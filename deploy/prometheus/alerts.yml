@@ -1,4 +1,5 @@
-# docs/operations.md says what to do about each.
+# docs/operations.md says what to do about each. Every range holds at least two samples of a
+# scrape each minute, which a rate needs.
 groups:
   - name: stoneage
     rules:
@@ -22,8 +23,9 @@ groups:
         annotations:
           summary: No copy of {{ $labels.service }} is running.
 
+      # irate looks at the last two samples alone, so a failover of seconds is soon forgotten.
       - alert: StoneageRedisAway
-        expr: sum(rate(stoneage_redis_errors_total[1m])) > 0.5
+        expr: sum(irate(stoneage_redis_errors_total[5m])) > 0.5
         for: 2m
         labels: {severity: page}
         annotations:
@@ -39,8 +41,8 @@ groups:
 
       - alert: StoneageNoProgress
         expr: >-
-          max by (service) (min_over_time(stoneage_lag_entries[2m])) > 0
-          and sum by (service) (rate(stoneage_entries_total[2m])) == 0
+          max by (service) (min_over_time(stoneage_lag_entries[3m])) > 0
+          and sum by (service) (rate(stoneage_entries_total[3m])) == 0
         for: 2m
         labels: {severity: page}
         annotations:

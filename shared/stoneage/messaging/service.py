@@ -49,6 +49,9 @@ class Service:
         self.log = logger(name)
         self._context = context
         self._outage = Outage(name)
+        # A copy that stands by exports these too: Prometheus sees a rise only from a known value.
+        for counter in (metrics.ENTRIES, metrics.DEAD_LETTERS):
+            counter.labels(name)
         self._handlers: dict[GroupOf, Handler] = {}
         self._direct_handler: Handler | None = None
         self._periodic: list[tuple[float, PeriodicTask]] = [
