@@ -1,11 +1,13 @@
 # Each service in a container of its own, at http://127.0.0.1:8000. See docs/operations.md.
-#   docker compose up --build --detach --scale gateway=2 --scale resolution=2
+#   STONEAGE_PARTITIONS=2 docker compose up --build --detach --scale gateway=2 --scale resolution=2
+# Gateways always share their work. Another service's copies beyond one a partition only stand by.
 # Settings go in .env beside this file.
 name: stoneage
 
 x-variables: &variables
   STONEAGE_REDIS_URL: ${STONEAGE_REDIS_URL:-redis://redis:6379}
   STONEAGE_ARCHIVE: ${STONEAGE_ARCHIVE:-/var/lib/stoneage/archive}
+  STONEAGE_PARTITIONS: ${STONEAGE_PARTITIONS:-}
   STONEAGE_HOST: 0.0.0.0
   STONEAGE_PORT: "8000"
   STONEAGE_SIGNING_KEY: ""  # Only audit signs.
@@ -94,6 +96,8 @@ services:
   proxy:
     image: caddy:2.11.2
     ports: ["${PUBLISH:-127.0.0.1:8000}:8000"]
+    # Behind a proxy on the host, set this to private_ranges. See deploy/Caddyfile.
+    environment: {OUTER_PROXIES: "${OUTER_PROXIES:-}"}
     volumes: ["./deploy/Caddyfile:/etc/caddy/Caddyfile:ro", "certificates:/data"]
     depends_on: [gateway]
     restart: unless-stopped

@@ -16,6 +16,18 @@ ROOT = Path(__file__).parent.parent
 BEGIN = "# Generated from the catalog of services by `make deploy-files`."
 END = "# End of the generated part."
 ARCHIVE = "/var/lib/stoneage/archive"
+# In Kubernetes. A copy needs a partition to work on, so only gateways can use more copies.
+PARTITIONS = 4
+# Taken from the secrets, if they are there, for an archive in S3.
+S3_VARIABLES = (
+    "AWS_ACCESS_KEY_ID",
+    "AWS_SECRET_ACCESS_KEY",
+    "AWS_SESSION_TOKEN",
+    "AWS_REGION",
+    "AWS_DEFAULT_REGION",
+    "AWS_ENDPOINT_URL",
+    "AWS_ENDPOINT_URL_S3",
+)
 
 
 class Size(NamedTuple):
@@ -24,13 +36,13 @@ class Size(NamedTuple):
     memory_request: str = "256Mi"
     memory_limit: str = "1Gi"
     cpu_limit: int = 1
-    max_replicas: int = 8
+    max_replicas: int = PARTITIONS
 
 
 # Any other service has the defaults.
 SIZES = {
     "gateway": Size(memory_request="512Mi", memory_limit="2Gi", max_replicas=20),
-    "bots": Size(cpu_limit=2, max_replicas=20),
+    "bots": Size(cpu_limit=2),
 }
 
 
@@ -54,10 +66,11 @@ def compose_service(service: ServiceEntry) -> str:
 
 def deployment(service: ServiceEntry) -> str:
     name, size = service.name, SIZES.get(service.name, Size())
+    labels = f", labels: {{stoneage/archive: {service.archive}}}" if service.archive else ""
     text = f"""\
 apiVersion: apps/v1
 kind: Deployment
-metadata: {{name: {name}}}
+metadata: {{name: {name}{labels}}}
 spec:
   selector: {{matchLabels: {{app.kubernetes.io/name: {name}}}}}
   template:
@@ -75,11 +88,13 @@ spec:
           # The ingress needs a moment to stop sending requests here.
           lifecycle: {preStop: {exec: {command: [sleep, "5"]}}}
 """
-    if service.signs:
-        text += """\
-          env:
-            - name: STONEAGE_SIGNING_KEY
-              valueFrom: {secretKeyRef: {name: secrets, key: STONEAGE_SIGNING_KEY}}
+    secrets = dict.fromkeys(S3_VARIABLES if service.archive else (), ", optional: true")
+    secrets |= {"STONEAGE_SIGNING_KEY": ""} if service.signs else {}
+    text += "          env:\n" if secrets else ""
+    for key, optional in secrets.items():
+        text += f"""\
+            - name: {key}
+              valueFrom: {{secretKeyRef: {{name: secrets, key: {key}{optional}}}}}
 """
     if service.archive:
         mode = ", readOnly: true" if service.archive == "read" else ""
@@ -129,6 +144,7 @@ def generated_parts() -> dict[str, str]:
         "deploy/kubernetes/deployments.yaml": _for_each(deployment, "---\n"),
         "deploy/kubernetes/autoscaling.yaml": _for_each(autoscaler, "---\n"),
         "deploy/kubernetes/disruption.yaml": _for_each(disruption_budget, "---\n"),
+        "deploy/kubernetes/kustomization.yaml": f"- STONEAGE_PARTITIONS={PARTITIONS}\n",
         "deploy/prometheus/alerts.yml": service_down_expression(),
         "deploy/prometheus/prometheus.yml": "".join(f"- {name}\n" for name in SERVICES),
     }

@@ -1,5 +1,6 @@
-# Audit writes it and others read it, from any node. Without a storage class that allows that, set
-# STONEAGE_ARCHIVE to s3://BUCKET/PREFIX, and remove this claim and its mounts.
+# Audit writes it and others read it, from any node. Without a storage class that allows that, use
+# S3, as kustomization.yaml says. Kubernetes does not apply fsGroup to most such volumes, so the
+# storage itself has to give the folder to user 10001: see docs/operations.md.
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata: {name: archive}

@@ -1,4 +1,6 @@
 # A copy is one event loop, and so can use one core: add another before it does.
+# Copies beyond one a partition only stand by, so raise STONEAGE_PARTITIONS with any maxReplicas but
+# the gateway's.
 # Generated from the catalog of services by `make deploy-files`.
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
@@ -6,7 +8,7 @@ metadata: {name: table}
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: table}
   minReplicas: 2
-  maxReplicas: 8
+  maxReplicas: 4
   metrics:
     - type: Resource
       resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}
@@ -17,7 +19,7 @@ metadata: {name: placement}
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: placement}
   minReplicas: 2
-  maxReplicas: 8
+  maxReplicas: 4
   metrics:
     - type: Resource
       resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}
@@ -28,7 +30,7 @@ metadata: {name: resolution}
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: resolution}
   minReplicas: 2
-  maxReplicas: 8
+  maxReplicas: 4
   metrics:
     - type: Resource
       resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}
@@ -39,7 +41,7 @@ metadata: {name: feeding}
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: feeding}
   minReplicas: 2
-  maxReplicas: 8
+  maxReplicas: 4
   metrics:
     - type: Resource
       resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}
@@ -50,7 +52,7 @@ metadata: {name: scoring}
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: scoring}
   minReplicas: 2
-  maxReplicas: 8
+  maxReplicas: 4
   metrics:
     - type: Resource
       resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}
@@ -61,7 +63,7 @@ metadata: {name: bots}
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: bots}
   minReplicas: 2
-  maxReplicas: 20
+  maxReplicas: 4
   metrics:
     - type: Resource
       resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}
@@ -72,7 +74,7 @@ metadata: {name: audit}
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: audit}
   minReplicas: 2
-  maxReplicas: 8
+  maxReplicas: 4
   metrics:
     - type: Resource
       resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}
@@ -83,7 +85,7 @@ metadata: {name: webhooks}
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: webhooks}
   minReplicas: 2
-  maxReplicas: 8
+  maxReplicas: 4
   metrics:
     - type: Resource
       resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}
@@ -94,7 +96,7 @@ metadata: {name: projection}
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: projection}
   minReplicas: 2
-  maxReplicas: 8
+  maxReplicas: 4
   metrics:
     - type: Resource
       resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}

@@ -2,7 +2,7 @@
 # Generated from the catalog of services by `make deploy-files`.
 apiVersion: apps/v1
 kind: Deployment
-metadata: {name: table}
+metadata: {name: table, labels: {stoneage/archive: read}}
 spec:
   selector: {matchLabels: {app.kubernetes.io/name: table}}
   template:
@@ -14,6 +14,21 @@ spec:
           resources:
             requests: {cpu: 250m, memory: 256Mi}
             limits: {cpu: "1", memory: 1Gi}
+          env:
+            - name: AWS_ACCESS_KEY_ID
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_ACCESS_KEY_ID, optional: true}}
+            - name: AWS_SECRET_ACCESS_KEY
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_SECRET_ACCESS_KEY, optional: true}}
+            - name: AWS_SESSION_TOKEN
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_SESSION_TOKEN, optional: true}}
+            - name: AWS_REGION
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_REGION, optional: true}}
+            - name: AWS_DEFAULT_REGION
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_DEFAULT_REGION, optional: true}}
+            - name: AWS_ENDPOINT_URL
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_ENDPOINT_URL, optional: true}}
+            - name: AWS_ENDPOINT_URL_S3
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_ENDPOINT_URL_S3, optional: true}}
           volumeMounts: [{name: archive, mountPath: /var/lib/stoneage/archive, readOnly: true}]
       volumes: [{name: archive, persistentVolumeClaim: {claimName: archive}}]
 ---
@@ -94,7 +109,7 @@ spec:
 ---
 apiVersion: apps/v1
 kind: Deployment
-metadata: {name: audit}
+metadata: {name: audit, labels: {stoneage/archive: write}}
 spec:
   selector: {matchLabels: {app.kubernetes.io/name: audit}}
   template:
@@ -107,6 +122,20 @@ spec:
             requests: {cpu: 250m, memory: 256Mi}
             limits: {cpu: "1", memory: 1Gi}
           env:
+            - name: AWS_ACCESS_KEY_ID
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_ACCESS_KEY_ID, optional: true}}
+            - name: AWS_SECRET_ACCESS_KEY
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_SECRET_ACCESS_KEY, optional: true}}
+            - name: AWS_SESSION_TOKEN
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_SESSION_TOKEN, optional: true}}
+            - name: AWS_REGION
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_REGION, optional: true}}
+            - name: AWS_DEFAULT_REGION
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_DEFAULT_REGION, optional: true}}
+            - name: AWS_ENDPOINT_URL
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_ENDPOINT_URL, optional: true}}
+            - name: AWS_ENDPOINT_URL_S3
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_ENDPOINT_URL_S3, optional: true}}
             - name: STONEAGE_SIGNING_KEY
               valueFrom: {secretKeyRef: {name: secrets, key: STONEAGE_SIGNING_KEY}}
           volumeMounts: [{name: archive, mountPath: /var/lib/stoneage/archive}]
@@ -114,7 +143,7 @@ spec:
 ---
 apiVersion: apps/v1
 kind: Deployment
-metadata: {name: webhooks}
+metadata: {name: webhooks, labels: {stoneage/archive: read}}
 spec:
   selector: {matchLabels: {app.kubernetes.io/name: webhooks}}
   template:
@@ -126,6 +155,21 @@ spec:
           resources:
             requests: {cpu: 250m, memory: 256Mi}
             limits: {cpu: "1", memory: 1Gi}
+          env:
+            - name: AWS_ACCESS_KEY_ID
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_ACCESS_KEY_ID, optional: true}}
+            - name: AWS_SECRET_ACCESS_KEY
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_SECRET_ACCESS_KEY, optional: true}}
+            - name: AWS_SESSION_TOKEN
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_SESSION_TOKEN, optional: true}}
+            - name: AWS_REGION
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_REGION, optional: true}}
+            - name: AWS_DEFAULT_REGION
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_DEFAULT_REGION, optional: true}}
+            - name: AWS_ENDPOINT_URL
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_ENDPOINT_URL, optional: true}}
+            - name: AWS_ENDPOINT_URL_S3
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_ENDPOINT_URL_S3, optional: true}}
           volumeMounts: [{name: archive, mountPath: /var/lib/stoneage/archive, readOnly: true}]
       volumes: [{name: archive, persistentVolumeClaim: {claimName: archive}}]
 ---
@@ -146,7 +190,7 @@ spec:
 ---
 apiVersion: apps/v1
 kind: Deployment
-metadata: {name: gateway}
+metadata: {name: gateway, labels: {stoneage/archive: read}}
 spec:
   selector: {matchLabels: {app.kubernetes.io/name: gateway}}
   template:
@@ -160,6 +204,21 @@ spec:
             limits: {cpu: "1", memory: 2Gi}
           # The ingress needs a moment to stop sending requests here.
           lifecycle: {preStop: {exec: {command: [sleep, "5"]}}}
+          env:
+            - name: AWS_ACCESS_KEY_ID
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_ACCESS_KEY_ID, optional: true}}
+            - name: AWS_SECRET_ACCESS_KEY
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_SECRET_ACCESS_KEY, optional: true}}
+            - name: AWS_SESSION_TOKEN
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_SESSION_TOKEN, optional: true}}
+            - name: AWS_REGION
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_REGION, optional: true}}
+            - name: AWS_DEFAULT_REGION
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_DEFAULT_REGION, optional: true}}
+            - name: AWS_ENDPOINT_URL
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_ENDPOINT_URL, optional: true}}
+            - name: AWS_ENDPOINT_URL_S3
+              valueFrom: {secretKeyRef: {name: secrets, key: AWS_ENDPOINT_URL_S3, optional: true}}
           volumeMounts: [{name: archive, mountPath: /var/lib/stoneage/archive, readOnly: true}]
       volumes: [{name: archive, persistentVolumeClaim: {claimName: archive}}]
 # End of the generated part.

@@ -15,6 +15,10 @@ configMapGenerator:
       - STONEAGE_ARCHIVE=/var/lib/stoneage/archive
       # The addresses of your ingress controller's pods.
       - STONEAGE_TRUSTED_PROXIES=10.0.0.0/8
+      # As many as autoscaling.yaml allows copies of any service but the gateway.
+      # Generated from the catalog of services by `make deploy-files`.
+      - STONEAGE_PARTITIONS=4
+      # End of the generated part.
 
 secretGenerator:
   - {name: secrets, envs: [.env]}
@@ -28,6 +32,9 @@ resources:
   - network.yaml
   - toolbox.yaml
   - redis.yaml  # Leave it out if STONEAGE_REDIS_URL names a Redis of your own.
+
+# With STONEAGE_ARCHIVE=s3://BUCKET/PREFIX above, and the AWS_* variables in .env:
+# components: [s3]
 
 patches:
   - path: every-service.yaml

@@ -1,7 +1,7 @@
 # For `stoneage restore`, which runs while every service is stopped. Scale it to 1 to use it.
 apiVersion: apps/v1
 kind: StatefulSet
-metadata: {name: toolbox}
+metadata: {name: toolbox, labels: {stoneage/archive: write}}
 spec:
   serviceName: toolbox
   replicas: 0

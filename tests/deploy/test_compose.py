@@ -39,10 +39,13 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs all of 12
 
 GATEWAYS = {"gateway": HOST, "gateway.2": "127.0.0.2"}
 GAMES_A_MINUTE = 8
+OUTER_PROXY = "127.0.0.9"
 DOTENV = f"""STONEAGE_ARCHIVE_AFTER_SECONDS=0
 STONEAGE_GAMES_PER_MINUTE={GAMES_A_MINUTE}
 STONEAGE_WEBHOOKS_ALLOW_PRIVATE=true
 STONEAGE_SIGNING_KEY=for-the-audit-service-alone
+STONEAGE_PARTITIONS=2
+OUTER_PROXIES={OUTER_PROXY}/32
 """
 ALERTS = ROOT / "deploy/prometheus/alerts.yml"
 
@@ -87,7 +90,8 @@ def run_proxy(here, gateway_port):
     text = replaced(text, ":8000 {", f":{port} {{\nbind {HOST}")
     text = replaced(text, "gateway 8000 {", f"gateway {gateway_port} {{\nresolvers {names}")
     (here.folder / "Caddyfile").write_text(text)
-    here.run("proxy", [tool("caddy"), "run"], env={"HOME": str(here.folder)})
+    variables = here.compose["proxy"]["environment"]
+    here.run("proxy", [tool("caddy"), "run"], env={"HOME": str(here.folder), **variables})
     here.url = f"http://{HOST}:{port}"
 
 
@@ -190,6 +194,27 @@ def test_limits_count_each_client_and_not_the_proxy_or_what_a_client_claims(mach
     answered = [create("127.0.0.7", claimed) for claimed in range(GAMES_A_MINUTE + 1)]
     assert answered == [201] * GAMES_A_MINUTE + [429]
     assert create("127.0.0.8", 0) == 201
+
+
+def test_behind_the_hosts_proxy_each_player_has_an_address(machine):
+    with httpx.Client(transport=httpx.HTTPTransport(local_address=OUTER_PROXY)) as proxy:
+        headers = {"X-Forwarded-For": "192.0.2.66, 192.0.2.7"}
+        seen = proxy.get(f"{machine.url}/v1/connection", headers=headers, timeout=PATIENCE_SECONDS)
+    assert seen.json()["address"] == "192.0.2.7"
+
+
+def test_the_proxy_starts_with_no_outer_one(tmp_path):
+    variables = read_compose(tmp_path)["proxy"]["environment"] | {"HOME": str(tmp_path)}
+    command = [tool("caddy"), "adapt", "--validate", "--config", ROOT / "deploy/Caddyfile"]
+    adapted = subprocess.run(command, env=variables, capture_output=True, check=True).stdout
+    (server,) = json.loads(adapted)["apps"]["http"]["servers"].values()
+    assert not server["trusted_proxies"].get("ranges")
+
+
+def test_both_copies_of_a_scaled_service_are_at_work(machine):
+    held = 'stoneage_partitions_held{service="resolution"} 1.0'
+    copies = [machine.services[name] for name in ("resolution", "resolution.2")]
+    until(lambda: all(held in get(f"{copy.url}/metrics").text for copy in copies), held)
 
 
 def test_play_goes_on_through_the_proxy_while_each_gateway_is_replaced(machine):

@@ -21,22 +21,31 @@ VALIDATE = Path(sys.executable).with_name("kubernetes-validate")
 NAME = "app.kubernetes.io/name"
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    copy = tmp_path_factory.mktemp("kubernetes") / "manifests"
+def manifests_in(folder):
+    copy = folder / "manifests"
     shutil.copytree(ROOT / "deploy/kubernetes", copy, ignore=shutil.ignore_patterns(".env"))
     subprocess.run([copy / "make-secrets"], check=True)
-    subprocess.run([tool("kustomize"), "build", copy, "--output", copy / "built.yaml"], check=True)
     return copy
 
 
-@pytest.fixture(scope="module")
-def built(folder):
+def build(folder):
     """Each object, by kind and name."""
+    command = [tool("kustomize"), "build", folder, "--output", folder / "built.yaml"]
+    subprocess.run(command, check=True)
     objects = {}
     for each in yaml.safe_load_all((folder / "built.yaml").read_text()):
         objects.setdefault(each["kind"], {})[each["metadata"]["name"]] = each
     return objects
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return manifests_in(tmp_path_factory.mktemp("kubernetes"))
+
+
+@pytest.fixture(scope="module")
+def built(folder):
+    return build(folder)
 
 
 def pod_of(workload):
@@ -59,7 +68,8 @@ def variables_of(container, built):
             found |= built["ConfigMap"][source["configMapRef"]["name"]]["data"]
     for variable in container.get("env", []):
         reference = variable["valueFrom"]["secretKeyRef"]
-        found[variable["name"]] = secrets[reference["name"]][reference["key"]]
+        if reference["key"] in secrets[reference["name"]] or not reference.get("optional"):
+            found[variable["name"]] = secrets[reference["name"]][reference["key"]]
     return found
 
 
@@ -71,7 +81,7 @@ def claims_of(pod, container):
     return {each["mountPath"]: claims[each["name"]] for each in mounts if claims[each["name"]]}
 
 
-def test_the_manifests_fit_the_schemas_and_a_misspelt_field_would_not(folder):
+def test_the_manifests_fit_the_schemas_and_a_misspelt_field_would_not(folder, built):
     text = (folder / "built.yaml").read_text()
     first_deployment = next(part for part in text.split("---\n") if "\nkind: Deployment" in part)
     (folder / "misspelt.yaml").write_text(first_deployment.replace("livenessProbe", "liveProbe"))
@@ -108,9 +118,28 @@ def test_each_service_is_probed_limited_budgeted_and_scaled(built, name):
     assert deployment["spec"]["selector"]["matchLabels"][NAME] == name
     autoscaler = built["HorizontalPodAutoscaler"][name]["spec"]
     assert (autoscaler["scaleTargetRef"]["name"], autoscaler["minReplicas"]) == (name, 2)
+    partitions = int(variables_of(container, built)["STONEAGE_PARTITIONS"])
+    assert name == "gateway" or autoscaler["maxReplicas"] == partitions
     allowed = built["NetworkPolicy"]["redis"]["spec"]["ingress"][0]["from"][0]["podSelector"]
     labels = deployment["spec"]["template"]["metadata"]["labels"]
     assert allowed["matchLabels"].items() <= labels.items()
+
+
+def test_with_s3_its_login_takes_the_place_of_the_volume(built, tmp_path):
+    folder, login = manifests_in(tmp_path), {"AWS_ACCESS_KEY_ID": "a", "AWS_SECRET_ACCESS_KEY": "b"}
+    with (folder / ".env").open("a") as secrets:
+        secrets.writelines(f"{name}={value}\n" for name, value in login.items())
+    settings = folder / "kustomization.yaml"
+    settings.write_text(settings.read_text().replace("# components:", "components:"))
+    with_s3 = build(folder)
+    assert "PersistentVolumeClaim" not in with_s3
+    for kind, name in [("StatefulSet", "toolbox"), *[("Deployment", name) for name in SERVICES]]:
+        pod, container = pod_of(with_s3[kind][name])
+        uses_the_archive = bool(claims_of(*pod_of(built[kind][name])))
+        assert (login.items() <= variables_of(container, with_s3).items()) == uses_the_archive
+        assert [volume["name"] for volume in pod["volumes"] + container["volumeMounts"]] == [
+            "scratch"
+        ] * 2
 
 
 def test_the_pods_commands_and_variables_play_a_game_and_back_it_up(built, tmp_path):

@@ -1,5 +1,6 @@
 """A service reads its inbox with a login and over TLS, on each kind of Redis."""
 
+import socket
 from collections.abc import Sequence
 
 import pytest
@@ -15,14 +16,24 @@ from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.slow
 
+# In a cluster, redis-py turns "localhost" into an address.
+NAME = "redis.test"
 GAME = "0-" + "a" * 24
 
 
-@pytest.mark.parametrize("mode", ["single", "sentinel", "cluster"])
-async def test_a_service_reads_with_a_login_over_tls(spawner, tmp_path, mode):
+@pytest.mark.parametrize(
+    ("mode", "step"),
+    [("single", None), ("sentinel", "announce"), ("cluster", "announce"), ("cluster", "no check")],
+)
+async def test_a_service_reads_with_a_login_over_tls(spawner, tmp_path, monkeypatch, mode, step):
+    """The certificate has only a name. `step` is which of the docs' remedies is taken."""
+    look_up = socket.getaddrinfo
+    monkeypatch.setattr(
+        socket, "getaddrinfo", lambda host, *rest: look_up(host.replace(NAME, HOST), *rest)
+    )
     authority, ca, pem = trustme.CA(), tmp_path / "ca.pem", tmp_path / "redis.pem"
     authority.cert_pem.write_to_path(ca)
-    authority.issue_cert(HOST).private_key_and_cert_chain_pem.write_to_path(pem)
+    authority.issue_cert("localhost", NAME).private_key_and_cert_chain_pem.write_to_path(pem)
     tls = dict.fromkeys(["tls_cert_file", "tls_key_file"], f'"{pem}"')
     tls |= {"tls_ca_cert_file": f'"{ca}"', "tls_auth_clients": "no"}
 
@@ -31,16 +42,22 @@ async def test_a_service_reads_with_a_login_over_tls(spawner, tmp_path, mode):
         return Node(spawner, tool("redis-8"), tls_port=port, **tls, **options), port
 
     clustered = {"cluster_enabled": "yes", "tls_cluster": "yes", "cluster_port": free_port()}
+    if step == "announce":
+        clustered["cluster_announce_hostname"] = NAME
+        clustered["cluster_preferred_endpoint_type"] = "hostname"
     node, port = start_node(**clustered) if mode == "cluster" else start_node()
     node.ask("ACL", "SETUSER", "ada", "on", ">secret", "~*", "&*", "+@all")
     node.ask("ACL", "SETUSER", "default", "resetpass")  # The connection that is open stays so.
-    url = f"rediss://ada:secret@{HOST}:{port}?ssl_ca_certs={ca}"
+    url = f"rediss://ada:secret@{NAME}:{port}?ssl_ca_certs={ca}"
+    url += "&ssl_check_hostname=false" if step == "no check" else ""
     if mode == "cluster":
         node.ask("CLUSTER", "ADDSLOTSRANGE", 0, 16383)
         node.wait_until(lambda: b"cluster_state:ok" in node.ask("CLUSTER", "INFO"))
     elif mode == "sentinel":
         lines = [
-            f"sentinel monitor games {HOST} {port} 1",
+            "sentinel resolve-hostnames yes",
+            "sentinel announce-hostnames yes",
+            f"sentinel monitor games localhost {port} 1",
             "sentinel auth-user games ada",
             "sentinel auth-pass games secret",
             "user bob on >other &* +@all",
@@ -48,7 +65,7 @@ async def test_a_service_reads_with_a_login_over_tls(spawner, tmp_path, mode):
         sentinel, port = start_node(flags=["--sentinel"], lines=lines, tls_replication="yes")
         sentinel.ask("ACL", "SETUSER", "default", "resetpass")
         login = "sentinel_username=bob&sentinel_password=other"
-        url = f"rediss+sentinel://ada:secret@{HOST}:{port}/games/2?ssl_ca_certs={ca}&{login}"
+        url = f"rediss+sentinel://ada:secret@localhost:{port}/games/2?ssl_ca_certs={ca}&{login}"
 
     context, requests = Context(Settings(data=tmp_path), url), []
     service = Service(context, "table")

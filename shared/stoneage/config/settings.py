@@ -15,6 +15,7 @@ from pydantic_settings import (
 )
 
 from stoneage.config import addresses, locations, values
+from stoneage.history.ids import MAX_PARTITIONS
 
 PREFIX = "STONEAGE_"
 DAY = 24 * 3600
@@ -78,6 +79,7 @@ class Settings(BaseSettings):
     archive_after_seconds: Seconds = 10
     feed_retention: Positive = 100_000
     min_replicas: Count | None = None
+    partitions: Annotated[int | None, _read_by(values.count(1, MAX_PARTITIONS))] = None
     cached_games: Positive = 20_000
     max_format: Positive | None = None
 

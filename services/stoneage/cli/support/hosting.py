@@ -26,6 +26,7 @@ from stoneage.preflight.findings import errors_among, in_one_line
 from stoneage.runtime.context import Context
 from stoneage.runtime.lifecycle import Runnable
 from stoneage.runtime.process import running
+from stoneage.store.deployment.registry import grow_partitions
 from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.store.redis.outage import Outage
 
@@ -73,6 +74,9 @@ async def hosting(
     context = Context(settings, storage.url)
     admission = Admission(context, [*names, *for_children])
     await _admit(admission, wait)
+    if settings.partitions is not None:
+        await grow_partitions(context.redis, settings.partitions)
+        await context.refresh_membership()
     tasks = [supervise("marks", "marking", partial(_finish_marking, admission, context.health))]
     if storage.embedded:
         tasks.append(supervise("redis", "watchdog", partial(_keep_running, storage.embedded)))
