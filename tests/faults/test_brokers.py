@@ -8,6 +8,7 @@ import trustme
 
 from stoneage.config.settings import Settings
 from stoneage.messaging.service import Service
+from stoneage.preflight.redis_needs import check_reachable
 from stoneage.runtime.context import Context
 from stoneage.store.queues import inbox
 from tests.faults.rig.engines import HOST, Node, free_port
@@ -66,6 +67,12 @@ async def test_a_service_reads_with_a_login_over_tls(spawner, tmp_path, monkeypa
         sentinel.ask("ACL", "SETUSER", "default", "resetpass")
         login = "sentinel_username=bob&sentinel_password=other"
         url = f"rediss+sentinel://ada:secret@localhost:{port}/games/2?ssl_ca_certs={ca}&{login}"
+
+    if step == "no check":
+        strict = Context(Settings(data=tmp_path), url.replace("hostname=false", "hostname=true"))
+        (finding,) = await check_reachable(strict)
+        await strict.redis.close()
+        assert "announce host names" in finding.remedy
 
     context, requests = Context(Settings(data=tmp_path), url), []
     service = Service(context, "table")

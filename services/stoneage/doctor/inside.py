@@ -2,12 +2,14 @@
 
 from stoneage.catalog import SERVICES
 from stoneage.preflight.checks import check_deployment
-from stoneage.preflight.findings import Finding
+from stoneage.preflight.findings import Finding, errors_among
 from stoneage.runtime.context import Context, now_ms
 
 
 async def check_from_inside(context: Context) -> list[Finding]:
     findings = await check_deployment(context)
+    if any(finding.subject == "Redis" for finding in errors_among(findings)):
+        return findings
     await context.refresh_membership()
     return [*findings, _running(context)]
 

@@ -12,6 +12,10 @@ from stoneage.store.redis.server_info import OLDEST_REDIS
 
 MAX_COMMANDS_NAMED = 6
 _RIGHTS = "give its user ~stoneage:* &stoneage:* +@all -@admin -@dangerous +info"
+_BY_NAME = (
+    "use its name in STONEAGE_REDIS_URL, and let a cluster or Sentinel announce host names, "
+    "as docs/reliability.md shows"
+)
 _ANOTHER = "set STONEAGE_REDIS_URL to a Redis 7.0 or later, or a Valkey, that has them"
 
 
@@ -31,6 +35,8 @@ async def check_reachable(context: Context) -> list[Finding]:
             return [_error(problem, "correct the user and password in STONEAGE_REDIS_URL")]
         if abilities.is_forbidden(error):
             return [_error(f"Redis's ACL forbids what is needed ({error})", _RIGHTS)]
+        if "IP address mismatch" in str(error):
+            return [_error(f"Redis's certificate does not list its address ({error})", _BY_NAME)]
         raise
     return []
 
