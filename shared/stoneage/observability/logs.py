@@ -6,7 +6,7 @@ import logging
 import sys
 import traceback
 import warnings
-from typing import Any
+from typing import Any, TextIO, cast
 
 import orjson
 import structlog
@@ -27,7 +27,7 @@ def configure(settings: Settings) -> None:
             structlog.dev.ConsoleRenderer() if text else _as_json,
         ],
         wrapper_class=structlog.make_filtering_bound_logger(settings.log_level),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        logger_factory=structlog.WriteLoggerFactory(cast(TextIO, _StandardError())),
         cache_logger_on_first_use=True,
     )
     logging.basicConfig(handlers=[_Forward()], level=logging.WARNING, force=True)
@@ -59,6 +59,16 @@ def _as_json(_logger: Any, _level: str, line: Any) -> str:
         return orjson.dumps(line, default=repr).decode()
     except orjson.JSONEncodeError:  # Such as half a surrogate pair, in a path or an error's text.
         return json.dumps(line, default=repr, skipkeys=True, separators=(",", ":"))
+
+
+class _StandardError:
+    """Whatever `sys.stderr` is at the moment: one that was replaced may have been closed."""
+
+    def write(self, line: str) -> None:
+        sys.stderr.write(line)
+
+    def flush(self) -> None:
+        sys.stderr.flush()
 
 
 class _Forward(logging.Handler):

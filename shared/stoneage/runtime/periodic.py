@@ -2,6 +2,7 @@
 
 import asyncio
 
+from stoneage.observability import metrics
 from stoneage.observability.logs import error_fields, logger
 from stoneage.runtime.lifecycle import PeriodicTask
 from stoneage.store.redis.errors import RedisUnavailableError
@@ -16,5 +17,6 @@ async def repeat(service: str, seconds: float, task: PeriodicTask, outage: Outag
         except RedisUnavailableError as error:
             outage.note(error)
         except Exception as error:
+            metrics.TASK_FAILURES.labels(service).inc()
             logger(service).error("a periodic task failed", **error_fields(error))
         await asyncio.sleep(seconds)
