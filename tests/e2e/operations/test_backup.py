@@ -235,6 +235,9 @@ def test_secrets_from_the_environment_still_open_seats_and_sign_what_a_platform_
     server.stop()
     forgetful = stoneage("backup", tmp_path / "forgetful.gz", "--data", server.data)
     assert "STONEAGE_SECRET" in one_line_failure(forgetful, 1)
+    keyless = {"data": server.data, "secret": SECRETS["secret"]}
+    noted = stoneage("backup", tmp_path / "keyless.gz", env=keyless)
+    assert (noted.returncode, "STONEAGE_SIGNING_KEY" in noted.stderr) == (0, True)
 
     def piped(*words, content=None, **settings):
         env = environment(**settings)

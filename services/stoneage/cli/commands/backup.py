@@ -15,6 +15,7 @@ from stoneage.cli.support.connecting import add_storage_options, run_on_existing
 from stoneage.cli.support.errors import FAULT_FOUND, CommandError
 from stoneage.proof.words import counted, safe
 from stoneage.runtime.context import Context
+from stoneage.store.deployment import marks
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -54,6 +55,9 @@ async def _back_up(context: Context, name: str, with_archive: bool) -> int:
         )
     if saved.header.secret is None and saved.live + saved.archived and not saved.findings:
         problems.append("not saved: the secret that tokens need. Set the server's STONEAGE_SECRET")
+    key_is_given = (await marks.read(context.redis)).signing_key_source == marks.GIVEN
+    if key_is_given and not saved.header.signing_key and not problems:
+        print("stoneage: note: not saved: audit's STONEAGE_SIGNING_KEY", file=sys.stderr)
     for problem in problems:
         print(safe(f"stoneage: {problem}"), file=sys.stderr)
     return FAULT_FOUND if problems else 0
