@@ -43,6 +43,7 @@ async def test_a_service_reads_with_a_login_over_tls(spawner, tmp_path, monkeypa
         return Node(spawner, tool("redis-8"), tls_port=port, **tls, **options), port
 
     clustered = {"cluster_enabled": "yes", "tls_cluster": "yes", "cluster_port": free_port()}
+    clustered["cluster_announce_ip"] = HOST  # A node that has met others knows it by itself.
     if step == "announce":
         clustered["cluster_announce_hostname"] = NAME
         clustered["cluster_preferred_endpoint_type"] = "hostname"
