@@ -14,6 +14,9 @@ M = TypeVar("M", bound=BaseModel)
 
 # Longer than the server holds a long poll.
 TIMEOUT = httpx.Timeout(35.0, connect=5.0)
+# By default httpx drops a connection that was idle for 5 s, which is less than a player thinks.
+# Proxies commonly keep one for a minute. The numbers of connections are httpx's own defaults.
+LIMITS = httpx.Limits(max_connections=100, max_keepalive_connections=20, keepalive_expiry=55)
 FIRST_PAUSE_SECONDS = 0.1
 LONGEST_PAUSE_SECONDS = 3.0
 
@@ -38,7 +41,7 @@ class Transport:
     def __init__(self, url: str, patience: float) -> None:
         if httpx.URL(url).scheme not in ("http", "https"):
             raise ValueError("a server's URL starts with http:// or https://")
-        self._http = httpx.Client(base_url=f"{url.rstrip('/')}/v1/", timeout=TIMEOUT)
+        self._http = httpx.Client(base_url=f"{url.rstrip('/')}/v1/", timeout=TIMEOUT, limits=LIMITS)
         self._patience = patience
 
     def close(self) -> None:

@@ -7,6 +7,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import psutil
 import pytest
 
 from stoneage.client import ApiError, Client
@@ -178,3 +179,18 @@ def test_a_refusal_and_a_server_that_stays_away_are_errors_with_a_code(host):
         with Client(url, patience=0.3) as client, pytest.raises(ApiError) as away:
             client.view(game.id)
     assert (away.value.status, away.value.code) == (0, "unreachable")
+
+
+def test_a_client_and_its_seats_share_one_connection(host):
+    def connections():
+        mine = psutil.Process().net_connections("tcp")
+        return {each.laddr for each in mine if each.raddr and each.raddr.port == host.port}
+
+    before, used = connections(), set()
+    with Client(host.url) as client:
+        for _ in range(2):
+            game = client.create_game(AGAINST_A_BOT)
+            used |= connections() - before
+            client.seat(game.id, game.seats[0].token).view()
+            used |= connections() - before
+    assert len(used) == 1

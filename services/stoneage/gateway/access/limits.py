@@ -7,6 +7,7 @@ import math
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
+from functools import lru_cache
 
 from starlette.types import Scope
 
@@ -25,7 +26,11 @@ SOCKETS_RETRY_SECONDS = 5
 
 def address_of(scope: Scope) -> str:
     """A digest of the client's address. An IPv6 customer has a whole /64, which counts as one."""
-    host = (scope.get("client") or ("unknown",))[0]
+    return _digest((scope.get("client") or ("unknown",))[0])
+
+
+@lru_cache(maxsize=1024)
+def _digest(host: str) -> str:
     with suppress(ValueError):
         address = ipaddress.IPv6Address(host)
         host = str(address.ipv4_mapped or int(address) >> 64)
