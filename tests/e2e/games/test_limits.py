@@ -20,7 +20,7 @@ def gateways(start_server, fleet):
     first = start_server(
         env={**LIMITS, "redis_url": fleet.redis_url, "trusted_proxies": "127.0.0.1"}
     )
-    fleet.env.update(LIMITS)
+    fleet.env.update(LIMITS, data=first.data)
     return first.api, fleet.start("gateway").api
 
 

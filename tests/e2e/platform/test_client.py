@@ -189,8 +189,8 @@ def test_a_client_and_its_seats_share_one_connection(host):
     before, used = connections(), set()
     with Client(host.url) as client:
         for _ in range(2):
-            game = client.create_game(AGAINST_A_BOT)
+            game = client.create(AGAINST_A_BOT)
             used |= connections() - before
-            client.seat(game.id, game.seats[0].token).view()
+            client.seat(game.id, 0, game.seats[0].token).view()
             used |= connections() - before
     assert len(used) == 1
