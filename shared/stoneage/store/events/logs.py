@@ -137,19 +137,24 @@ class GameLogs:
 
     async def remove_archived(self, game: StoredGame) -> bool:
         """Removes a game from Redis, unless it has changed since this copy was read."""
-        partition, call = partition_of(game.id), FunctionCall("remove_archived")
-        keys = keys_of(partition)
-        command = call.command(
-            game=game.id,
-            hash=game.record.hash,
-            revision=game.record.revision,
-            record=call.key(keys.game(game.id)),
-            log=call.key(keys.log(game.id)),
-            view=call.key(keys.view(game.id)),
-            due=call.key(keys.due),
-            clocks=call.key(keys.clocks),
-            lobby=call.key(keys.lobby),
-            channel=keys.updates(game.id),
-            tombstone_seconds=TOMBSTONE_SECONDS,
-        )
-        return bool(await self._redis.call(partition, *command))
+        return await remove_from_redis(self._redis, game.id, game.record.hash, game.record.revision)
+
+
+async def remove_from_redis(redis: Redis, game: GameId, head: str, revision: int) -> bool:
+    """Leaves a tombstone. Does nothing unless the game's record has this hash and revision."""
+    partition, call = partition_of(game), FunctionCall("remove_archived")
+    keys = keys_of(partition)
+    command = call.command(
+        game=game,
+        hash=head,
+        revision=revision,
+        record=call.key(keys.game(game)),
+        log=call.key(keys.log(game)),
+        view=call.key(keys.view(game)),
+        due=call.key(keys.due),
+        clocks=call.key(keys.clocks),
+        lobby=call.key(keys.lobby),
+        channel=keys.updates(game),
+        tombstone_seconds=TOMBSTONE_SECONDS,
+    )
+    return bool(await redis.call(partition, *command))
