@@ -88,8 +88,19 @@ def origins(typed: object) -> list[str]:
 
 def proxies(typed: object) -> list[str]:
     """Addresses, networks and host names, or else ANY_PROXY alone."""
-    found = [each for item in items(typed) for each in _proxy(item)]
-    return [ANY_PROXY] if ANY_PROXY in found else list(dict.fromkeys(found))
+    ignored = ignored_proxies(typed)
+    found = [each for item in items(typed) if item not in ignored for each in _proxy(item)]
+    return list(dict.fromkeys(found))
+
+
+def ignored_proxies(typed: object) -> list[str]:
+    """What is listed beside a proxy and names none, even a `*`. Release 0.1.0 passes over these."""
+    listed, named = items(typed), set()
+    for item in listed:
+        with suppress(ValueError):
+            if item != ANY_PROXY and _proxy(item):
+                named.add(item)
+    return [item for item in listed if item not in named] if named else []
 
 
 def is_host_name(proxy: str) -> bool:

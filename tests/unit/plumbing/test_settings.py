@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 import structlog
 
+from stoneage.config.doubts import doubts
 from stoneage.config.misspellings import misspellings
 from stoneage.config.settings import DAY, Settings
 from stoneage.gateway.access import proxies
@@ -65,7 +66,8 @@ UNDERSTOOD = [
         ["10.0.0.0/8", "caddy"],
         ["10.1.2.3/8,Caddy", "[10.0.0.0/255.0.0.0, caddy]"],
     ),
-    ("trusted_proxies", ["*"], ["*", "10.0.0.1, *"]),
+    ("trusted_proxies", ["*"], ["*"]),
+    ("trusted_proxies", ["10.0.0.1"], ["10.0.0.1, *", "10.0.0.*,10.0.0.1"]),
     ("trusted_proxies", [], ["none"]),
     ("keys_only", True, ["TRUE", "Yes", "on", "1", "t", "enabled"]),
     ("log_moves", False, ["False", "no", "OFF", "0"]),
@@ -186,6 +188,29 @@ def test_a_misspelt_variable_is_told_the_nearest_name(stoneage, monkeypatch, typ
     assert f"{typed.upper()} is not a setting" in warning
     assert f"did you mean STONEAGE_{meant}?" in warning
     assert "hunter2" not in warning
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "said"),
+    [
+        ("GAMES_PER_DAY", "10.000", "is read as 10: give 10000 or 10"),
+        ("MIN_REPLICAS", '"1.000"', "is read as 1: give 1000 or 1"),
+        ("IDLE_SECONDS", "2.000s", "is read as 2s: give 2000s or 2s"),
+        ("TRUSTED_PROXIES", "10.0.0.1,*", "which is ignored"),
+        ("TRUSTED_PROXIES", "10.0.0.1,10.0.0.*", "which is ignored"),
+    ],
+)
+def test_a_doubtful_value_is_accepted_with_a_warning(stoneage, monkeypatch, name, typed, said):
+    monkeypatch.setenv(f"STONEAGE_{name}", typed)
+    warning, error = stoneage("status", "--data", "none").err.splitlines()
+    assert f"STONEAGE_{name}" in warning and said in warning
+    assert "holds no server's data" in error
+    assert said.partition(":")[0] in stoneage("doctor", "--data", "none").out
+
+
+def test_a_plain_value_raises_no_doubt():
+    plain = {"GAMES_PER_DAY": "10,000", "PORT": "8000.0", "DATA": "1.000", "TRUSTED_PROXIES": "*"}
+    assert doubts({f"STONEAGE_{name}": typed for name, typed in plain.items()}) == []
 
 
 def test_variables_that_belong_are_not_remarked_on():

@@ -11,7 +11,7 @@ import uvloop
 from stoneage.cli.support.connecting import add_storage_options, read_settings, storage
 from stoneage.cli.support.errors import FAULT_FOUND, CommandError
 from stoneage.cli.support.server_url import read_server_url
-from stoneage.config.misspellings import misspellings
+from stoneage.config.doubts import doubts
 from stoneage.config.settings import Settings
 from stoneage.config.values import unquoted
 from stoneage.doctor.inside import check_from_inside
@@ -82,8 +82,8 @@ def _url(args: argparse.Namespace) -> str | None:
 
 
 def _inside(args: argparse.Namespace) -> Iterator[Finding]:
-    for sentence in misspellings(os.environ):
-        yield Finding("warning", "settings", *sentence.split(": ", 1))
+    for sentence in doubts(os.environ):
+        yield Finding("warning", "settings", *sentence.rsplit(": ", 1))
     try:
         settings = read_settings(args)
     except CommandError as error:

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from stoneage.archive.files import ArchiveError
 from stoneage.cli.support.errors import CommandError
-from stoneage.config.misspellings import misspellings
+from stoneage.config.doubts import doubts
 from stoneage.config.settings import Settings
 from stoneage.embedded.errors import EmbeddedError
 from stoneage.embedded.launcher import EmbeddedRedis
@@ -62,11 +62,11 @@ def read_settings(args: argparse.Namespace, **overrides: Any) -> Settings:
 
 
 def load_settings(args: argparse.Namespace, **overrides: Any) -> Settings:
-    """As `read_settings`. It also sets up logging, and warns of misspelt variables."""
+    """As `read_settings`. It also sets up logging, and warns of doubtful variables."""
     settings = read_settings(args, **overrides)
     logs.configure(settings)
     if not getattr(args, "child", False):
-        _warn_once(*misspellings(os.environ))
+        _warn_once(*doubts(os.environ))
     return settings
 
 
