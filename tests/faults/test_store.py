@@ -199,6 +199,9 @@ async def test_a_listener_outlives_an_error_that_nobody_foresaw(redis, monkeypat
         "redis://:hunter2@localhost:port",
         "redis://:hunter2@localhost?colour=red",
         "unix://:hunter2@",
+        "redis://:4711/hunter2@localhost",
+        "redis://default:#hunter2@localhost",
+        "redis://hunter2?x@localhost",
     ],
 )
 def test_a_bad_url_is_refused_without_being_repeated(url):

@@ -67,7 +67,12 @@ async def test_a_check_makes_nothing_and_is_only_for_services_that_use_the_archi
 
 async def test_what_is_no_archive_names_the_setting(tmp_path):
     (tmp_path / "file").touch()
-    for location in (tmp_path / "file", tmp_path / "file/below", "nonsense://ada:hunter2@host/x"):
+    for location in (
+        tmp_path / "file",
+        tmp_path / "file/below",
+        "nonsense://ada:hunter2@host/x",
+        "nonsense://ada:a/hunter2@host/x",
+    ):
         found = await finding(location, "gateway")
         assert (found.level, "STONEAGE_ARCHIVE" in found.remedy) == ("error", True)
         assert "hunter2" not in str(found)

@@ -83,8 +83,8 @@ def _check_formats(game: GameId, lines: list[bytes]) -> None:
 class Archive:
     def __init__(self, location: str) -> None:
         self._location = location
-        # Where it is, without any user and password.
-        self.name = re.sub(r"(?<=://)[^/]*@", "", location)
+        # Where it is, without any user and password. A password may hold a slash.
+        self.name = re.sub(r"(?<=://)([^/:]*:(?!\d+/).*|[^/]*)@", "", location)
         # Once set, an archive without this id is taken to be away, as when a volume is unmounted.
         # It is then not written to, and no game is reported absent from it.
         self.expected_id: str | None = None

@@ -32,6 +32,12 @@ def archive(typed: object) -> str:
     if scheme := _SCHEME.match(text):
         if not (rest := text[scheme.end() :]).strip("/") and scheme[0].lower() == "s3://":
             raise ValueError("name the bucket, as in s3://BUCKET/PREFIX")
+        # S3's library would take a login for the bucket's name, and print it.
+        if re.match(r"s3a?://(?!arn:)([^/]*|[^/]*:.*)@", text, re.I):
+            raise ValueError(
+                "give s3://BUCKET/PREFIX, and the login as AWS_ACCESS_KEY_ID and "
+                "AWS_SECRET_ACCESS_KEY"
+            )
         return scheme[0].lower() + rest
     if re.match(r"(s3|gs|gcs|az|abfs)(:|//)|arn:", text, re.I) and not _holds_files(str(typed)):
         raise ValueError("give a folder, or a URL with :// such as s3://BUCKET/PREFIX")

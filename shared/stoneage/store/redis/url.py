@@ -54,7 +54,7 @@ class RedisUrl:
         except ValueError as error:
             raise BadUrlError(
                 "a Redis URL is redis://HOST:PORT, rediss://HOST:PORT, unix:///PATH "
-                "or redis+sentinel://HOST:PORT,HOST:PORT/NAME"
+                "or redis+sentinel://HOST:PORT,HOST:PORT/NAME, with any password percent-encoded"
             ) from error
         tls = options.pop("connection_class", None) is SSLConnection
         login = {name: options.pop(f"sentinel_{name}", None) for name in ("username", "password")}
@@ -89,6 +89,12 @@ def _split(text: str) -> tuple[tuple[Address, ...], str | None, dict[str, Any]]:
             raise ValueError("no path")
         return (Address(options.pop("path")),), None, options
     parts = urlsplit(text)
+    # A / ? or # has cut the login short, and its start would be taken for a host, and logged.
+    if (
+        "@" not in parts.netloc
+        and "@" in parts.path + parts.query.partition("=")[0] + parts.fragment
+    ):
+        raise ValueError("a password that is not percent-encoded")
     scheme, _, suffix = parts.scheme.partition("+")
     login, at, hosts = parts.netloc.rpartition("@")
     name, path, port = None, parts.path, REDIS_PORT
