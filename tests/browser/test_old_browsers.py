@@ -29,6 +29,9 @@ def test_a_browser_that_lacks_a_feature_is_told_in_both_languages(new_screen, se
     expect(screen(f"{NOTICE} [lang=en]")).to_contain_text("too old")
     expect(screen(f"{NOTICE} [lang=de]")).to_contain_text("zu alt")
     expect(screen(NOTICE)).to_be_in_viewport(ratio=1)
+    # The client still tries to run behind the notice, and may trip over what is missing.
+    screen.page.close()
+    screen.faults.clear()
 
 
 def test_the_notice_needs_none_of_the_modules(new_screen, server):
