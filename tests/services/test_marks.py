@@ -16,6 +16,7 @@ from stoneage.preflight.admission import Admission
 from stoneage.preflight.findings import errors_among, in_one_line
 from stoneage.runtime.context import Context
 from stoneage.store.deployment import marks
+from stoneage.store.deployment.signing_keys import SIGNING_KEYS
 from stoneage.store.keys import keys_of
 from tests.support.redis_server import real_redis
 from tests.support.samples import plain
@@ -167,6 +168,33 @@ async def test_another_secret_is_refused(host, history, first, then):
     assert "STONEAGE_SECRET" in await host.refusal(**then)
     await host.start(["feeding"])
     await host.start(**first)
+
+
+async def test_a_stored_secret_that_the_release_had_left_behind_is_not_adopted(host):
+    await host.as_released()
+    host.client.zadd(SIGNING_KEYS, dict.fromkeys(host.client.zrange(SIGNING_KEYS, 0, -1), 1))
+    await host.as_released(secret=ONE)
+    await host.start(["gateway"])
+    assert "STONEAGE_SECRET" in await host.refusal()
+    await host.start(secret=ONE)
+
+
+async def test_a_wrong_secret_that_only_audit_can_tell_does_not_lock_out_the_right_one(host):
+    await host.as_released(secret=ONE)
+    await host.start(["placement"], secret=OTHER)
+    assert "STONEAGE_SECRET" in await host.refusal(["audit"], secret=OTHER)
+    await host.start(secret=ONE)
+
+
+async def test_a_released_secret_is_marked_once_audit_has_shown_its_own_key(host):
+    await host.as_released(secret=ONE, signing_key=OTHER)
+    gateway = Admission(host.context(secret=ONE), ["gateway"])
+    assert not errors_among(await gateway.check())
+    assert not gateway.is_marked
+    await host.start(["audit"], signing_key=OTHER)
+    assert await gateway.try_again() == []
+    assert gateway.is_marked
+    assert "STONEAGE_SECRET" in await host.refusal(["gateway"], secret=OTHER)
 
 
 async def test_a_secret_that_is_given_is_not_stored(host):

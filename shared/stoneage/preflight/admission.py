@@ -6,7 +6,7 @@ from stoneage.archive.files import ArchiveError
 from stoneage.preflight.archive_identity import mark_archive
 from stoneage.preflight.checks import Parts, check_deployment, check_parts
 from stoneage.preflight.findings import Finding, errors_among
-from stoneage.preflight.secret_identity import mark_secret, signing_key_source
+from stoneage.preflight.secret_identity import is_left_to_audit, mark_secret, signing_key_source
 from stoneage.runtime.context import Context
 from stoneage.store.deployment import marks
 from stoneage.store.redis.abilities import is_full
@@ -37,6 +37,8 @@ class Admission:
     async def _mark(self, parts: Parts) -> list[Finding]:
         """Gives what stands in its way."""
         context, found = self._context, []
+        if parts.secret and not parts.signing_key and await is_left_to_audit(context):
+            parts = parts._replace(secret=False)
         try:
             if self._is_due(parts, await marks.read(context.redis)):
                 async with marks.locked(context.redis):

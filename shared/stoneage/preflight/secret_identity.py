@@ -8,7 +8,21 @@ from stoneage.store.deployment.marks import GIVEN, OWN, Marks, fingerprint
 
 _SET_SECRET = (
     "set it as before, or change it on purpose with `stoneage adopt secret`, "
-    "which voids every token"
+    "which voids every token that comes from another"
+)
+_KEY_LEFT_OUT = Finding(
+    "error",
+    "signing key",
+    "STONEAGE_SIGNING_KEY is not set, so games would get another key",
+    "set it as before, or run `stoneage adopt signing-key` to derive one from the secret",
+)
+# Without marks, a wrong secret looks just like a signing key that is left out.
+_EITHER_HAS_CHANGED = Finding(
+    "error",
+    "signing key",
+    "STONEAGE_SECRET or STONEAGE_SIGNING_KEY is not as it was when audit published its last key",
+    "set both as before, or confirm these settings with `stoneage adopt secret`, "
+    "which voids only the tokens that come from another secret",
 )
 
 
@@ -44,19 +58,18 @@ async def check_signing_key(context: Context) -> list[Finding]:
                 "STONEAGE_SIGNING_KEY is new, so audit publishes one more key and signs with it"
             )
             return [Finding("warning", "signing key", problem, "set it back if that is a mistake")]
-    elif known.signing_key_source == GIVEN or (
-        not known.signing_key_source
-        and published
-        and _public_key(_given_secret(context) or known.stored_secret) not in published
-    ):
-        # Without marks, a wrong secret looks just the same.
-        or_secret = "" if known.secret_fingerprint else " (or STONEAGE_SECRET has changed)"
-        problem = f"STONEAGE_SIGNING_KEY is not set{or_secret}, so games would get another key"
-        remedy = (
-            "set it as before, or run `stoneage adopt signing-key` to derive one from the secret"
-        )
-        return [Finding("error", "signing key", problem, remedy)]
+    elif known.signing_key_source == GIVEN:
+        return [_KEY_LEFT_OUT]
+    elif not known.signing_key_source and not await _matches_published(context, known):
+        return [_KEY_LEFT_OUT if known.secret_fingerprint else _EITHER_HAS_CHANGED]
     return [Finding("ok", "signing key", "the signing key is this deployment's")]
+
+
+async def is_left_to_audit(context: Context) -> bool:
+    """Whether only audit can tell if the secret is right: no other service has the signing key."""
+    known = await marks.read(context.redis)
+    is_marked = known.secret_fingerprint or known.signing_key_source
+    return not is_marked and not await _matches_published(context, known)
 
 
 async def mark_secret(context: Context) -> None:
@@ -81,6 +94,14 @@ async def _may_be_adopted(context: Context, known: Marks, given: str | None) -> 
     if given == known.stored_secret or _public_key(given) in published:
         return True
     return not (known.stored_secret and published[:1] == [_public_key(known.stored_secret)])
+
+
+async def _matches_published(context: Context, known: Marks) -> bool:
+    published, given = await _published(context), _given_secret(context)
+    if not given and not known.secret_fingerprint:
+        # Release 0.1.0 leaves its stored secret in Redis when another is set.
+        published = published[:1]
+    return not published or _public_key(given or known.stored_secret) in published
 
 
 def _given_secret(context: Context) -> str | None:
