@@ -97,6 +97,13 @@ async def test_an_archive_may_be_moved_but_not_emptied(host, tmp_path):
     assert "has lost its games" in await host.refusal(archive=moved)
 
 
+async def test_an_archive_may_be_a_volume_with_folders_of_its_own(host):
+    archive = (await host.start()).archive
+    archive.write(a_game())
+    shutil.copytree(host.archive / GAME[-2:], host.archive / "lost+found")
+    assert list(archive.games()) == [GAME]
+
+
 async def test_a_reader_that_starts_first_writes_no_mark_and_learns_it_later(host):
     gateway = await host.start(["gateway"])
     assert not (host.archive / MARK).exists()

@@ -5,8 +5,8 @@ import asyncio
 from stoneage.archive.files import MARK
 from stoneage.backup.errors import BackupError
 from stoneage.backup.file_format import Contents
-from stoneage.history.ids import GameId
-from stoneage.preflight.archive_identity import some_games
+from stoneage.history.ids import GameId, is_game_id
+from stoneage.preflight.archive_identity import holds, some_games
 from stoneage.runtime.context import Context
 from stoneage.store.deployment import marks
 
@@ -30,20 +30,26 @@ async def check_archive_of_target(context: Context, contents: Contents, kept: se
         )
 
 
-async def mark_restored(context: Context, contents: Contents) -> None:
-    """Call it last: it replaces whatever marks the target had."""
+async def mark_restored(context: Context, contents: Contents) -> GameId | None:
+    """Call it last: it replaces whatever marks the target had.
+
+    Gives the latest game that the server had archived, if this archive lacks it.
+    """
     header, found = contents.header, await asyncio.to_thread(context.archive.read_id)
     deployment = header.deployment or found or marks.new_id()
     if found != deployment:
         await asyncio.to_thread(context.archive.write_id, deployment)
     source = marks.GIVEN if context.settings.secret else marks.OWN
+    latest = header.last_archived or ""
+    lacking = latest if is_game_id(latest) and not await holds(context, latest) else None
     await marks.write(
         context.redis,
         id=deployment,
         offered_id="",
         archive=context.archive.name,
-        last_archived=min(contents.archived, default=""),
+        last_archived=min(contents.archived, default="" if lacking else latest),
         secret_fingerprint=marks.fingerprint(header.secret) if header.secret else "",
         secret_source=source if header.secret else "",
         signing_key_source=marks.GIVEN if header.signing_key else "",
     )
+    return lacking

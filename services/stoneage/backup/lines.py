@@ -44,6 +44,8 @@ class Header(BaseModel):
     signing_key: str | None = Field(repr=False)
     # The id that Redis and the archive carried. Release 0.1.0 neither writes nor reads it.
     deployment: str | None = None
+    # By this game a restore can tell the archive, even if the backup leaves that out.
+    last_archived: str | None = None
 
 
 class SavedKey(BaseModel):

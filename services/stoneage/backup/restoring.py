@@ -31,6 +31,8 @@ class Restored:
     ended_since: int = 0
     # The ids of games whose views could not be rebuilt.
     unreadable: list[str] = field(default_factory=list)
+    # An archived game that neither the backup nor this archive has.
+    lacking: GameId | None = None
 
 
 async def restore(context: Context, file: IO[bytes], contents: Contents) -> Restored:
@@ -57,13 +59,14 @@ async def restore(context: Context, file: IO[bytes], contents: Contents) -> Rest
     except WriteRefusedError as error:
         raise InterruptedByRedisError(str(error)) from None
     rebuilt = await rebuild(context, lambda _: None)
-    await mark_restored(context, contents)
+    lacking = await mark_restored(context, contents)
     await server.finish_restore(context.redis)
     return Restored(
         live=len(running - kept),
         archived=len(contents.archived),
         ended_since=len(running & kept),
         unreadable=rebuilt.unreadable,
+        lacking=lacking,
     )
 
 

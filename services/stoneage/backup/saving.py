@@ -75,6 +75,7 @@ async def _header(context: Context, with_secret: bool) -> Header:
         secret_in_redis=with_secret and given is None and bool(secret),
         signing_key=signing_key.get_secret_value() if signing_key else None,
         deployment=known.id or None,
+        last_archived=known.last_archived or None,
     )
 
 

@@ -133,6 +133,9 @@ class Archive:
         try:
             # fsspec's `walk` would silently skip a folder that it cannot list.
             for folder in self._listed(self._root):
+                # Not a game's folder. Only root may list a volume's `lost+found`.
+                if len(folder.rstrip("/").rpartition("/")[2]) != 2:
+                    continue
                 names = (path.rpartition("/")[2] for path in self._listed(folder))
                 ids = (name.removesuffix(SUFFIX) for name in names if name.endswith(SUFFIX))
                 yield from filter(is_game_id, ids)

@@ -38,6 +38,11 @@ class RedisFolder:
                 f"beside {data[0].name}: {WAY_OUT}"
             )
 
+    def has_files(self) -> bool:
+        """A running Redis goes on writing to files that have been deleted, and does not notice."""
+        # A rewrite may replace the files between the two reads.
+        return any((listed := self._listed()) and all(map(Path.exists, listed)) for _ in range(2))
+
     def writers(self) -> list[Engine]:
         """The engine that last ran here, then the one that wrote the snapshot, as far as known."""
         if not (listed := self._listed()):

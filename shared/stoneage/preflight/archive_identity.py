@@ -64,7 +64,7 @@ async def _compare(context: Context) -> Finding:
 
 async def _has_latest_game(context: Context, known: Marks) -> Finding:
     game, name = known.last_archived, context.archive.name
-    if not is_game_id(game) or await _holds(context, game):
+    if not is_game_id(game) or await holds(context, game):
         return Finding("ok", "archive", f"the archive at {name} is this deployment's")
     if not await some_games(context, 1):
         return _error(f"the archive at {name} has lost its games, such as {game}", _SET_ARCHIVE)
@@ -82,7 +82,7 @@ async def _before_adoption(context: Context, known: Marks, found: str | None) ->
         return await _beside_empty_redis(context, found) or sound
     departed = await traces.departed_games(context.redis, context.partitions, GAMES_SAMPLED)
     for game in departed:
-        if await _holds(context, game):
+        if await holds(context, game):
             return sound
     published = {each["key"] for each in await signing_keys.published(context.redis)}
     signers = await _signers(context)
@@ -115,7 +115,7 @@ async def _beside_empty_redis(context: Context, found: str | None) -> Finding | 
     return None
 
 
-async def _holds(context: Context, game: GameId) -> bool:
+async def holds(context: Context, game: GameId) -> bool:
     try:
         return await context.logs.archived(game) is not None
     except (DamagedError, NewerArchiveError):

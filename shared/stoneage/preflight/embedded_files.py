@@ -27,7 +27,14 @@ def check_embedded(context: Context) -> list[Finding]:
         problem = (
             f"the append-only file in {folder.path} was cut short, and its last writes are lost"
         )
-        remedy = "restore a backup, or go on without them by `stoneage adopt data`"
+        remedy = (
+            "move that folder aside and restore a backup, "
+            "or go on without them by `stoneage adopt data`"
+        )
+        found.append(Finding("warning", DATA, problem, remedy))
+    if folder.engine and not folder.has_files():
+        problem = f"files in {folder.path} are gone, so Redis's games are lost once it stops"
+        remedy = "run `stoneage backup` first, then move that folder aside and restore"
         found.append(Finding("warning", DATA, problem, remedy))
     if engine := folder.engine:
         found.append(Finding("ok", "engine", f"the data folder keeps to {engine}"))

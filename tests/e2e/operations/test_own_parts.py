@@ -96,6 +96,26 @@ def test_lost_writes_are_said_at_start_and_by_status_until_they_are_accepted(sta
     assert server.command("status").returncode == 0
 
 
+def test_status_says_that_files_were_deleted_under_redis(start_server):
+    server = start_server()
+    shutil.rmtree(server.data / "redis/appendonlydir")
+    status = server.command("status")
+    assert (status.returncode, "stoneage backup" in status.stdout) == (1, True)
+
+
+def test_a_restore_says_if_the_archive_that_was_left_out_is_not_there(start_server, tmp_path):
+    server = start_server(env=AT_ONCE)
+    until_archived(server, game := resigned(server))
+    server.stop()
+    file = tmp_path / "backup.gz"
+    assert server.command("backup", file, "--no-archive").returncode == 0
+    without = stoneage("restore", file, env={"data": tmp_path / "one"})
+    assert (without.returncode, game.id in without.stderr) == (0, True)
+    own = {"data": tmp_path / "other", "archive": server.data / "archive"}
+    beside = stoneage("restore", file, env=own)
+    assert (beside.returncode, beside.stderr) == (0, "")
+
+
 def test_a_restore_takes_its_own_archive_or_an_unused_one(start_server, tmp_path):
     first, other, unused = (start_server(env=AT_ONCE) for _ in range(3))
     for server in (first, other):

@@ -57,6 +57,12 @@ async def _restore(context: Context, file: IO[bytes], contents: Contents) -> int
     if restored.ended_since:
         print(f"Left as the archive has them: {counted(restored.ended_since, 'ended game')}.")
     print(safe(f"Play goes on from {contents.header.at} once the services start."))
+    if restored.lacking:
+        note = (
+            f"stoneage: note: neither the backup nor {archive} has ended games such as "
+            f"{restored.lacking}: set STONEAGE_ARCHIVE to the server's archive, or copy that there"
+        )
+        print(safe(note), file=sys.stderr)
     for game in restored.unreadable:
         print(f"stoneage: the log of {game} cannot be read", file=sys.stderr)
     return FAULT_FOUND if restored.unreadable else 0
