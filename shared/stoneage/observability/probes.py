@@ -5,6 +5,7 @@ They are served from a thread, so that a process whose event loop is stuck can s
 
 import socket
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
@@ -16,6 +17,10 @@ from stoneage.observability.health import Health
 def serve_probes(listener: socket.socket, health: Health) -> None:
     class Probe(BaseHTTPRequestHandler):
         timeout = 5
+
+        def handle(self) -> None:
+            with suppress(ConnectionError):  # The prober has given up.
+                super().handle()
 
         def do_GET(self) -> None:
             path = self.path.partition("?")[0]

@@ -7,10 +7,12 @@ import signal
 import pytest
 
 from stoneage.archive.files import MARK
+from stoneage.store.deployment.marks import MARKS
 from tests.support.api import RemoteGame
 from tests.support.archiving import AT_ONCE, resigned, restarted, until_archived
 from tests.support.operating import one_line_failure
 from tests.support.processes import stoneage
+from tests.support.waiting import until
 
 pytestmark = pytest.mark.slow
 
@@ -105,7 +107,9 @@ def test_status_says_that_files_were_deleted_under_redis(start_server):
 
 def test_a_restore_says_if_the_archive_that_was_left_out_is_not_there(start_server, tmp_path):
     server = start_server(env=AT_ONCE)
-    until_archived(server, game := resigned(server))
+    game = resigned(server)
+    with server.redis() as redis:
+        until(lambda: redis.hget(MARKS, "last_archived") == game.id, "the game to be archived")
     server.stop()
     file = tmp_path / "backup.gz"
     assert server.command("backup", file, "--no-archive").returncode == 0
