@@ -20,13 +20,15 @@ from stoneage.history.ids import game_id
 from stoneage.messaging.request_reply import RequestClient
 from stoneage.placement import app as placement
 from stoneage.projection import app as projection
+from stoneage.rules.causes import Answer
 from stoneage.rules.engine import PHASES
 from stoneage.rules.events import SeatPlan
+from stoneage.rules.moves import Starve
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store.events.append import Outcome, Write, append
 from stoneage.store.keys import keys_of
 from stoneage.store.queues.inbox import unsent
-from stoneage.store.queues.submit import direct_channel
+from stoneage.store.queues.submit import Submission, direct_channel, submit
 from tests.support.api import SEED
 from tests.support.waiting import PATIENCE_SECONDS
 
@@ -189,3 +191,15 @@ async def test_a_move_that_a_listening_copy_does_not_answer_goes_into_the_inbox(
     await table.start_placement()
     assert (await moving).seq == 3
     assert await table.redis.xlen(KEYS.log(GAME)) == 3
+
+
+async def test_a_move_does_not_overtake_an_inbox_with_a_backlog(table):
+    await table.redis.xadd(KEYS.inbox("placement"), {"game": GAME}, id=f"{now_ms() - 60_000}-0")
+    async with table.redis.pubsub() as listener:
+        await listener.ssubscribe(CHANNEL)
+        await table.until(lambda: table.redis.pubsub_shardchannels(CHANNEL))
+        answer = Answer(by="player", seat=0, decision=table.decision.id, move=Starve())
+        moves = [Submission(GAME, answer, direct=True)]
+        assert await submit(table.context.redis, 0, moves) == [b"queued"]
+        await table.redis.delete(KEYS.inbox("placement"))
+        assert await submit(table.context.redis, 0, moves) == [b"sent"]

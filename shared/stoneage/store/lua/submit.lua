@@ -11,6 +11,13 @@ local function admit(move)
   return nil, holder, seq, hash
 end
 
+-- Whether an entry has waited in this inbox for long. A move must not overtake it: it may be the
+-- same move, and its age tells what the player's clock is owed.
+local function has_backlog(call, inbox)
+  local last_id = string.format('%.0f', redis_ms() - call.backlog_ms)
+  return #redis.call('XRANGE', inbox, '-', last_id, 'COUNT', 1) > 0
+end
+
 -- Publishes the moves to the copy that reads the partition. Returns false if none is listening.
 local function send_directly(channel, moves)
   local items = {}
@@ -34,7 +41,8 @@ register('submit', function(call)
   end
   in_memory_only()
   for holder, moves in pairs(direct) do
-    local sent = send_directly(call.channel_prefix .. holder, moves)
+    local sent = not has_backlog(call, call.inboxes[holder])
+      and send_directly(call.channel_prefix .. holder, moves)
     for _, move in ipairs(moves) do
       if sent then outcomes[move.index] = 'sent' else table.insert(queued, move) end
     end

@@ -15,6 +15,9 @@ from stoneage.store.queues.sender import Sender
 from stoneage.store.redis.client import Redis
 from stoneage.store.redis.functions import FunctionCall
 
+# While an inbox has an entry of this age, moves queue up behind it.
+BACKLOG_MS = 1_000
+
 # A move that was "sent" went by pub/sub, and may never arrive. One that was "queued" is on disk.
 Routing = Literal[b"sent", b"queued", b"closed", b"revoked", b"limited"]
 
@@ -34,6 +37,7 @@ async def submit(redis: Redis, partition: int, moves: Sequence[Submission]) -> l
     keys, call = keys_of(partition), FunctionCall("submit")
     command = call.command(
         inboxes={service: call.key(keys.inbox(service)) for service in RULE_SERVICES},
+        backlog_ms=BACKLOG_MS,
         channel_prefix=keys.moves(""),
         moves=[
             {
