@@ -1,15 +1,20 @@
 """A data folder keeps to its engine, and the embedded Redis never hides that data is gone."""
 
 import os
+from unittest.mock import AsyncMock, Mock
 
 import pytest
 import redis
 
+from stoneage.cli.support.connecting import Storage
+from stoneage.cli.support.hosting import hosting
+from stoneage.config.settings import Settings
 from stoneage.embedded.binary import PINNED
 from stoneage.embedded.engine import Engine
 from stoneage.embedded.errors import EmbeddedError
 from stoneage.embedded.folder import RedisFolder
 from stoneage.embedded.launcher import EmbeddedRedis
+from stoneage.runtime import process
 from tests.support.tools import tool
 
 MANIFEST, LOG = "appendonly.aof.manifest", "appendonly.aof.1.incr.aof"
@@ -117,3 +122,13 @@ def test_a_folder_that_nothing_here_can_read_names_its_engine(tmp_path, install)
     install("redis-8")
     with pytest.raises(EmbeddedError, match=r"written by Valkey 9\.1.*PATH"):
         use(tmp_path)
+
+
+async def test_a_server_takes_over_from_a_redis_that_is_stopping(tmp_path_factory, monkeypatch):
+    # A server changes how its whole process collects garbage.
+    monkeypatch.setattr(process, "Collector", Mock(return_value=AsyncMock()))
+    data = tmp_path_factory.mktemp("data")
+    with EmbeddedRedis(data) as dying, EmbeddedRedis(data) as attached:
+        dying.stop()
+        async with hosting(Settings(data=data), Storage(attached.url, attached), []):
+            assert attached.ours_and_running

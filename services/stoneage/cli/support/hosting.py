@@ -3,6 +3,7 @@
 import asyncio
 import errno
 import importlib
+import itertools
 import os
 import resource
 import signal
@@ -33,6 +34,7 @@ from stoneage.store.redis.outage import Outage
 DEFAULT_PORT = 8000
 BACKLOG = 2048
 MARK_AGAIN_SECONDS = 2.0
+TAKE_OVER_ATTEMPTS = 3
 WATCH_SECONDS = 0.5
 MAX_OPEN_FILES = 200_000
 
@@ -73,7 +75,7 @@ async def hosting(
     _raise_open_files_limit()
     context = Context(settings, storage.url)
     admission = Admission(context, [*names, *for_children])
-    await _admit(admission, wait)
+    await _admit(admission, storage.embedded, wait)
     if settings.partitions is not None:
         await grow_partitions(context.redis, settings.partitions)
         await context.refresh_membership()
@@ -121,16 +123,21 @@ def _service(name: str, context: Context, listener: socket.socket | None) -> Run
     return cast(Runnable, app(name).create(context))
 
 
-async def _admit(admission: Admission, wait: bool) -> None:
+async def _admit(admission: Admission, embedded: EmbeddedRedis | None, wait: bool) -> None:
     outage = Outage("redis")
-    while True:
+    for attempt in itertools.count():
         try:
-            return refuse_or_warn(await admission.check())
+            refuse_or_warn(await admission.check())
+            return
         except RedisUnavailableError as error:
+            # The embedded Redis that answered may have been stopping, after its server was killed.
+            if embedded and not embedded.ours_and_running and attempt < TAKE_OVER_ATTEMPTS:
+                await asyncio.to_thread(embedded.ensure_running)
             # A Redis that is still loading its data is there, and always worth waiting for.
-            if not wait and "loading" not in str(error).lower():
+            elif wait or "loading" in str(error).lower():
+                await outage.pause(error)
+            else:
                 raise
-            await outage.pause(error)
 
 
 async def _finish_marking(admission: Admission, health: Health) -> None:
