@@ -1,11 +1,14 @@
 """Fixtures for every folder of tests: real servers, platforms and the `stoneage` command."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from typing import NamedTuple
 
 import pytest
 
 from stoneage.cli.main import main
+from stoneage.config.settings import Settings
+from stoneage.database.access import Database
+from stoneage.database.location import Location
 
 pytest.register_assert_rewrite("tests.support", "tests.faults.rig")
 
@@ -13,6 +16,7 @@ from tests.support import release as last_release  # noqa: E402
 from tests.support.order import longest_first  # noqa: E402
 from tests.support.paths import ROOT  # noqa: E402
 from tests.support.platforms import Platform, Receiver  # noqa: E402
+from tests.support.postgres import Postgres  # noqa: E402
 from tests.support.prerequisites import missing  # noqa: E402
 from tests.support.processes import Fleet, Server  # noqa: E402
 from tests.support.redis_server import real_redis  # noqa: E402
@@ -59,6 +63,29 @@ def redis_url(tmp_path_factory):
     """An empty Redis."""
     with real_redis(tmp_path_factory.mktemp("redis")) as url:
         yield url
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """A shared PostgreSQL. A test that stops one makes its own."""
+    with Postgres() as shared:
+        yield shared
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
+def database_url(request, tmp_path):
+    """An empty database of each kind."""
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path}/test.sqlite"
+    return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+def database(database_url):
+    location = Location(Settings(database_url=database_url))
+    location.create()
+    with closing(Database(location)) as opened:
+        yield opened
 
 
 @pytest.fixture

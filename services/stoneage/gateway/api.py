@@ -82,7 +82,7 @@ def _with_cors(api: ASGIApp, origins: Sequence[str]) -> ASGIApp:
     return CORSMiddleware(
         api,
         allow_origins=origins,
-        allow_methods=("GET", "POST", "DELETE"),
+        allow_methods=("GET", "POST", "PUT", "DELETE"),
         allow_headers=("Authorization", "Idempotency-Key", "Last-Event-ID"),
         expose_headers=("Location", "Retry-After"),
     )

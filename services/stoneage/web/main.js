@@ -8,6 +8,7 @@ import { Component } from "./lib/component.js";
 import { h } from "./lib/dom.js";
 import { loadServerInfo } from "./lib/server-info.js";
 import { settings } from "./lib/settings.js";
+import { PAGES } from "./pages.js";
 import { repairAddress } from "./state/links.js";
 import { dialog } from "./ui/dialog.js";
 
@@ -32,6 +33,10 @@ class App extends Component {
     const path = location.pathname.slice(new URL(document.baseURI).pathname.length);
     const id = path.match(/^games\/([\w-]+)\/?$/)?.[1];
     if (id) return h("sa-table", { key: id, input: id });
+    for (const [pattern, tag] of PAGES) {
+      const found = path.replace(/\/$/, "").match(pattern);
+      if (found) return h(tag, { key: path, input: found.slice(1).map(decodeURIComponent) });
+    }
     if (path !== "rules") return h("sa-lobby", { input: null });
     document.title = `${t.ui.rules} · Stone Age`;
     return [header(), h("main.page.paper", {}, h("h1", {}, t.ui.rules), rulesHelp("h2"))];

@@ -13,8 +13,10 @@ class ServiceEntry(NamedTuple):
     rules: bool = False
     # Whether `/readyz` fails while no copy of it runs.
     needed_to_play: bool = False
-    # Whether it is told only of the games that an API key created.
-    api_key_games_only: bool = False
+    # If any are given, it is told only of the games whose record has one of these fields.
+    only_games_with: tuple[str, ...] = ()
+    # Whether it works with the database if there is one, or is of no use without.
+    database: Literal["uses", "needs"] | None = None
     # How the deploy files mount the archive of ended games in its container, if at all.
     archive: Literal["read", "write"] | None = None
     # Whether the deploy files give it the key that signs ended games.
@@ -31,12 +33,14 @@ CATALOG = (
     ServiceEntry("scoring", rules=True, needed_to_play=True),
     ServiceEntry("bots"),
     ServiceEntry("audit", archive="write", signs=True),
-    ServiceEntry("webhooks", api_key_games_only=True, archive="read", secret=True),
+    ServiceEntry("webhooks", only_games_with=("owner",), archive="read", secret=True),
     ServiceEntry("projection", feed=True, needed_to_play=True),
-    ServiceEntry("gateway", inbox=False, archive="read", secret=True),
+    ServiceEntry("gateway", inbox=False, database="uses", archive="read", secret=True),
 )
 
 SERVICES = tuple(entry.name for entry in CATALOG)
 INBOXES = tuple(entry.name for entry in CATALOG if entry.inbox)
 RULE_SERVICES = tuple(entry.name for entry in CATALOG if entry.rules)
 NEEDED_TO_PLAY = tuple(entry.name for entry in CATALOG if entry.needed_to_play)
+# A deployment without these has no accounts, and is whole all the same.
+NEED_DATABASE = tuple(entry.name for entry in CATALOG if entry.database == "needs")

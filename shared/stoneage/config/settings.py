@@ -14,7 +14,7 @@ from pydantic_settings import (
     SettingsConfigDict,
 )
 
-from stoneage.config import addresses, locations, values
+from stoneage.config import addresses, database_urls, locations, values
 from stoneage.history.ids import MAX_PARTITIONS
 
 PREFIX = "STONEAGE_"
@@ -72,6 +72,7 @@ class Settings(BaseSettings):
 
     # Storage
     redis_url: Annotated[SecretStr | None, _read_by(addresses.redis_url)] = None
+    database_url: Annotated[SecretStr | None, _read_by(database_urls.read)] = None
     data: Annotated[Path, _read_by(locations.folder)] = Field(
         default_factory=lambda: user_data_path("stoneage")
     )

@@ -1,4 +1,4 @@
-"""What identifies a game, and a commit in its log."""
+"""What identifies a game, a commit in its log, and an account."""
 
 import base64
 import re
@@ -8,6 +8,8 @@ from typing import NewType, TypeGuard
 GameId = NewType("GameId", str)
 # A commit's place in its game's log, counted from 1. A game's seq is that of its latest commit.
 Seq = NewType("Seq", int)
+# Random, and never used again. It outlasts a change of name, and says nothing once erased.
+AccountId = NewType("AccountId", str)
 
 NO_COMMITS = Seq(0)
 FIRST_COMMIT = Seq(1)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
-from stoneage.history.ids import GameId, Seq
+from stoneage.history.ids import AccountId, GameId, Seq
 from stoneage.rules.seats import SeatNumber, seat_numbers
 
 
@@ -58,6 +58,21 @@ class Record(NamedTuple):
         return [self.fields.get(f"ref:{seat}") for seat in range(self.players)]
 
     @property
+    def accounts(self) -> list[AccountId | None]:
+        """Who holds each seat. A game that has ever had one also has the field `accounts`."""
+        return self._account_ids("account")
+
+    @property
+    def reserved_for(self) -> list[AccountId | None]:
+        """The one account that may take each seat, which it can do with no invitation."""
+        return self._account_ids("reserved")
+
+    @property
+    def rated(self) -> bool:
+        """Whether it was created as a rated game."""
+        return "rated" in self.fields
+
+    @property
     def signature(self) -> str | None:
         """The audit service's signature, as JSON."""
         return self.fields.get("signature")
@@ -95,3 +110,7 @@ class Record(NamedTuple):
     def invitation_reissues(self, seat: SeatNumber) -> int:
         """How often the seat's invitation was replaced. It outlasts a player's leaving."""
         return self.reissues(seat) - self.departures(seat)
+
+    def _account_ids(self, field: str) -> list[AccountId | None]:
+        found = [self.fields.get(f"{field}:{seat}") for seat in range(self.players)]
+        return [None if each is None else AccountId(each) for each in found]

@@ -16,8 +16,7 @@ from stoneage.runtime.context import Context, now_ms
 from stoneage.store.queues import dead_letters
 from stoneage.store.queues.consumer_groups import ConsumerGroup
 from stoneage.store.queues.inbox import RawEntry, added_ms
-from stoneage.store.redis.errors import RedisUnavailableError
-from stoneage.store.redis.outage import Outage
+from stoneage.store.redis.outage import AWAY, Outage
 
 Batch = StreamMessage[Any]
 Next = Callable[[Batch], Awaitable[Any]]
@@ -66,12 +65,12 @@ class Monitoring(StreamMiddleware):
 
 
 class WaitOutOutage(StreamMiddleware):
-    """If Redis is away, pauses and leaves the batch pending, to be claimed and handled again."""
+    """If Redis or the database is away, pauses and leaves the batch pending, to come again."""
 
     async def consume_scope(self, call_next: Next, msg: Batch) -> None:
         try:
             await call_next(msg)
-        except RedisUnavailableError as error:
+        except AWAY as error:
             await self.stream.outage.pause(error)
 
 
@@ -86,7 +85,7 @@ class DeadLetters(StreamMiddleware):
         try:
             await call_next(msg)
             return
-        except RedisUnavailableError:
+        except AWAY:
             raise
         except Exception as error:
             entries = entries_of(msg)

@@ -10,6 +10,9 @@ REFUSALS = Counter("stoneage_refusals", "Moves and requests refused.", ["service
 ENTRIES = Counter("stoneage_entries", "Stream entries handled.", ["service"])
 DEAD_LETTERS = Counter("stoneage_dead_letters", "Entries that could not be handled.", ["service"])
 REDIS_ERRORS = Counter("stoneage_redis_errors", "Calls to Redis that must be retried.", ["service"])
+DATABASE_ERRORS = Counter(
+    "stoneage_database_errors", "Queries that found no database.", ["service"]
+)
 TASK_FAILURES = Counter("stoneage_task_failures", "Background tasks that failed.", ["service"])
 DROPPED_LOG_LINES = Counter("stoneage_dropped_log_lines", "Log lines that could not be written.")
 PARTITIONS_HELD = Gauge("stoneage_partitions_held", "Partitions that this copy reads.", ["service"])

@@ -4,9 +4,11 @@ import re
 import secrets
 import socket
 import time
+from typing import TYPE_CHECKING
 
 from stoneage.archive.files import Archive
 from stoneage.config.settings import Settings
+from stoneage.database.location import Location
 from stoneage.observability.health import Health
 from stoneage.runtime.lifecycle import LocalRules
 from stoneage.runtime.marks import MarkKeeper
@@ -18,6 +20,9 @@ from stoneage.store.events.logs import GameLogs
 from stoneage.store.redis.client import Redis
 from stoneage.store.redis.pubsub import Listeners
 from stoneage.store.redis.server_info import Nodes
+
+if TYPE_CHECKING:
+    from stoneage.database.access import Database
 
 
 def now_ms() -> int:
@@ -31,6 +36,8 @@ class Context:
         self.listeners = Listeners(self.redis)
         self.archive = Archive(settings.archive_location)
         self.logs = GameLogs(self.redis, self.archive)
+        self.database_location = Location(settings)
+        self._database: Database | None = None
         self.games = GameCache(self.redis, settings.cached_games)
         # The rule services that run in this process, by name.
         self.local_rules: dict[str, LocalRules] = {}
@@ -48,6 +55,24 @@ class Context:
     @property
     def partitions(self) -> range:
         return range(self.membership.partitions)
+
+    @property
+    def has_database(self) -> bool:
+        return self.database_location.exists
+
+    @property
+    def database(self) -> "Database":
+        if self._database is None:
+            # SQLAlchemy takes time and memory to load, and most services never need it.
+            from stoneage.database.access import Database
+
+            self._database = Database(self.database_location)
+        return self._database
+
+    async def close(self) -> None:
+        if self._database is not None:
+            self._database.close()
+        await self.redis.close()
 
     async def refresh_membership(self) -> None:
         self.membership = await registry.membership(self.redis)

@@ -5,8 +5,7 @@ import asyncio
 from stoneage.observability import metrics
 from stoneage.observability.logs import error_fields, logger
 from stoneage.runtime.lifecycle import PeriodicTask
-from stoneage.store.redis.errors import RedisUnavailableError
-from stoneage.store.redis.outage import Outage
+from stoneage.store.redis.outage import AWAY, Outage
 
 
 async def repeat(service: str, seconds: float, task: PeriodicTask, outage: Outage) -> None:
@@ -14,7 +13,7 @@ async def repeat(service: str, seconds: float, task: PeriodicTask, outage: Outag
     while True:
         try:
             await task()
-        except RedisUnavailableError as error:
+        except AWAY as error:
             outage.note(error)
         except Exception as error:
             metrics.TASK_FAILURES.labels(service).inc()

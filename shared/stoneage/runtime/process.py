@@ -50,7 +50,7 @@ async def running(context: Context, services: Sequence[Runnable]) -> AsyncIterat
         await asyncio.gather(*[each.stop() for each in services if each.name == "gateway"])
         await asyncio.gather(*[each.stop() for each in services if each.name != "gateway"])
         await context.listeners.close()
-        await context.redis.close()
+        await context.close()
 
 
 def _start_periodic_tasks(context: Context, services: Sequence[str]) -> list[asyncio.Task[None]]:

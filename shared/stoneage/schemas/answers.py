@@ -216,6 +216,7 @@ class ServerFacts(Schema):
     version: str
     bots: list[str]
     public_url: str | None
+    accounts: bool = False
     keys_only: bool
     embed_origins: list[str]
 

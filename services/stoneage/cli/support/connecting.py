@@ -15,6 +15,7 @@ from stoneage.archive.files import ArchiveError
 from stoneage.cli.support.errors import CommandError
 from stoneage.config.doubts import doubts
 from stoneage.config.settings import Settings
+from stoneage.database.errors import DatabaseUnavailableError, NoDatabaseError
 from stoneage.embedded.errors import EmbeddedError
 from stoneage.embedded.launcher import EmbeddedRedis
 from stoneage.history.formats import NewerReleaseError
@@ -88,10 +89,13 @@ def storage(settings: Settings) -> Iterator[Storage]:
                 yield Storage(embedded.url, embedded)
     except BadUrlError as error:
         raise CommandError(f"--redis-url or STONEAGE_REDIS_URL: {error}") from None
+    except DatabaseUnavailableError as error:
+        raise CommandError(f"the database cannot be used: {error}") from None
     except (
         EmbeddedError,
         RedisUnavailableError,
         ArchiveError,
+        NoDatabaseError,
         DamagedEntryError,
         NewerReleaseError,
     ) as error:
@@ -120,7 +124,7 @@ def run_connected(
                 refuse_or_warn(errors_among(await check(context)))
             return await work(context)
         finally:
-            await context.redis.close()
+            await context.close()
 
     with storage(settings) as found, asyncio.Runner(loop_factory=uvloop.new_event_loop) as runner:
         return runner.run(connected(found.url))

@@ -13,7 +13,7 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any, cast
 
-from stoneage.catalog import RULE_SERVICES
+from stoneage.catalog import NEED_DATABASE, RULE_SERVICES
 from stoneage.cli.support.connecting import Storage, refuse_or_warn
 from stoneage.cli.support.errors import FAULT_FOUND, CommandError
 from stoneage.config.settings import Settings
@@ -76,6 +76,8 @@ async def hosting(
     context = Context(settings, storage.url)
     admission = Admission(context, [*names, *for_children])
     await _admit(admission, storage.embedded, wait)
+    if set(NEED_DATABASE) & {*names, *for_children}:
+        context.database_location.create()
     if settings.partitions is not None:
         await grow_partitions(context.redis, settings.partitions)
         await context.refresh_membership()

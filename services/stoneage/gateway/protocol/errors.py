@@ -22,6 +22,7 @@ class ErrorCode(Enum):
     NOT_YOUR_GAME = 403, "An API key reaches only the games that it created."
     NO_HINTS = 403, "Hints are given only in a game against bots alone."
     NOT_FOUND = 404, "There is nothing at this address."
+    NO_ACCOUNTS = 404, "This server has no database, and so no accounts."
     NO_SUCH_GAME = 404, "There is no such game."
     NO_SUCH_COMMIT = 404, "The game has no commit with that seq."
     NO_SUCH_WEBHOOK = 404, "This key has no such webhook."

@@ -7,16 +7,17 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from stoneage.archive.files import ArchiveError
+from stoneage.database.errors import DatabaseUnavailableError, NoDatabaseError
 from stoneage.gateway.protocol.errors import ErrorCode, Problem, malformed
 from stoneage.observability.logs import describe, error_fields, logger
 from stoneage.store.redis.errors import RedisUnavailableError
-from stoneage.store.redis.outage import Outage
+from stoneage.store.redis.outage import AWAY, Outage
 
 SECONDS_BETWEEN_LINES = 60.0
-ARCHIVE_RETRY_SECONDS = 5
+STORAGE_RETRY_SECONDS = 5
 
 # Any other error is a bug.
-EXPECTED = (Problem, RequestValidationError, HTTPException, RedisUnavailableError, ArchiveError)
+EXPECTED = (Problem, RequestValidationError, HTTPException, ArchiveError, NoDatabaseError, *AWAY)
 
 _LOGIN = re.compile(r"(?<=://)[^/\s]*@")
 
@@ -32,7 +33,7 @@ class Failures:
 
     def problem_for(self, error: Exception, path: str) -> Problem:
         problem = _problem_for(error)
-        if isinstance(error, RedisUnavailableError):
+        if isinstance(error, AWAY):
             self._outage.note(error)
         elif problem.status >= 500 or problem.code is ErrorCode.UPGRADE_REQUIRED:
             self._note(error, problem, path)
@@ -69,9 +70,14 @@ def _problem_for(error: Exception) -> Problem:
             return malformed(error.errors())
         case RedisUnavailableError():
             return Problem(ErrorCode.UNAVAILABLE)
+        case DatabaseUnavailableError():
+            detail = "The database is away. Running games go on."
+            return Problem(ErrorCode.UNAVAILABLE, detail, STORAGE_RETRY_SECONDS)
+        case NoDatabaseError():
+            return Problem(ErrorCode.NO_ACCOUNTS)
         case ArchiveError():
             detail = "The archive cannot be read."
-            return Problem(ErrorCode.UNAVAILABLE, detail, ARCHIVE_RETRY_SECONDS)
+            return Problem(ErrorCode.UNAVAILABLE, detail, STORAGE_RETRY_SECONDS)
         case HTTPException(status_code=405):
             return Problem(ErrorCode.METHOD_NOT_ALLOWED)
         case HTTPException():

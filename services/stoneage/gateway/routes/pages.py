@@ -12,6 +12,11 @@ from starlette.staticfiles import StaticFiles
 from stoneage.gateway.pages.bundle import Bundle
 
 WEB = Path(__file__).parents[2] / "web"
+# The addresses at which the client shows a page. Each works with a slash at its end too.
+_PAGES = [
+    "/games/{id}",
+    "/rules",
+]
 _KEEP_FOR_GOOD = "public, max-age=31536000, immutable"
 
 
@@ -46,7 +51,7 @@ class _Pages:
 
 def add_pages(app: FastAPI, path_prefix: str) -> None:
     pages = _Pages(path_prefix)
-    for path in ("/", "/games/{id}", "/games/{id}/", "/rules"):
+    for path in ("/", *_PAGES, *(f"{each}/" for each in _PAGES)):
         app.add_route(path, pages.page, include_in_schema=False)
     app.add_route("/static/bundle/{digest}/{name:path}", pages.asset, include_in_schema=False)
     app.mount("/static", GZipMiddleware(StaticFiles(directory=WEB), compresslevel=6))

@@ -55,11 +55,13 @@ async def metrics() -> Response:
 @router.get("/v1/server", responses=errors())
 async def server(request: Request) -> answers.ServerFacts:
     """What a client needs to know before it creates a game."""
-    settings = dependencies_of(request).context.settings
+    context = dependencies_of(request).context
+    settings = context.settings
     return answers.ServerFacts(
         version=request.app.version,
         bots=list(BOT_LEVELS),
         public_url=settings.public_url and settings.public_url.rstrip("/"),
+        accounts=context.has_database,
         keys_only=settings.keys_only,
         embed_origins=list(settings.embed_origins),
     )

@@ -14,7 +14,7 @@ from stoneage.store.queues.sender import Sender
 from stoneage.store.redis.client import Redis
 from stoneage.store.redis.functions import FunctionCall
 
-_API_KEY_GAMES_ONLY = {entry.name for entry in CATALOG if entry.api_key_games_only}
+_ONLY_GAMES_WITH = {entry.name: entry.only_games_with or None for entry in CATALOG}
 
 
 class Outcome(NamedTuple):
@@ -79,7 +79,7 @@ def _arguments(call: FunctionCall, keys: Keys, write: Write) -> dict[str, object
     if outcome.notify:
         arguments["request"] = outcome.request
         arguments["notify"] = [
-            {"inbox": call.key(keys.inbox(name)), "api_key_games_only": name in _API_KEY_GAMES_ONLY}
+            {"inbox": call.key(keys.inbox(name)), "only_games_with": _ONLY_GAMES_WITH.get(name)}
             for name in outcome.notify
         ]
     if outcome.step:

@@ -9,12 +9,19 @@ local function append_commit(call, write)
     'service', call.service, 'has_private', commit.private and '1' or '0', 'commit', commit.public)
 end
 
+local function has_any(record, fields)
+  for _, value in ipairs(redis.call('HMGET', record, unpack(fields))) do
+    if value then return true end
+  end
+  return false
+end
+
 -- Sends each recipient the new commit or, if there is none, the request.
 local function notify(write)
   local field, value = 'request', write.request
   if write.commit then field, value = 'commit', write.commit.public end
   for _, recipient in ipairs(write.notify) do
-    if not recipient.api_key_games_only or redis.call('HEXISTS', write.record, 'owner') == 1 then
+    if not recipient.only_games_with or has_any(write.record, recipient.only_games_with) then
       redis.call('XADD', recipient.inbox, '*',
         'game', write.game, 'seq', write.seq, 'hash', write.hash, field, value)
     end

@@ -12,5 +12,15 @@ import { turn } from "./turn.js";
 export const de = {
   code: "de",
   name: "Deutsch",
-  ...{ audit, game, hints, houseRules, lobby, log, refusals, rules, table, turn, ui },
+  audit,
+  game,
+  hints,
+  houseRules,
+  lobby,
+  log,
+  refusals,
+  rules,
+  table,
+  turn,
+  ui,
 };

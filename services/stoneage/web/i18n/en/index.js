@@ -11,6 +11,18 @@ import { turn } from "./turn.js";
 /** The server words its hints in English. @type {Record<string, string>} */
 const hints = {};
 
-const parts = { audit, game, hints, houseRules, lobby, log, refusals, rules, table, turn, ui };
-
-export const en = { code: "en", name: "English", ...parts };
+export const en = {
+  code: "en",
+  name: "English",
+  audit,
+  game,
+  hints,
+  houseRules,
+  lobby,
+  log,
+  refusals,
+  rules,
+  table,
+  turn,
+  ui,
+};

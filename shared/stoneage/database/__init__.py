@@ -1,0 +1,1 @@
+"""The only layer that speaks SQL: SQLite or PostgreSQL, through SQLAlchemy."""

@@ -1,0 +1,9 @@
+"""What can go wrong with the database. Importing this does not load SQLAlchemy."""
+
+
+class DatabaseUnavailableError(Exception):
+    """The database is away, or cannot be used as it is. The work may be tried again."""
+
+
+class NoDatabaseError(Exception):
+    """This deployment has no database, and so no accounts."""

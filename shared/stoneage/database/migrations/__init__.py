@@ -1,0 +1,1 @@
+"""Alembic's scripts. One that has been released never changes."""

@@ -1,0 +1,8 @@
+"""Results."""
+
+revision = "3"
+down_revision = "2"
+
+
+def upgrade() -> None:
+    pass

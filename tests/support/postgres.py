@@ -1,0 +1,69 @@
+"""A real PostgreSQL for tests, from the programs that Debian's package or `PATH` has."""
+
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import tempfile
+from pathlib import Path
+
+import psycopg
+
+from tests.support.prerequisites import missing
+
+# PostgreSQL refuses to run as root.
+_USER = "nobody" if os.geteuid() == 0 else None
+
+
+def program(name):
+    debians = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
+    found = shutil.which(name) or (debians and debians[-1])
+    if not found:
+        missing(f"{name} is not installed: install PostgreSQL")
+    return str(found)
+
+
+class Postgres:
+    """`durable=False` spares the disk's syncs, which only a benchmark or a power cut would see."""
+
+    def __init__(self, durable=False):
+        self._durable = durable
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+
+    def __enter__(self):
+        # Not under pytest's folder, which another user cannot enter.
+        self._folder = Path(tempfile.mkdtemp(prefix="stoneage-postgres-"))
+        if _USER:
+            shutil.chown(self._folder, _USER)
+        self._run(
+            "initdb", "--no-sync", "-A", "trust", "-U", "stoneage", "-E", "UTF8", "--no-locale"
+        )
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        if (self._folder / "data/postmaster.pid").exists():
+            self.stop()
+        shutil.rmtree(self._folder)
+
+    def start(self):
+        options = f"-h 127.0.0.1 -p {self.port} -k {self._folder}{'' if self._durable else ' -F'}"
+        self._run("pg_ctl", "start", "--log", str(self._folder / "log"), "-o", options)
+
+    def stop(self):
+        """As a crash would."""
+        self._run("pg_ctl", "stop", "--mode", "immediate")
+
+    def new_database(self):
+        """The URL of an empty one."""
+        name, server = f"d{secrets.token_hex(6)}", f"postgresql://stoneage@127.0.0.1:{self.port}"
+        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{server}/{name}"
+
+    def _run(self, name, *words):
+        command = [program(name), "--pgdata", str(self._folder / "data"), *words]
+        done = subprocess.run(command, user=_USER, cwd="/", capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
