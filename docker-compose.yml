@@ -79,6 +79,11 @@ services:
     command: [run, webhooks, --wait]
     volumes: ["archive:/var/lib/stoneage/archive:ro"]
 
+  ratings:
+    <<: *service
+    command: [run, ratings, --wait]
+    volumes: ["archive:/var/lib/stoneage/archive:ro"]
+
   projection:
     <<: *service
     command: [run, projection, --wait]

@@ -42,6 +42,11 @@ spec: {maxUnavailable: 1, selector: {matchLabels: {app.kubernetes.io/name: webho
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
+metadata: {name: ratings}
+spec: {maxUnavailable: 1, selector: {matchLabels: {app.kubernetes.io/name: ratings}}}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
 metadata: {name: projection}
 spec: {maxUnavailable: 1, selector: {matchLabels: {app.kubernetes.io/name: projection}}}
 ---

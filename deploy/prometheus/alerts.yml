@@ -15,6 +15,7 @@ groups:
           or absent(stoneage_redis_errors_total{service="bots"})
           or absent(stoneage_redis_errors_total{service="audit"})
           or absent(stoneage_redis_errors_total{service="webhooks"})
+          or absent(stoneage_redis_errors_total{service="ratings"})
           or absent(stoneage_redis_errors_total{service="projection"})
           or absent(stoneage_redis_errors_total{service="gateway"})
         # End of the generated part.

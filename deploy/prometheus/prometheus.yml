@@ -21,6 +21,7 @@ scrape_configs:
           - bots
           - audit
           - webhooks
+          - ratings
           - projection
           - gateway
           # End of the generated part.
