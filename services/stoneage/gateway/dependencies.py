@@ -53,7 +53,8 @@ class Dependencies:
         if reply is None:
             raise Problem(ErrorCode.UNAVAILABLE, "A service has not answered. Send it again.")
         if "refusal" in reply:
-            raise Problem(Refusal[reply["refusal"]])
+            name = reply["refusal"]
+            raise Problem(Refusal[name] if name in Refusal.__members__ else ErrorCode[name])
         if "seq" in reply and not await self.durability.is_durable(
             CommitRef(game, reply["seq"], reply["hash"])
         ):

@@ -10,12 +10,14 @@ from stoneage.gameplay.writer import Writer
 from stoneage.history.downtime import Downtime
 from stoneage.history.game import Game, read
 from stoneage.history.ids import GameId, partition_of
+from stoneage.history.record import Record
 from stoneage.messaging.service import Service
 from stoneage.rules import events
 from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context
 from stoneage.store.events import schedule
 from stoneage.store.events.append import Outcome
+from stoneage.store.events.records import live_records
 from stoneage.store.queues import requests
 from stoneage.store.queues.inbox import StreamEntry
 from stoneage.table import seating, timekeeping
@@ -44,11 +46,14 @@ def create(context: Context) -> Service:
     settings = context.settings
     # Of each partition, read afresh ahead of each batch.
     downtimes: dict[int, list[Downtime]] = {}
+    records: dict[int, dict[GameId, Record]] = {}
 
     async def before(
         partition: int, entries: Sequence[StreamEntry], games: dict[GameId, Game]
     ) -> None:
-        await _load_archived(context, entries, games)
+        # After the games, so that no record is older than its game.
+        records[partition] = await live_records(context.redis, partition, _being_joined(entries))
+        records[partition] |= await _load_archived(context, entries, games)
         # Nobody waits for the reply to a check.
         if not all(entry.reply_to for entry in entries):
             _, downtimes[partition] = await schedule.downtimes(context.redis, partition)
@@ -65,7 +70,9 @@ def create(context: Context) -> Service:
             return refused(Refusal.GAME_OVER)
         match request:
             case requests.Join():
-                return seating.join(game, request, now_ms)
+                if (record := records[partition_of(game.id)].get(game.id)) is None:
+                    return refused(Refusal.GAME_OVER)
+                return seating.join(game, record, request, now_ms)
             case requests.Act():
                 return seating.act(game, request.action, now_ms)
             case requests.Check():
@@ -81,10 +88,20 @@ def create(context: Context) -> Service:
     return service
 
 
+def _being_joined(entries: Sequence[StreamEntry]) -> list[GameId]:
+    return [
+        entry.game
+        for entry in entries
+        if entry.request
+        and isinstance(requests.REQUEST.validate_json(entry.request), requests.Join)
+    ]
+
+
 async def _load_archived(
     context: Context, entries: Sequence[StreamEntry], games: dict[GameId, Game]
-) -> None:
+) -> dict[GameId, Record]:
     """So that a repeated request gets the same answer after its game has left Redis."""
+    records = {}
     for entry in entries:
         if games[entry.game].seq == 0 and entry.request:
             request = requests.REQUEST.validate_json(entry.request)
@@ -93,3 +110,5 @@ async def _load_archived(
                     stored := await context.logs.archived(entry.game)
                 ):
                     games[entry.game] = read(Game(entry.game), stored.entries)
+                    records[entry.game] = stored.record
+    return records

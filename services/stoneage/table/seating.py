@@ -4,11 +4,21 @@ import secrets
 
 from stoneage.gameplay.outcomes import committed, receipt, refused
 from stoneage.history import writing
+from stoneage.history.account_seats import (
+    SeatRefusal,
+    has_an_account_twice,
+    names_an_account,
+    refusal_to_seat,
+    seat_held,
+    seat_reserved,
+)
 from stoneage.history.formats import newest_rules
 from stoneage.history.game import Game
+from stoneage.history.record import Record
 from stoneage.rules import causes
 from stoneage.rules.chance import nonce_hash
 from stoneage.rules.refusals import Refusal
+from stoneage.rules.seats import SeatNumber
 from stoneage.rules.state import Seat
 from stoneage.store.events.append import Outcome
 from stoneage.store.queues import requests
@@ -26,6 +36,8 @@ def create(game: Game, request: requests.Create, now_ms: int, max_format: int) -
     """The game gets the newest rules that every copy knows. A repeat gets the same reply."""
     outcome = Outcome()
     if game.seq == 0:
+        if has_an_account_twice(request.record):
+            return refused(SeatRefusal.ALREADY_SEATED)
         step = writing.create(
             game.id,
             request.seats,
@@ -40,6 +52,8 @@ def create(game: Game, request: requests.Create, now_ms: int, max_format: int) -
         record = {**request.record, "players": str(len(request.seats))}
         if request.clock is not None:
             record["clock"] = "1"
+        if any(map(names_an_account, record)):
+            record["accounts"] = "1"
         if step.game.format > 1:
             record["format"] = str(step.game.format)
         game, outcome = step.game, committed(step)._replace(changes=record)
@@ -47,32 +61,79 @@ def create(game: Game, request: requests.Create, now_ms: int, max_format: int) -
     return outcome._replace(reply={**receipt(game), "commitment": commitment})
 
 
-def join(game: Game, request: requests.Join, now_ms: int) -> Outcome:
-    seats, invited = game.state.seats, request.seat is not None
-    if not invited and not (game.created and game.created.public):
+def join(game: Game, record: Record, request: requests.Join, now_ms: int) -> Outcome:
+    """The record says which seats are accounts'. The append fails if it has changed meanwhile."""
+    seats = game.state.seats
+    if (held := seat_held(record, request.account)) is not None:
+        return _join_again(game, held, request)
+    if (wanted := _seats_asked_for(game, record, request)) is None:
         return refused(Refusal.NO_SUCH_SEAT)
-    if request.seat is None:
-        mine = list(game.state.seat_numbers)
-    else:
-        mine = [request.seat] if seats[request.seat].reissues == request.reissues else []
-    # The same nonce marks a repeated join. Once the game is over its nonces are public, so then
-    # only an invitation does.
-    if invited or (len(request.nonce) >= requests.MIN_PROVING_NONCE and not game.state.over):
-        for seat in mine:
-            again = seats[seat].nonce_hash == nonce_hash(request.nonce)
-            if again and seats[seat].reissues == request.reissues:
-                reply = {"seat": seat, "reissues": _token_reissues(seats[seat]), "again": True}
-                return Outcome(reply={**receipt(game), **reply})
-    free = next((seat for seat in mine if seats[seat].open), None)
+    if (repeated := _taken_by_guest_with(game, record, request, wanted)) is not None:
+        return _seated_already(game, repeated)
+    refusals = {
+        seat: refusal_to_seat(record, seat, request.account) for seat in wanted if seats[seat].open
+    }
+    free = next((seat for seat, refusal in refusals.items() if refusal is None), None)
     if free is None:
-        return refused(Refusal.INVITATION_SPENT)
+        return refused(next(filter(None, refusals.values()), Refusal.INVITATION_SPENT))
     step = writing.join(game, free, request.nonce, now_ms)
     if isinstance(step, Refusal):
         return refused(step)
+    changes = {f"name:{free}": request.name}
+    if request.account is not None:
+        changes |= {f"account:{free}": request.account, "accounts": "1"}
     return committed(step)._replace(
         reply={**receipt(step.game), "seat": free, "reissues": _token_reissues(seats[free])},
-        changes={f"name:{free}": request.name},
+        changes=changes,
+        revision=record.revision,
     )
+
+
+def _seats_asked_for(game: Game, record: Record, request: requests.Join) -> list[SeatNumber] | None:
+    """None if the game needs an invitation, and the request has none."""
+    if (reserved := seat_reserved(record, request.account)) is not None:
+        return [reserved]
+    if request.seat is not None:
+        return [request.seat] if game.state.seats[request.seat].reissues == request.reissues else []
+    return list(game.state.seat_numbers) if _is_public(game) else None
+
+
+def _taken_by_guest_with(
+    game: Game, record: Record, request: requests.Join, wanted: list[SeatNumber]
+) -> SeatNumber | None:
+    """The seat that this same request has taken before, as its nonce shows.
+
+    Once the game is over its nonces are public, so then the request needs an invitation too.
+    """
+    proving = len(request.nonce) >= requests.MIN_PROVING_NONCE and not game.state.over
+    if request.account is None and (request.seat is not None or proving):
+        for number in wanted:
+            seat = game.state.seats[number]
+            same = _has_nonce(seat, request) and seat.reissues == request.reissues
+            if same and record.accounts[number] is None:
+                return number
+    return None
+
+
+def _join_again(game: Game, held: SeatNumber, request: requests.Join) -> Outcome:
+    """For an account that has a seat. In a public game any invitation may have led to it."""
+    same_seat = request.seat in (None, held) or _is_public(game)
+    if same_seat and _has_nonce(game.state.seats[held], request):
+        return _seated_already(game, held)
+    return refused(SeatRefusal.ALREADY_SEATED)
+
+
+def _seated_already(game: Game, seat: SeatNumber) -> Outcome:
+    reissues = _token_reissues(game.state.seats[seat])
+    return Outcome(reply={**receipt(game), "seat": seat, "reissues": reissues, "again": True})
+
+
+def _has_nonce(seat: Seat, request: requests.Join) -> bool:
+    return seat.nonce_hash == nonce_hash(request.nonce)
+
+
+def _is_public(game: Game) -> bool:
+    return game.created is not None and game.created.public
 
 
 def act(game: Game, action: causes.Cause, now_ms: int) -> Outcome:
@@ -88,7 +149,7 @@ def act(game: Game, action: causes.Cause, now_ms: int) -> Outcome:
     changes = {f"reissues:{seat}": str(_token_reissues(step.game.state.seats[seat]))}
     if isinstance(action, causes.Leave):
         changes[f"departures:{seat}"] = str(action.count)
-        changes |= {f"name:{seat}": "", f"asked:{seat}": ""}
+        changes |= {f"name:{seat}": "", f"asked:{seat}": "", f"account:{seat}": ""}
     return outcome._replace(changes=changes)
 
 

@@ -81,6 +81,11 @@ class Keys(NamedTuple):
         return f"{self.prefix}lobby"
 
     @property
+    def seated(self) -> str:
+        """A sorted set of `account:game` for each seat in Redis that an account holds or is due."""
+        return f"{self.prefix}seated"
+
+    @property
     def owned(self) -> str:
         """A sorted set of `owner:created_ms:game` for each game that an API key created."""
         return f"{self.prefix}owned"

@@ -21,6 +21,8 @@ class ErrorCode(Enum):
     BAD_KEY = 401, "This needs a valid API key in `Authorization: Bearer`."
     NOT_YOUR_GAME = 403, "An API key reaches only the games that it created."
     NO_HINTS = 403, "Hints are given only in a game against bots alone."
+    ACCOUNTS_ONLY = 403, "A rated game is joined with a session, not as a guest."
+    SEAT_RESERVED = 403, "That seat is kept for another account."
     NOT_FOUND = 404, "There is nothing at this address."
     NO_ACCOUNTS = 404, "This server has no database, and so no accounts."
     NO_SUCH_GAME = 404, "There is no such game."
@@ -28,6 +30,7 @@ class ErrorCode(Enum):
     NO_SUCH_WEBHOOK = 404, "This key has no such webhook."
     METHOD_NOT_ALLOWED = 405, "This address does not take that method."
     ALREADY_ANSWERED = 409, "That decision has been answered with another move."
+    ALREADY_SEATED = 409, "This account has a seat in this game, and never holds two."
     NO_REMATCH = (
         409,
         "A rematch follows a game that began and is over, and that no platform created.",

@@ -31,13 +31,20 @@ from stoneage.store.clients import join_attempts
 from stoneage.store.queues import requests
 
 _SEAT_ERRORS = (*GAME_ERRORS, Refusal.NOT_STARTED, Refusal.GAME_OVER, Refusal.RESIGNED)
+_JOIN_ERRORS: tuple[ErrorCode | Refusal, ...] = (
+    Refusal.INVITATION_SPENT,
+    Refusal.GAME_OVER,
+    ErrorCode.ACCOUNTS_ONLY,
+    ErrorCode.SEAT_RESERVED,
+    ErrorCode.ALREADY_SEATED,
+)
 
 router = new_router("seats")
 
 
 @router.post(
     "/v1/games/{id}/join",
-    responses=errors(*GAME_ERRORS, *BODY_ERRORS, Refusal.INVITATION_SPENT, Refusal.GAME_OVER),
+    responses=errors(*GAME_ERRORS, *BODY_ERRORS, *_JOIN_ERRORS),
     openapi_extra=BEARER_OPTIONAL,
 )
 async def join(call: AsGuest, body: JoinRequest) -> answers.Joined:

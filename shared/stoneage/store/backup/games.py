@@ -26,6 +26,8 @@ def _writes(game: StoredGame) -> Iterator[Command]:
     for seq, entry in enumerate(game.entries, 1):
         yield ("XADD", keys.log(game.id), f"{seq}-0", *stream_fields(entry, game.record.format))
     yield ("HSET", keys.game(game.id), *[w for pair in game.record.fields.items() for w in pair])
+    for account in filter(None, (*game.record.accounts, *game.record.reserved_for)):
+        yield ("ZADD", keys.seated, 0, f"{account}:{game.id}")
     # Due at once, so that the table wakes whichever service the game waits on.
     yield ("ZADD", keys.due, 0, game.id)
     if "clock" in game.record.fields:

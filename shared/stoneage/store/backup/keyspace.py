@@ -21,7 +21,7 @@ READ_SECONDS = 30
 # Keys that are not copied, by the first word of their names. Every other key is, so a new kind of
 # key is in the backup unless it is listed here.
 _SAVED_AS_GAMES = {"log", "game"}
-_REBUILT_ON_RESTORE = {"view", "lobby", "owned", "due", "clocks", "pulse"}
+_REBUILT_ON_RESTORE = {"view", "lobby", "owned", "seated", "due", "clocks", "pulse"}
 _TRANSIENT = {"feed", "inbox", "copies", "rate", "sockets", "confirmations", "restoring"}
 # The one inbox that is copied. The others' entries follow from the games' logs, but a log does not
 # say which webhooks have yet to be sent.

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from stoneage.catalog import CATALOG
+from stoneage.history.account_seats import names_an_account
 from stoneage.history.game import Game
 from stoneage.history.writing import Step
 from stoneage.rules.holder import holder
@@ -29,6 +30,8 @@ class Outcome(NamedTuple):
     due_ms: int | None = None
     # Fields to set in the game's record. An empty value removes one.
     changes: Mapping[str, str] | None = None
+    # The revision of the record, if the outcome was decided from it too.
+    revision: int | None = None
     # Set for a player's move that Redis has not checked yet.
     sender: Sender | None = None
 
@@ -74,6 +77,8 @@ def _arguments(call: FunctionCall, keys: Keys, write: Write) -> dict[str, object
     }
     if not entry.direct:
         arguments["entry_id"] = entry.id
+    if outcome.revision is not None:
+        arguments["revision"] = outcome.revision
     if outcome.sender:
         arguments["sender"] = outcome.sender
     if outcome.notify:
@@ -92,8 +97,13 @@ def _arguments(call: FunctionCall, keys: Keys, write: Write) -> dict[str, object
             "decision": str(decision.id) if decision else "",
         }
     if outcome.changes:
-        channel = keys.updates(game.id)
-        arguments["record_update"] = {"changes": dict(outcome.changes), "channel": channel}
+        arguments["record_update"] = {
+            "changes": dict(outcome.changes),
+            "channel": keys.updates(game.id),
+            "seated": call.key(keys.seated)
+            if any(map(names_an_account, outcome.changes))
+            else None,
+        }
     copy, line = entry.answer(outcome.reply)
     if copy:
         arguments["reply"] = {"channel": keys.replies(copy.decode(errors="replace")), "line": line}

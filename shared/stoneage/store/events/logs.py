@@ -154,6 +154,7 @@ async def remove_from_redis(redis: Redis, game: GameId, head: str, revision: int
         due=call.key(keys.due),
         clocks=call.key(keys.clocks),
         lobby=call.key(keys.lobby),
+        seated=call.key(keys.seated),
         channel=keys.updates(game),
         tombstone_seconds=TOMBSTONE_SECONDS,
     )

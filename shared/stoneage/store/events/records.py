@@ -1,11 +1,23 @@
-"""Changing a game's record: its names, a platform's ids and its signature."""
+"""Reading and changing games' records: their names, a platform's ids and the signature."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from stoneage.history.ids import GameId, partition_of
+from stoneage.history.record import Record
 from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Redis
 from stoneage.store.redis.functions import FunctionCall
+
+
+async def live_records(
+    redis: Redis, partition: int, games: Sequence[GameId]
+) -> dict[GameId, Record]:
+    """Of those of the games that are in Redis."""
+    if not games:
+        return {}
+    reads = [("HGETALL", keys_of(partition).game(game)) for game in games]
+    records = map(Record.from_reply, await redis.pipeline(partition, reads))
+    return {game: record for game, record in zip(games, records, strict=True) if record}
 
 
 async def update_record(redis: Redis, game: GameId, changes: Mapping[str, str]) -> bool:

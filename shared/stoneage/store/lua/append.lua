@@ -39,12 +39,16 @@ register('append', function(call)
   local applied, handled, replies = {}, {}, {}
   for index, write in ipairs(call.writes) do
     local fits = head_is_as_expected(write)
+      and (not write.revision or has_revision(write.record, write.revision))
       and not (write.sender and check_sender(write.record, write.seq - 1, write.sender))
     applied[index] = fits and 1 or 0
     if fits then
       if write.commit then append_commit(call, write) end
       if write.record_update then
+        local seated = write.record_update.seated
+        if seated then unlist_seated(seated, write.record, write.game) end
         update_record(write.record, write.record_update.channel, write.record_update.changes)
+        if seated then list_seated(seated, write.record, write.game) end
         if redis.call('HEXISTS', write.record, 'clock') == 1 then
           redis.call('SADD', call.clocks, write.game)
         end

@@ -60,6 +60,27 @@ local function update_record(record, channel, changes)
   redis.call('SPUBLISH', channel, '')
 end
 
+-- Calls `each` with the game's member of the set `seated` for every account in its record.
+local function for_seated(record, game, each)
+  local accounts = redis.call('HMGET', record, 'account:0', 'account:1', 'account:2', 'account:3',
+    'reserved:0', 'reserved:1', 'reserved:2', 'reserved:3')
+  for _, account in ipairs(accounts) do
+    if account then each(account .. ':' .. game) end
+  end
+end
+
+local function list_seated(seated, record, game)
+  for_seated(record, game, function(member) redis.call('ZADD', seated, 0, member) end)
+end
+
+local function unlist_seated(seated, record, game)
+  for_seated(record, game, function(member) redis.call('ZREM', seated, member) end)
+end
+
+local function has_revision(record, revision)
+  return tonumber(redis.call('HGET', record, 'revision') or 0) == revision
+end
+
 -- Returns why a player may not move: the token was replaced, or the seat has tried too often. The
 -- count of tries starts again with each commit and each window of time. So play of any speed is
 -- free, and only moves that change nothing are limited. `sender` is a `queues/sender.py: Sender`.

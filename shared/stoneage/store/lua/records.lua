@@ -14,6 +14,7 @@ register('remove_archived', function(call)
   -- The empty message makes every subscriber read the archive, so it is sent only if they have
   -- not been shown the final view.
   if redis.call('HGET', call.view, 'hash') ~= hash then redis.call('SPUBLISH', call.channel, '') end
+  unlist_seated(call.seated, call.record, call.game)
   -- The record becomes a tombstone, whose hash no late write can expect. It is emptied rather than
   -- deleted, because a cluster forbids writing a deleted key while its slot is moving.
   for _, field in ipairs(redis.call('HKEYS', call.record)) do

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
+from stoneage.history.ids import AccountId
 from stoneage.rules.causes import TaggedCause
 from stoneage.rules.chance import NONCE_PATTERN, SEED_PATTERN
 from stoneage.rules.events import Clock, SeatPlan, Value
@@ -31,13 +32,14 @@ class Create(Value):
 
 
 class Join(Value):
-    """To the table. With no `seat`, any open seat of a public game."""
+    """To the table. With no `seat`, the one reserved for `account`, or any of a public game."""
 
     type: Literal["join"] = "join"
     seat: SeatNumber | None
     reissues: int = 0
     name: str = Field(repr=False)
     nonce: str = Field(pattern=NONCE_PATTERN, repr=False)
+    account: AccountId | None = added_in(2)
     expires_ms: int
 
 
