@@ -6,6 +6,7 @@ name: stoneage
 
 x-variables: &variables
   STONEAGE_REDIS_URL: ${STONEAGE_REDIS_URL:-redis://redis:6379}
+  STONEAGE_DATABASE_URL: ${STONEAGE_DATABASE_URL:-postgresql://stoneage:${POSTGRES_PASSWORD:-stoneage}@postgres:5432/stoneage}
   STONEAGE_ARCHIVE: ${STONEAGE_ARCHIVE:-/var/lib/stoneage/archive}
   STONEAGE_PARTITIONS: ${STONEAGE_PARTITIONS:-}
   STONEAGE_HOST: 0.0.0.0
@@ -122,6 +123,21 @@ services:
     restart: unless-stopped
     logging: {driver: local}
 
+  # No service waits for it: games go on without it.
+  postgres:
+    image: postgres:17
+    environment:
+      POSTGRES_USER: stoneage
+      POSTGRES_DB: stoneage
+      # It publishes no port. The password counts only when the volume is first made.
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-stoneage}
+    command: [postgres, -c, max_connections=300]
+    shm_size: 256mb
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    healthcheck: {test: [CMD, pg_isready, --username, stoneage], interval: 5s, start_period: 1m}
+    restart: unless-stopped
+    logging: {driver: local}
+
   # docker compose --profile monitoring up --detach
   prometheus:
     profiles: [monitoring]
@@ -135,4 +151,5 @@ volumes:
   archive:
   certificates:
   metrics:
+  postgres:
   redis:

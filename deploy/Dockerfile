@@ -1,7 +1,7 @@
 # One image for every service. From the project's root:
 #   docker build --file deploy/Dockerfile --tag stoneage .
 
-FROM python:3.11-slim AS build
+FROM python:3.14-slim AS build
 WORKDIR /source
 COPY pyproject.toml requirements-dev.lock README.md ./
 COPY shared shared
@@ -9,7 +9,7 @@ COPY services services
 RUN python -m venv /opt/stoneage \
     && /opt/stoneage/bin/pip install --no-cache-dir --constraint requirements-dev.lock ".[s3]"
 
-FROM python:3.11-slim
+FROM python:3.14-slim
 RUN groupadd --gid 10001 stoneage \
     && useradd --uid 10001 --gid 10001 --no-create-home --home-dir /var/lib/stoneage stoneage \
     && install --directory --owner 10001 --group 10001 /var/lib/stoneage /var/lib/stoneage/archive

@@ -10,7 +10,7 @@ from pathlib import Path
 from textwrap import indent
 from typing import NamedTuple
 
-from stoneage.catalog import CATALOG, SERVICES, ServiceEntry
+from stoneage.catalog import CATALOG, NEED_DATABASE, SERVICES, ServiceEntry
 
 ROOT = Path(__file__).parent.parent
 BEGIN = "# Generated from the catalog of services by `make deploy-files`."
@@ -90,6 +90,8 @@ spec:
 """
     secrets = dict.fromkeys(S3_VARIABLES if service.archive else (), ", optional: true")
     secrets |= {"STONEAGE_SIGNING_KEY": ""} if service.signs else {}
+    # An operator runs commands, such as `backup`, in the pod that signs.
+    secrets |= {"STONEAGE_DATABASE_URL": ""} if service.database or service.signs else {}
     text += "          env:\n" if secrets else ""
     for key, optional in secrets.items():
         text += f"""\
@@ -130,7 +132,11 @@ spec: {{maxUnavailable: 1, selector: {{matchLabels: {{app.kubernetes.io/name: {s
 
 
 def service_down_expression() -> str:
-    terms = [f'absent(stoneage_redis_errors_total{{service="{name}"}})' for name in SERVICES]
+    terms = [
+        f'absent(stoneage_redis_errors_total{{service="{name}"}})'
+        + (" and on () max(stoneage_has_database) == 1" if name in NEED_DATABASE else "")
+        for name in SERVICES
+    ]
     return "expr: >-\n  " + "\n  or ".join(terms) + "\n"
 
 

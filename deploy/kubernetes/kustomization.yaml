@@ -32,6 +32,7 @@ resources:
   - network.yaml
   - toolbox.yaml
   - redis.yaml  # Leave it out if STONEAGE_REDIS_URL names a Redis of your own.
+  - postgres.yaml  # Likewise, for STONEAGE_DATABASE_URL.
 
 # With STONEAGE_ARCHIVE=s3://BUCKET/PREFIX above, and the AWS_* variables in .env:
 # components: [s3]

@@ -15,7 +15,7 @@ groups:
           or absent(stoneage_redis_errors_total{service="bots"})
           or absent(stoneage_redis_errors_total{service="audit"})
           or absent(stoneage_redis_errors_total{service="webhooks"})
-          or absent(stoneage_redis_errors_total{service="ratings"})
+          or absent(stoneage_redis_errors_total{service="ratings"}) and on () max(stoneage_has_database) == 1
           or absent(stoneage_redis_errors_total{service="projection"})
           or absent(stoneage_redis_errors_total{service="gateway"})
         # End of the generated part.
@@ -31,6 +31,13 @@ groups:
         labels: {severity: page}
         annotations:
           summary: Redis is unreachable, full or without a primary.
+
+      - alert: StoneageDatabaseAway
+        expr: sum(rate(stoneage_database_errors_total[3m])) > 0
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: The database cannot be used. Games go on, but nobody can sign in.
 
       # Each copy reports the whole backlog of its service, hence max.
       - alert: StoneageBacklog

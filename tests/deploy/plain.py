@@ -14,6 +14,7 @@ from stoneage.proof.export import parse_export
 from stoneage.proof.verdict import audit
 from tests.faults.rig.engines import free_port
 from tests.support.api import TLS
+from tests.support.postgres import Postgres
 from tests.support.processes import Process
 from tests.support.tools import tool
 from tests.support.waiting import PATIENCE_SECONDS, until
@@ -50,6 +51,7 @@ class Machine(ExitStack):
     def __init__(self, folder):
         super().__init__()
         self.folder, self.redis_port, self.services = folder, free_port(), {}
+        self._databases = {}
 
     def run(self, name, command, **options):
         log = self.enter_context((self.folder / f"{name}.log").open("w"))
@@ -62,6 +64,13 @@ class Machine(ExitStack):
         assert command[0] == "redis-server"
         here = ["--bind", HOST, "--port", str(self.redis_port)]
         self.run("redis", [tool("redis-8"), *command[1:], *here])
+
+    def run_postgres(self, variables):
+        """With the user, password and database that the image would make from these variables."""
+        postgres = self.enter_context(Postgres())
+        login = "{POSTGRES_USER}:{POSTGRES_PASSWORD}".format(**variables)
+        url = f"postgresql://{login}@postgres:5432/{variables['POSTGRES_DB']}"
+        self._databases[url] = postgres.new_database()
 
     def run_service(self, name, words, variables, mounts, host=HOST, port=None):
         """`mounts` gives the volume at each path. A path with none is this container's alone."""
@@ -77,6 +86,9 @@ class Machine(ExitStack):
             "STONEAGE_REDIS_URL": url,
             "STONEAGE_ARCHIVE": str(self.folder / "volumes" / mounts.get(archive, name)),
         }
+        here["STONEAGE_DATA"] = str(self.folder / "containers" / name)
+        if database := variables.get("STONEAGE_DATABASE_URL"):
+            here["STONEAGE_DATABASE_URL"] = self._databases[database]
         service = self.services[name] = Process(
             words, self.folder / f"{name}.log", variables | here
         )

@@ -13,7 +13,7 @@ import redis
 import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
-from stoneage.catalog import SERVICES
+from stoneage.catalog import NEED_DATABASE, SERVICES
 from stoneage.embedded.binary import PINNED_VERSION
 from stoneage.store.keys import keys_of
 from tests.deploy.plain import (
@@ -70,6 +70,7 @@ def machine(tmp_path_factory):
     """As with `--scale gateway=2 --scale resolution=2`. The services start before their Redis."""
     with Machine(tmp_path_factory.mktemp("compose")) as here:
         here.compose, gateway_port = read_compose(here.folder, DOTENV), free_port()
+        here.run_postgres(here.compose["postgres"]["environment"])
         for name in (*SERVICES, "gateway.2", "resolution.2"):
             spec = here.compose[name.partition(".")[0]]
             mounts = {volume["target"]: volume["source"] for volume in spec.get("volumes", [])}
@@ -164,13 +165,20 @@ def test_a_game_is_played_through_the_proxy_and_one_move_is_followed_through_the
             assert said(event, at) == {service}
     last = [said(event, commits[-1]["seq"]) for event in ("projected", "signed", "delivered")]
     assert last == [{"projection"}, {"audit"}, {"webhooks"}]
-    assert {line["service"] for line in told} == set(SERVICES)
+    assert {line["service"] for line in told} == set(SERVICES) - set(NEED_DATABASE)
     for secret in (game.tokens[0], platform.key, "Ada"):
         assert not any(secret in text for text in logs.values())
     assert {line["level"] for line in lines} <= {"info", "warning"}
     assert not [
         line for line in lines if "appendfsync" in line["event"] or "evicts" in line["event"]
     ]
+
+
+def test_an_account_made_at_one_gateway_signs_in_at_the_other(machine):
+    first, second = (Api(machine.services[name].url) for name in GATEWAYS)
+    login = {"name": "Ada", "password": "flint and tinder"}
+    first.post("/v1/accounts", json=login).raise_for_status()
+    assert second.post("/v1/sessions", json=login).status_code == 201
 
 
 def test_redis_takes_no_snapshot_that_would_keep_an_erased_name(machine):

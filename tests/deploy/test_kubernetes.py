@@ -12,6 +12,7 @@ import yaml
 
 from stoneage.catalog import SERVICES
 from stoneage.embedded.binary import PINNED_VERSION
+from stoneage.gateway.routes.pages import _PAGES as PAGES
 from tests.deploy.plain import AGAINST_A_BOT, ROOT, Machine, get, healthy
 from tests.support.api import Api
 from tests.support.processes import stoneage
@@ -67,6 +68,9 @@ def variables_of(container, built):
         else:
             found |= built["ConfigMap"][source["configMapRef"]["name"]]["data"]
     for variable in container.get("env", []):
+        if "value" in variable:
+            found[variable["name"]] = variable["value"]
+            continue
         reference = variable["valueFrom"]["secretKeyRef"]
         if reference["key"] in secrets[reference["name"]] or not reference.get("optional"):
             found[variable["name"]] = secrets[reference["name"]][reference["key"]]
@@ -100,7 +104,16 @@ def test_secrets_are_private_and_never_replaced(folder):
     assert subprocess.run([folder / "make-secrets"], capture_output=True).returncode != 0
     assert (folder / ".env").read_text() == before
     assert (folder / ".env").stat().st_mode & 0o077 == 0
-    assert len(set(re.findall(r"[0-9a-f]{64}", before))) == 3
+    assert len(set(re.findall(r"[0-9a-f]{64}", before))) == 4
+
+
+def test_the_secrets_of_a_deployment_with_no_database_gain_its_login(tmp_path):
+    folder, before = manifests_in(tmp_path), "STONEAGE_SECRET=the-one-of-release-0.1.0"
+    (folder / ".env").write_text(before)
+    subprocess.run([folder / "make-secrets"], check=True)
+    kept, url, password = (folder / ".env").read_text().split()
+    assert kept == before
+    assert f":{password.removeprefix('POSTGRES_PASSWORD=')}@postgres:" in url
 
 
 @pytest.mark.parametrize("name", SERVICES)
@@ -149,6 +162,7 @@ def test_the_pods_commands_and_variables_play_a_game_and_back_it_up(built, tmp_p
         known = {f"$({name})": text for name, text in variables_of(redis, built).items()}
         machine.run_redis([known.get(word, word) for word in redis["command"] + redis["args"]])
         assert redis["args"][redis["args"].index("--save") + 1] == ""
+        machine.run_postgres(variables_of(pod_of(built["StatefulSet"]["postgres"])[1], built))
         for name in SERVICES:
             pod, container = pod_of(built["Deployment"][name])
             variables = variables_of(container, built) | {"STONEAGE_ARCHIVE_AFTER_SECONDS": "0"}
@@ -157,6 +171,8 @@ def test_the_pods_commands_and_variables_play_a_game_and_back_it_up(built, tmp_p
             healthy(service)
         url = machine.services["gateway"].url
         machine.play_and_archive(Api(url).create(AGAINST_A_BOT))
+        login = {"name": "Ada", "password": "flint and tinder"}
+        Api(url).post("/v1/accounts", json=login).raise_for_status()
         check_the_ingress(built["Ingress"]["gateway"], url)
 
         audit = pod_of(built["Deployment"]["audit"])
@@ -165,7 +181,9 @@ def test_the_pods_commands_and_variables_play_a_game_and_back_it_up(built, tmp_p
         assert variables_of(toolbox[1], built).items() >= variables_of(audit[1], built).items()
         saved = stoneage("backup", tmp_path / "backup.gz", env=machine.services["audit"].env)
         assert saved.returncode == 0, saved.stderr
-        assert re.search(r"1 from the archive .*, the secret, the signing key\.$", saved.stdout)
+        assert re.search(
+            r"1 from the archive .* 1 account, the secret, the signing key\.$", saved.stdout
+        )
 
         assert machine.stop_services() == {0}
 
@@ -179,7 +197,7 @@ def check_the_ingress(ingress, url):
         )
 
     routes = {"/metrics", "/healthz", *get(f"{url}/openapi.json").json()["paths"]}
-    routes |= {"/", "/rules", "/games/{id}", "/docs", "/openapi.json", "/asyncapi.json"}
+    routes |= {"/", *PAGES, "/docs", "/openapi.json", "/asyncapi.json"}
     for page in ("/", "/docs"):
         links = re.findall(r'(?:href|src)="(?!\w+:|#)[./]*([^"]*)"', get(url + page).text)
         routes |= {f"/{link}" for link in links}

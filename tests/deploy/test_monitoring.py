@@ -12,7 +12,7 @@ import pytest
 import yaml
 from prometheus_client import REGISTRY
 
-from stoneage.catalog import SERVICES
+from stoneage.catalog import NEED_DATABASE, SERVICES
 from tests.support.paths import ROOT
 from tests.support.prerequisites import missing
 
@@ -45,6 +45,8 @@ def healthy():
         'move_seconds_bucket{le="0.5"}': 199,
         'move_seconds_bucket{le="1"}': 200,
         'move_seconds_bucket{le="+Inf"}': 200,
+        "has_database": 1,
+        "database_errors_total": 0,
         "audit_failures_total": 0,
         "archive_failures_total": 0,
         "webhooks_dropped_total": 0,
@@ -67,6 +69,7 @@ STORIES = {
         {'redis_errors_total{service="feeding"}': None}, 600, 150, 30, "feeding"
     ),
     "StoneageRedisAway": Story({'redis_errors_total{service="table"}': 50}, 600, 240, 30),
+    "StoneageDatabaseAway": Story({"database_errors_total": 1}, 900, 450, 30),
     "StoneageBacklog": Story(
         {'lag_entries{service="scoring",instance="holder"}': 1001}, 900, 390, 180, "scoring"
     ),
@@ -86,7 +89,7 @@ def series_of(trouble, seconds, scrape_seconds):
         values = [usual] * STORY_SECONDS
         values[TROUBLE_AT : TROUBLE_AT + seconds] = [trouble.get(name, usual)] * seconds
         gone = [value is None for value in values]
-        if not name.startswith("lag_"):
+        if not name.startswith(("lag_", "has_")):
             values = list(accumulate(value or 0 for value in values))
         scraped = range(0, STORY_SECONDS, scrape_seconds)
         samples = ["stale" if gone[second] else str(values[second]) for second in scraped]
@@ -130,6 +133,12 @@ def test_each_alert_fires_for_its_trouble_alone_and_ends_with_it(tmp_path, scrap
         if brief := story.harmless_seconds:
             silent = {(ever, TROUBLE_AT + 1800): []}
             cases.append(case(f"{alert}, briefly", story.trouble, brief, scrape_seconds, silent))
+    ten_services = {f'redis_errors_total{{service="{name}"}}': None for name in NEED_DATABASE}
+    ten_services["has_database"] = 0
+    cases.append(case("no database", ten_services, 900, scrape_seconds, {(ever, end): []}))
+    down = {(ever, end): ['{alertname="StoneageServiceDown",service="ratings"}']}
+    no_ratings = {'redis_errors_total{service="ratings"}': None}
+    cases.append(case("no ratings", no_ratings, 900, scrape_seconds, down))
     tests = {"rule_files": [str(ALERTS)], "evaluation_interval": "30s", "tests": cases}
     (tmp_path / "tests.yml").write_text(json.dumps(tests))
     promtool("test", "rules", tmp_path / "tests.yml")

@@ -10,6 +10,7 @@ from tests.faults.rig.rollout import THIS_VERSION, shuffled_services, under_load
 from tests.support.api import problem
 from tests.support.archiving import BOTS
 from tests.support.recording import signed
+from tests.support.release import SERVICES
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
@@ -34,7 +35,7 @@ def assert_house_rules_are_refused(rollout):
 async def test_an_upgrade_loses_nothing_and_then_allows_house_rules(
     services, release, receiver, tmp_path, stoneage, saved
 ):
-    services.add(python=release.python)
+    services.add(SERVICES, release.python)
     async with under_load(services, receiver, SEED) as rollout:
         for service in shuffled_services(SEED):
             await rollout.replace(
@@ -53,7 +54,7 @@ async def test_a_rollback_loses_nothing_while_the_format_is_held_back(
     services, release, receiver, tmp_path, at_once
 ):
     services.settings["max_format"] = 1
-    services.add()
+    services.add(SERVICES)
     backup = tmp_path / "backup.gz"
     async with under_load(services, receiver, SEED) as rollout:
         assert_house_rules_are_refused(rollout)

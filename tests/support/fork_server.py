@@ -16,6 +16,7 @@ import pkgutil
 import runpy
 import signal
 import sys
+from importlib.util import find_spec
 
 from stoneage.cli.main import main
 
@@ -23,7 +24,8 @@ from stoneage.cli.main import main
 def preload(services):
     cli = importlib.import_module("stoneage.cli")
     modules = [module.name for module in pkgutil.walk_packages(cli.__path__, "stoneage.cli.")]
-    for module in [*modules, *[f"stoneage.{service}.app" for service in services]]:
+    apps = [f"stoneage.{name}.app" for name in services if find_spec(f"stoneage.{name}")]
+    for module in [*modules, *apps]:
         if not module.endswith("__main__"):
             importlib.import_module(module)
 

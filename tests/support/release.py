@@ -12,6 +12,10 @@ from uv import find_uv_bin
 from tests.support.paths import ROOT
 from tests.support.processes import stoneage
 
+SERVICES = (
+    *("table", "placement", "resolution", "feeding", "scoring"),
+    *("bots", "audit", "webhooks", "projection", "gateway"),
+)
 VERSION = "0.1.0"
 COMMIT = "9bdc5e6a8f87aac82d4834f086d369875bb3ef8a"
 

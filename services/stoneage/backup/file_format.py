@@ -11,7 +11,8 @@ import orjson
 from pydantic import Field, TypeAdapter, ValidationError
 
 from stoneage.backup.errors import BackupError
-from stoneage.backup.lines import End, Header, Line, SavedGame, SavedKey
+from stoneage.backup.lines import End, Header, Line, SavedDatabase, SavedGame
+from stoneage.database import schema
 from stoneage.files.text import UnreadableError, streamed_text
 from stoneage.files.wording import quoted
 from stoneage.history.formats import FORMAT
@@ -43,11 +44,11 @@ class BackupWriter:
     def __exit__(self, *_: object) -> None:
         self._body.close()
 
-    def add(self, line: SavedKey | SavedGame | End) -> None:
+    def add(self, line: Line) -> None:
         text = _encoded(line)
         if len(text) > MAX_LINE_BYTES:
             raise BackupError(f"a key in Redis is over {MAX_LINE_BYTES >> 20} MiB: {line!r}")
-        if isinstance(line, SavedGame):
+        if isinstance(line, SavedGame | SavedDatabase):
             self._format = max(self._format, line.format)
         self._body.write(text)
 
@@ -64,6 +65,7 @@ class Contents(NamedTuple):
     # The ids of the games that were in Redis, and of those that were in the archive.
     live: set[GameId]
     archived: set[GameId]
+    database: SavedDatabase | None = None
 
 
 def read_header(file: IO[bytes]) -> Header:
@@ -84,14 +86,18 @@ def read_lines(file: IO[bytes]) -> Iterator[Line]:
 
 def check(file: IO[bytes]) -> Contents:
     """Reads the whole backup, and raises BackupError if any of it could not be restored."""
-    header, partitions = read_header(file), 1
+    header, partitions, database = read_header(file), 1, None
     games: dict[str, set[GameId]] = {"live": set(), "archived": set()}
     for line in read_lines(file):
         if isinstance(line, SavedGame):
             games[line.kind].add(line.id)
+        elif isinstance(line, SavedDatabase):
+            if line.revision not in schema.revisions():
+                raise _needs_newer(f"revision {quoted(line.revision)} of the database")
+            database = line
         elif isinstance(line, End):
             partitions = line.partitions
-    return Contents(header, partitions, games["live"], games["archived"])
+    return Contents(header, partitions, games["live"], games["archived"], database)
 
 
 def _encoded(line: Line) -> bytes:

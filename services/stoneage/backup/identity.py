@@ -48,6 +48,7 @@ async def mark_restored(context: Context, contents: Contents) -> GameId | None:
         offered_id="",
         archive=context.archive.name,
         last_archived=min(contents.archived, default="" if lacking else latest),
+        database=contents.database.id if contents.database else "",
         secret_fingerprint=marks.fingerprint(header.secret) if header.secret else "",
         secret_source=source if header.secret else "",
         signing_key_source=marks.GIVEN if header.signing_key else "",

@@ -1,4 +1,4 @@
-"""The lines of a backup: a header, then keys and games, then a line that marks the end.
+"""The lines of a backup: a header, keys and games, the database, and a line that marks the end.
 
 They hold values rather than Redis's own dump, so they restore onto any engine, version or topology.
 Bytes are written as Latin-1 text, which has a character for every byte.
@@ -34,7 +34,7 @@ def _game_id(text: str) -> GameId:
 
 class Header(BaseModel):
     kind: Literal["stoneage-backup"] = "stoneage-backup"
-    # The highest format of any game in the backup. Every release refuses one above its own.
+    # The highest format of anything in the backup. Every release refuses one above its own.
     format: int = 1
     id: str
     at: str
@@ -96,9 +96,30 @@ class SavedGame(BaseModel):
         return 1
 
 
+class SavedDatabase(BaseModel):
+    """Its rows follow. A database in which nothing has been stored is left out."""
+
+    kind: Literal["database"] = "database"
+    id: str
+    # The last migration that its tables had had.
+    revision: str
+
+    @property
+    def format(self) -> int:
+        """Release 0.1.0 has no database."""
+        return 2
+
+
+class SavedRows(BaseModel):
+    kind: Literal["rows"] = "rows"
+    table: str
+    columns: list[str]
+    values: list[list[str | bool | int | float | None]] = Field(min_length=1, repr=False)
+
+
 class End(BaseModel):
     kind: Literal["end"] = "end"
     partitions: int = Field(ge=1, le=MAX_PARTITIONS)
 
 
-Line = Header | SavedKey | SavedGame | End
+Line = Header | SavedKey | SavedGame | SavedDatabase | SavedRows | End

@@ -1,4 +1,4 @@
-"""Writing a backup into a Redis that holds no games, and into the archive beside it."""
+"""Writing a backup into a Redis that holds no games, and into the archive and the database."""
 
 import asyncio
 from dataclasses import dataclass, field
@@ -11,6 +11,7 @@ from stoneage.backup.errors import BackupError, InterruptedByRedisError
 from stoneage.backup.file_format import Contents, read_lines
 from stoneage.backup.identity import check_archive_of_target, mark_restored
 from stoneage.backup.lines import Header, SavedGame, SavedKey
+from stoneage.backup.tables import has_survived, load_tables
 from stoneage.history.ids import GameId
 from stoneage.projection.rebuild import rebuild
 from stoneage.runtime.context import Context, now_ms
@@ -33,6 +34,8 @@ class Restored:
     unreadable: list[str] = field(default_factory=list)
     # An archived game that neither the backup nor this archive has.
     lacking: GameId | None = None
+    # None if the backup has no database, or if the one that it was taken of is still there.
+    accounts: int | None = None
 
 
 async def restore(context: Context, file: IO[bytes], contents: Contents) -> Restored:
@@ -40,6 +43,9 @@ async def restore(context: Context, file: IO[bytes], contents: Contents) -> Rest
     await _check_target(context, contents.header)
     kept = await _kept_in_archive(context, contents)
     await check_archive_of_target(context, contents, kept)
+    accounts, database = None, contents.database
+    if database and not await asyncio.to_thread(has_survived, context, database):
+        accounts = await asyncio.to_thread(load_tables, context, file, database)
     await server.begin_restore(context.redis, contents.header.id)
     await registry.grow_partitions(context.redis, contents.partitions)
     await context.refresh_membership()
@@ -67,6 +73,7 @@ async def restore(context: Context, file: IO[bytes], contents: Contents) -> Rest
         ended_since=len(running & kept),
         unreadable=rebuilt.unreadable,
         lacking=lacking,
+        accounts=accounts,
     )
 
 

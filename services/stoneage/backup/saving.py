@@ -10,9 +10,11 @@ from stoneage.archive.files import ArchiveError, NewerArchiveError
 from stoneage.backup.errors import InterruptedByRedisError
 from stoneage.backup.file_format import BackupWriter
 from stoneage.backup.lines import End, Header, SavedGame, SavedKey
+from stoneage.backup.tables import save_tables
 from stoneage.history.ids import GameId
 from stoneage.history.times import format_time
 from stoneage.preflight.archive_identity import check_archive
+from stoneage.preflight.database_identity import check_database
 from stoneage.preflight.findings import Finding, errors_among
 from stoneage.preflight.secret_identity import check_secret
 from stoneage.runtime.context import Context, now_ms
@@ -35,9 +37,11 @@ class Saved:
     missing: set[GameId] = field(default_factory=set)
     # An error message for each log, and each file of the archive, that could not be read.
     unreadable: list[str] = field(default_factory=list)
-    # What is wrong with the archive or the secret that were given. Another's is left out.
+    # What is wrong with the archive, the database or the secret. Another's is left out.
     findings: list[Finding] = field(default_factory=list)
     has_archive: bool = False
+    # None if no database was saved.
+    accounts: int | None = None
 
 
 async def save(context: Context, file: IO[bytes], scratch: IO[bytes], with_archive: bool) -> Saved:
@@ -59,6 +63,8 @@ async def save(context: Context, file: IO[bytes], scratch: IO[bytes], with_archi
             await _save_archive(context, backup, saved)
         else:
             saved.missing.clear()
+        # Last, so that it has the account of every seat that was saved.
+        await _save_database(context, backup, saved)
         backup.add(End(partitions=(await registry.membership(context.redis)).partitions))
         backup.write_to(file, saved.header)
     return saved
@@ -106,6 +112,15 @@ async def _save_partition(
                 saved.live += 1
             elif await has_commits(context.redis, game):
                 saved.missing.add(game)
+
+
+async def _save_database(context: Context, backup: BackupWriter, saved: Saved) -> None:
+    for finding in await check_database(context):
+        if finding.level == "ok":
+            saved.accounts = await asyncio.to_thread(save_tables, context, backup)
+        else:
+            remedy = finding.remedy if finding.level == "error" else "try again once it answers"
+            saved.findings.append(finding._replace(level="error", remedy=remedy))
 
 
 async def _save_archive(context: Context, backup: BackupWriter, saved: Saved) -> None:

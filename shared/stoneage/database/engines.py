@@ -14,6 +14,9 @@ LOCK_SECONDS = 10
 # After this long with no sign of life, PostgreSQL's machine is taken to be gone.
 SILENCE_SECONDS = 10
 
+# `secure_delete` overwrites what is erased, which would otherwise stay in the file.
+_PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")
+
 
 def engine_for(location: Location) -> Engine:
     return _sqlite(location.file) if location.file else _postgresql(make_url(location.url))
@@ -48,7 +51,7 @@ def _sqlite(file: Path) -> Engine:
             isolation_level=None,
             check_same_thread=False,
         )
-        for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+        for pragma in _PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
         return connection
 

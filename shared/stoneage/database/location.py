@@ -1,8 +1,10 @@
 """Where a deployment's database is, if it has one. Importing this does not load SQLAlchemy."""
 
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from stoneage.config.settings import Settings
+from stoneage.database.errors import DatabaseUnavailableError
 
 SQLITE = "sqlite:///"
 FILE_NAME = "stoneage.sqlite"
@@ -22,12 +24,26 @@ class Location:
         self._exists = given is not None
 
     @property
+    def name(self) -> str:
+        """For messages: it has no login and no options."""
+        if self.file is not None:
+            return str(self.file)
+        parts = urlsplit(self.url)
+        return f"postgresql://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+    @property
     def exists(self) -> bool:
         self._exists = self._exists or (self.file is not None and self.file.exists())
         return self._exists
 
     def create(self) -> None:
         """An empty file is a database to SQLite. Made here, only its owner can read it."""
-        if self.file is not None and not self.file.exists():
+        if self.file is None or self.file.exists():
+            return
+        try:
             self.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.file.touch(mode=0o600)
+        except OSError as error:
+            raise DatabaseUnavailableError(
+                f"cannot make {self.file} ({error.strerror}): set STONEAGE_DATABASE_URL"
+            ) from None

@@ -15,6 +15,7 @@ DATABASE_ERRORS = Counter(
 )
 TASK_FAILURES = Counter("stoneage_task_failures", "Background tasks that failed.", ["service"])
 DROPPED_LOG_LINES = Counter("stoneage_dropped_log_lines", "Log lines that could not be written.")
+HAS_DATABASE = Gauge("stoneage_has_database", "1 if this process works with a database.")
 PARTITIONS_HELD = Gauge("stoneage_partitions_held", "Partitions that this copy reads.", ["service"])
 LAG = Gauge(
     "stoneage_lag_entries", "Entries that wait for a service.", ["service", "partition", "stream"]

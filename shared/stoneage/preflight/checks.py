@@ -7,6 +7,7 @@ from stoneage.catalog import CATALOG, SERVICES
 from stoneage.config.settings import Settings
 from stoneage.preflight.archive_access import check_archive_access
 from stoneage.preflight.archive_identity import check_archive
+from stoneage.preflight.database_identity import check_database
 from stoneage.preflight.embedded_files import check_embedded
 from stoneage.preflight.findings import Finding, errors_among
 from stoneage.preflight.redis_needs import check_primaries, check_reachable, check_redis
@@ -19,6 +20,7 @@ class Parts(NamedTuple):
 
     archive: bool = False
     writes_archive: bool = False
+    database: bool = False
     secret: bool = False
     signing_key: bool = False
 
@@ -30,6 +32,7 @@ class Parts(NamedTuple):
         return cls(
             archive=any(entry.archive for entry in entries),
             writes_archive=any(entry.archive == "write" for entry in entries),
+            database=any(entry.database for entry in entries),
             secret=any(entry.secret for entry in entries) or derives_key or bool(settings.secret),
             signing_key=signs,
         )
@@ -37,8 +40,12 @@ class Parts(NamedTuple):
     @classmethod
     def named_in(cls, settings: Settings) -> Self:
         """For a command that also works from afar, with nothing but Redis's URL."""
-        archive = settings.redis_url is None or {"archive", "data"} & settings.model_fields_set
-        return cls(archive=bool(archive), secret=bool(settings.secret))
+        has_folder = settings.redis_url is None or "data" in settings.model_fields_set
+        return cls(
+            archive=has_folder or settings.archive is not None,
+            database=has_folder or settings.database_url is not None,
+            secret=bool(settings.secret),
+        )
 
 
 async def check_deployment(context: Context, services: Sequence[str] = SERVICES) -> list[Finding]:
@@ -53,13 +60,15 @@ async def check_deployment(context: Context, services: Sequence[str] = SERVICES)
     parts = Parts.of(services, context.settings)
     if any(finding.level != "ok" for finding in access):
         parts = parts._replace(archive=False)
-    return found + check_embedded(context) + access + await check_parts(context, parts)
+    found += check_embedded(context) + access + await check_parts(context, parts)
+    return found + await check_database(context) if parts.database else found
 
 
 async def check_for_status(context: Context) -> list[Finding]:
     found = await check_redis(context)
     parts = Parts() if errors_among(found) else Parts.named_in(context.settings)
-    return found + check_embedded(context) + await check_parts(context, parts)
+    found += check_embedded(context) + await check_parts(context, parts)
+    return found + await check_database(context) if parts.database else found
 
 
 async def check_for_changing_games(context: Context) -> list[Finding]:

@@ -11,7 +11,7 @@ class Finding(NamedTuple):
     """A service refuses to start on an error, and logs a warning."""
 
     level: Literal["ok", "warning", "error"]
-    # The part that was checked: "Redis", "archive", "secret", "signing key", "engine" or DATA.
+    # The part that was checked, such as "Redis", "archive", "database" or "secret"; or DATA.
     subject: str
     # What is so. It names the part, so that it can be read without `subject`.
     problem: str

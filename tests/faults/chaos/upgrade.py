@@ -9,7 +9,7 @@ from tests.faults.rig.engines import Node
 from tests.faults.rig.processes import Services
 from tests.faults.rig.rollout import THIS_VERSION, shuffled_services, under_load
 from tests.support.platforms import Receiver
-from tests.support.release import VERSION
+from tests.support.release import SERVICES, VERSION
 
 PARTITIONS = 2
 
@@ -18,7 +18,7 @@ async def upgrade(spawner, plan, report, release):
     # The format is held back, as docs/operations.md tells an operator who may want to go back.
     services = Services(spawner, Node(spawner).url, webhooks_allow_private=True, max_format=1)
     services.command("partitions", PARTITIONS, python=release.python)
-    services.add(python=release.python)
+    services.add(SERVICES, release.python)
     ways = {"upgrade": THIS_VERSION, f"roll back to {VERSION}": release.python}
     with Receiver() as receiver:
         async with under_load(services, receiver, plan.seed) as rollout:

@@ -13,7 +13,6 @@ from pathlib import Path
 
 from standardwebhooks.webhooks import Webhook
 
-from stoneage.catalog import SERVICES
 from stoneage.history.times import parse_time
 from tests.faults.rig.engines import HOST
 from tests.faults.rig.load import playing
@@ -21,6 +20,7 @@ from tests.faults.rig.players import random_request
 from tests.support.archiving import BOTS
 from tests.support.platforms import Platform
 from tests.support.processes import stoneage
+from tests.support.release import SERVICES
 from tests.support.sockets import open_socket
 from tests.support.waiting import PATIENCE_SECONDS, until
 

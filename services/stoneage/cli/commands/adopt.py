@@ -31,6 +31,12 @@ async def _archive(context: Context) -> str:
     return f"The archive at {context.archive.name} is this deployment's. Only its games are served."
 
 
+async def _database(context: Context) -> str:
+    _require_stopped(context)
+    await marks.write(context.redis, database="")
+    return "The next start takes the database that its settings name."
+
+
 async def _secret(context: Context) -> str:
     known = await marks.read(context.redis)
     if known.secret_fingerprint and (await check_secret(context))[0].level == "ok":
@@ -64,4 +70,10 @@ def _require_stopped(context: Context) -> None:
         raise CommandError(f"stop the services first; running: {', '.join(running)}")
 
 
-_PARTS = {"archive": _archive, "secret": _secret, "signing-key": _signing_key, "data": _data}
+_PARTS = {
+    "archive": _archive,
+    "database": _database,
+    "secret": _secret,
+    "signing-key": _signing_key,
+    "data": _data,
+}

@@ -1,4 +1,4 @@
-"""`stoneage backup FILE`: Redis, the archive and the secrets in one file, while games go on."""
+"""`stoneage backup FILE`: Redis, the archive, the database and the secrets, while games go on."""
 
 import argparse
 import os
@@ -39,6 +39,8 @@ async def _back_up(context: Context, name: str, with_archive: bool) -> int:
     parts = [f"{counted(saved.live, 'game')} from Redis"]
     if saved.has_archive:
         parts.append(f"{saved.archived} from the archive at {context.archive.name}")
+    if saved.accounts is not None:
+        parts.append(f"the database with {counted(saved.accounts, 'account')}")
     parts += ["the secret"] * bool(saved.header.secret)
     parts += ["the signing key"] * bool(saved.header.signing_key)
     print(safe(f"Saved {', '.join(parts)}."), file=sys.stderr if name == "-" else sys.stdout)

@@ -54,6 +54,11 @@ async def _restore(context: Context, file: IO[bytes], contents: Contents) -> int
         folder.accept_loss()
     live, archive = counted(restored.live, "game"), context.archive.name
     print(safe(f"Restored {live} to Redis and {restored.archived} to the archive at {archive}."))
+    database = context.database_location.name
+    if restored.accounts is not None:
+        print(safe(f"Restored {counted(restored.accounts, 'account')} to {database}."))
+    elif contents.database:
+        print(safe(f"Left as it is: {database}, the database that the backup was taken of."))
     if restored.ended_since:
         print(f"Left as the archive has them: {counted(restored.ended_since, 'ended game')}.")
     print(safe(f"Play goes on from {contents.header.at} once the services start."))

@@ -27,7 +27,7 @@ MEBIBYTE = 2**20
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
         "Exits with 1 if a service is down or could not start, a game is stuck, "
-        "there is a dead letter, or Redis loses data."
+        "there is a dead letter, the database is away, or Redis loses data."
     )
     parser.add_argument(
         "--stuck-after",
@@ -103,6 +103,9 @@ def _lines(found: dict[str, Any]) -> Iterator[str]:
         memory = f"{node['used_memory'] // MEBIBYTE}{limit} MiB"
         replicas = counted(node["replicas"], "replica")
         yield f"Redis {node['version']} at {node['address']}: {memory}, {replicas}."
+    if database := found["database"]:
+        accounts = counted(database["accounts"], "account")
+        yield f"{database['kind']} {database['version']} at {database['address']}: {accounts}."
     for finding in found["findings"]:
         yield f"{finding['level'].capitalize()}: {Finding(**finding)}."
     stuck, dead = found["stuck_games"], found["dead_letters"]

@@ -19,10 +19,13 @@ from stoneage.cli.support.errors import FAULT_FOUND, CommandError
 from stoneage.config.settings import Settings
 from stoneage.embedded.errors import EmbeddedError
 from stoneage.embedded.launcher import EmbeddedRedis
+from stoneage.observability import metrics
 from stoneage.observability.health import Health
 from stoneage.observability.logs import logger
 from stoneage.observability.tasks import supervise
 from stoneage.preflight.admission import Admission
+from stoneage.preflight.checks import Parts
+from stoneage.preflight.database_identity import mark_once_in_use
 from stoneage.preflight.findings import errors_among, in_one_line
 from stoneage.runtime.context import Context
 from stoneage.runtime.lifecycle import Runnable
@@ -82,6 +85,9 @@ async def hosting(
         await grow_partitions(context.redis, settings.partitions)
         await context.refresh_membership()
     tasks = [supervise("marks", "marking", partial(_finish_marking, admission, context.health))]
+    if Parts.of([*names, *for_children], settings).database:
+        tasks.append(supervise("marks", "database", partial(mark_once_in_use, context)))
+        metrics.HAS_DATABASE.set_function(lambda: context.has_database)
     if storage.embedded:
         tasks.append(supervise("redis", "watchdog", partial(_keep_running, storage.embedded)))
     try:

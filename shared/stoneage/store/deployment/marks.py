@@ -1,4 +1,4 @@
-"""The marks by which a deployment knows its own archive, secret and signing key."""
+"""The marks by which a deployment knows its own archive, database, secret and signing key."""
 
 import asyncio
 import hmac
@@ -36,6 +36,8 @@ class Marks(NamedTuple):
     secret_fingerprint: str = ""
     secret_source: str = ""
     signing_key_source: str = ""
+    # The id of the database, once something has been stored in it.
+    database: str = ""
     # Not a mark, but read with them: the secret that a server made for itself.
     stored_secret: str = ""
 

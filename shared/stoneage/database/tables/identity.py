@@ -1,0 +1,7 @@
+"""One row, with a random id by which a deployment knows its own database."""
+
+from sqlalchemy import Column, Table, Text
+
+from stoneage.database.tables import METADATA
+
+identity = Table("identity", METADATA, Column("id", Text, primary_key=True))
