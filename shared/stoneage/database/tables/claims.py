@@ -1,0 +1,15 @@
+"""Seats of ended games that were played as a guest, and belong to an account since."""
+
+from sqlalchemy import BigInteger, Column, ForeignKey, Integer, Table, Text, UniqueConstraint
+
+from stoneage.database.tables import METADATA
+
+claims = Table(
+    "claims",
+    METADATA,
+    Column("game", Text, primary_key=True),
+    Column("seat", Integer, primary_key=True, autoincrement=False),
+    Column("account", Text, ForeignKey("accounts.id", ondelete="CASCADE"), nullable=False),
+    Column("created_ms", BigInteger, nullable=False),
+    UniqueConstraint("account", "game"),
+)
