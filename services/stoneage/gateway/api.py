@@ -20,6 +20,7 @@ from stoneage.gateway.live.connection import Connection
 from stoneage.gateway.protocol.failures import EXPECTED
 from stoneage.gateway.protocol.headers import security_headers
 from stoneage.gateway.routes import (
+    chat,
     event_stream,
     games,
     history,
@@ -40,7 +41,7 @@ _SOCKET_PATH = re.compile(r"/v1/games/([^/]+)/ws")
 # The busiest routes are tried first.
 _ROUTERS = [
     each.router
-    for each in (play, games, lobby, seats, history, platform, webhooks, server, websocket)
+    for each in (play, games, lobby, seats, history, chat, platform, webhooks, server, websocket)
 ]
 
 

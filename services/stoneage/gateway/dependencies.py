@@ -7,6 +7,7 @@ from stoneage.gateway.games.durability import Durability
 from stoneage.gateway.games.moves import MoveSubmitter
 from stoneage.gateway.games.replays import Replays
 from stoneage.gateway.games.snapshots import Snapshots
+from stoneage.gateway.live.chat import ChatRooms
 from stoneage.gateway.live.rooms import Rooms
 from stoneage.gateway.protocol.errors import ErrorCode, Problem, not_durable
 from stoneage.gateway.protocol.failures import Failures
@@ -27,6 +28,7 @@ class Dependencies:
         self.replays = Replays(context.logs)
         self.snapshots = Snapshots(context, self.replays)
         self.rooms = Rooms(context.listeners)
+        self.chat_rooms = ChatRooms(context)
         self.limits = Limits(context)
         self.failures = Failures()
 

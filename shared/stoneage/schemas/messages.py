@@ -8,6 +8,7 @@ from stoneage.history.commit import Commit
 from stoneage.rules.holder import Holder
 from stoneage.schemas.answers import Problem
 from stoneage.schemas.base import Schema
+from stoneage.schemas.chat import Chat, Said
 from stoneage.schemas.view import View
 
 
@@ -83,7 +84,7 @@ class Fatal(Schema):
     problem: Problem
 
 
-SOCKET_MESSAGES = (Update, Changes, Accepted, Refused, Retry, Fatal, Pong)
+SOCKET_MESSAGES = (Update, Changes, Accepted, Refused, Retry, Fatal, Pong, Chat, Said)
 
 
 class FeedEntry(Schema):

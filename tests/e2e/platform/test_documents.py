@@ -14,7 +14,7 @@ from stoneage.history.ids import partition_of
 from stoneage.rules.events import Event
 from stoneage.rules.moves import Move
 from stoneage.rules.refusals import Refusal
-from stoneage.schemas import answers, messages, platforms
+from stoneage.schemas import answers, chat, messages, platforms
 from stoneage.schemas.view import View
 from stoneage.store.keys import keys_of
 from stoneage.store.platforms.webhooks import EVENT_TYPES
@@ -25,7 +25,7 @@ from tests.support.sockets import open_socket
 from tests.support.waiting import until
 
 REFERENCE = (Path(__file__).parents[3] / "docs/api.md").read_text(encoding="utf-8")
-MODELS = {**vars(answers), **vars(platforms), **vars(messages)}
+MODELS = {**vars(answers), **vars(platforms), **vars(messages), **vars(chat)}
 
 
 @pytest.fixture(scope="module")
@@ -85,7 +85,8 @@ def test_a_real_answer_of_every_route_fits_its_schema(host, platform, openapi, n
     until(lambda: game.id in platform.get("/v1/lobby").text, "the game to be in the lobby")
     game.join(0)
     game.play(stop=lambda view: view["round"] > 1)
-    for route in ("/hint", "/luck"):
+    game.post("/chat", 0, {"text": "Hello"})
+    for route in ("/hint", "/luck", "/chat"):
         game.get(route, 0)
     for route in ("/return", "/resign"):
         game.post(route, 0)
@@ -112,8 +113,10 @@ def test_a_real_answer_of_every_route_fits_its_schema(host, platform, openapi, n
 def test_what_a_socket_and_the_feed_carry_fits_the_asyncapi_document(host, asyncapi):
     game = host.api.create()
     seat, body = game.turn()
-    with open_socket(game, seat, changes=True) as socket:
-        socket.next("update")
+    with open_socket(game, seat, changes=True, chat=True) as socket:
+        socket.next("chat")
+        game.post("/chat", seat, {"text": "Hello"})
+        socket.next("said")
         for message, answer in (({"type": "ping"}, "pong"), ({}, "refused"), (body, "accepted")):
             socket.send(message)
             socket.next(answer)

@@ -47,19 +47,17 @@ class Limits:
 
     async def new_game(self, address: str, key: str | None = None) -> None:
         most = self._settings.key_games_per_minute if key else self._settings.games_per_minute
-        await self._count(ErrorCode.TOO_MANY_GAMES, key or address, most)
+        await self.count(ErrorCode.TOO_MANY_GAMES, key or address, most)
         if key is None:
             # A game can hold memory for weeks, so an address has a limit for the day too.
-            await self._count(
-                ErrorCode.TOO_MANY_GAMES, address, self._settings.games_per_day, "day"
-            )
+            await self.count(ErrorCode.TOO_MANY_GAMES, address, self._settings.games_per_day, "day")
 
     async def costly_request(self, address: str, key: str | None = None) -> None:
         """Counts a request that reads a whole log, or puts a service to work."""
         most = self._settings.key_requests_per_minute if key else self._settings.requests_per_minute
-        await self._count(ErrorCode.TOO_MANY_REQUESTS, key or address, most)
+        await self.count(ErrorCode.TOO_MANY_REQUESTS, key or address, most)
 
-    async def _count(
+    async def count(
         self, code: ErrorCode, client: str, most: int, period: counters.Period = "minute"
     ) -> None:
         redis = self._context.redis

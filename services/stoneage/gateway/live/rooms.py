@@ -1,7 +1,7 @@
 """A room is everyone on this gateway who follows one game. They share one Redis subscription."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Protocol
 
@@ -59,14 +59,17 @@ class Room:
 
 
 class Rooms:
-    def __init__(self, listeners: Listeners) -> None:
+    def __init__(
+        self, listeners: Listeners, channel_of: Callable[[GameId], str] = updates_channel
+    ) -> None:
         self.closing = False
+        self._channel_of = channel_of
         self._listeners = listeners
         self._rooms: dict[GameId, Room] = {}
 
     @asynccontextmanager
     async def enter(self, game: GameId) -> AsyncIterator[Room]:
-        listener, name = self._listeners.of(partition_of(game)), updates_channel(game)
+        listener, name = self._listeners.of(partition_of(game)), self._channel_of(game)
         if (room := self._rooms.get(game)) is None:
             room = self._rooms[game] = Room(listener, name)
         room.occupants += 1

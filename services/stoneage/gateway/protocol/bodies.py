@@ -143,3 +143,4 @@ class Hello(Body):
     changes: StrictBool = Field(
         default=False, description="Lets an `update` have `changes` in place of a whole `view`."
     )
+    chat: StrictBool = Field(default=False, description="Asks for `chat` and `said` messages too.")

@@ -20,6 +20,7 @@ class ErrorCode(Enum):
     BAD_TOKEN = 401, "This needs a valid token of this game in `Authorization: Bearer`."
     BAD_KEY = 401, "This needs a valid API key in `Authorization: Bearer`."
     NOT_YOUR_GAME = 403, "An API key reaches only the games that it created."
+    MUTED = 403, "A moderator has muted you."
     NO_HINTS = 403, "Hints are given only in a game against bots alone."
     ACCOUNTS_ONLY = 403, "A rated game is joined with a session, not as a guest."
     SEAT_RESERVED = 403, "That seat is kept for another account."
@@ -35,6 +36,7 @@ class ErrorCode(Enum):
         409,
         "A rematch follows a game that began and is over, and that no platform created.",
     )
+    CHAT_CLOSED = 409, "A chat closes a day after its game has ended."
     HISTORY_CHANGED = 409, "Commits that were pushed early were lost: read the game afresh."
     IDEMPOTENCY_KEY_REUSED = 409, "That Idempotency-Key was sent before with another body."
     TOO_MANY_WEBHOOKS = 409, "This key has as many webhooks as it may."
@@ -47,6 +49,7 @@ class ErrorCode(Enum):
         "This is a WebSocket. A proxy must pass the `Upgrade` and `Connection` headers on.",
     )
     TOO_MANY_GAMES = 429, "Too many games were created in a short time."
+    TOO_MANY_MESSAGES = 429, "Too many messages were sent in a short time."
     TOO_MANY_MOVES = 429, "Too many moves that changed nothing were sent in a short time."
     TOO_MANY_REQUESTS = 429, "Too many requests were sent in a short time."
     TOO_MANY_SOCKETS = 429, "Too many connections are open."

@@ -90,11 +90,17 @@ class GameSocket:
                 wants_changes=hello.changes,
             )
             room.followers.add(subscriber)
+            chat = []
+            if hello.chat:
+                seat = tokens.seat_of(claims)
+                reader = None if seat is None else record.accounts[seat]
+                chat.append(self._deps.chat_rooms.follow(self._game, reader, self._connection))
             try:
                 await _until_one_ends(
                     asyncio.create_task(subscriber.run()),
                     asyncio.create_task(self._answer_messages(claims)),
                     subscriber.overflowed,
+                    *map(asyncio.create_task, chat),
                 )
             finally:
                 room.followers.discard(subscriber)

@@ -6,6 +6,7 @@ from stoneage.history.ids import GameId, partition_of
 from stoneage.history.record import Record
 from stoneage.history.stored_game import StoredGame
 from stoneage.rules.seats import SeatNumber
+from stoneage.store.chat import messages
 from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Command, Redis, pairs
 
@@ -15,6 +16,8 @@ DEAD_LETTERS_A_READ = 200
 
 
 async def mark_erased(redis: Redis, game: GameId, seats: Sequence[SeatNumber]) -> None:
+    """What those seats have said in the chat goes at once."""
+    await messages.erase_seats(redis, game, seats)
     marks = _marks(game)
     commands: list[Command] = [("SADD", marks, *seats), ("EXPIRE", marks, MARK_SECONDS)]
     await redis.pipeline(partition_of(game), commands)

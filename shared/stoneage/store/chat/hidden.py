@@ -1,0 +1,26 @@
+"""Whose messages each account is not shown: a copy of its blocks, so that chat needs no SQL."""
+
+from stoneage.history.ids import AccountId
+from stoneage.store.keys import keys_of
+from stoneage.store.partitions import META
+from stoneage.store.redis.client import Redis
+
+
+async def hide(redis: Redis, reader: AccountId, author: AccountId) -> None:
+    await redis.call(META, "SADD", _key(reader), author)
+
+
+async def show(redis: Redis, reader: AccountId, author: AccountId) -> None:
+    await redis.call(META, "SREM", _key(reader), author)
+
+
+async def from_reader(redis: Redis, reader: AccountId) -> set[AccountId]:
+    return {AccountId(each.decode()) for each in await redis.call(META, "SMEMBERS", _key(reader))}
+
+
+async def forget(redis: Redis, reader: AccountId) -> None:
+    await redis.call(META, "DEL", _key(reader))
+
+
+def _key(reader: AccountId) -> str:
+    return keys_of(META).named(f"hidden:{reader}")

@@ -1,0 +1,24 @@
+"""What Redis keeps of a chat."""
+
+from stoneage.history.ids import game_id
+from stoneage.store.chat import messages
+from stoneage.store.chat.erasure import forget_account
+from stoneage.store.chat.messages import MAX_MESSAGES, Sitter
+from stoneage.store.redis.client import Redis
+
+GAME, OTHER = game_id(0, bytes(15)), game_id(0, b"\1" * 15)
+
+
+async def test_the_newest_messages_are_kept_and_an_accounts_can_be_found(redis_url):
+    redis = Redis(redis_url)
+    for number in range(MAX_MESSAGES):
+        await messages.say(redis, Sitter(GAME, 0, 0), None, str(number), None)
+    for game in (GAME, OTHER):
+        await messages.say(redis, Sitter(game, 1, 0), "ada", "Mine", None)
+    kept = [each.text for each in await messages.of(redis, GAME)]
+    assert kept == [*map(str, range(1, MAX_MESSAGES)), "Mine"]
+    assert [each["game"] for each in await messages.written_by(redis, "ada")] == [GAME, OTHER]
+    await forget_account(redis, "ada")
+    assert len(await messages.of(redis, GAME)) == MAX_MESSAGES - 1
+    assert await messages.of(redis, OTHER) == []
+    await redis.close()
