@@ -54,8 +54,8 @@ class Table:
     def wait(self, seconds):
         self.now_ms += round(seconds * 1000)
 
-    def join(self, seat, nonce=""):
-        return self._append(writing.join(self.game, seat, nonce, self.now_ms))
+    def join(self, seat, nonce="", identity=None):
+        return self._append(writing.join(self.game, seat, nonce, self.now_ms, identity))
 
     def act(self, action):
         return self._append(writing.act(self.game, action, self.now_ms))

@@ -8,7 +8,6 @@ from prometheus_client import Counter
 
 from stoneage.archive.files import ArchiveError
 from stoneage.audit.erasing import write_to_archive
-from stoneage.audit.signing import is_audited
 from stoneage.history.ids import GameId
 from stoneage.observability.logs import describe, logger
 from stoneage.runtime.context import Context
@@ -59,7 +58,7 @@ class Archiver:
     async def _move(self, game: GameId) -> None:
         context = self._context
         # A game whose record changes while it is being copied is copied again.
-        while (stored := await context.logs.live(game)) and is_audited(stored.record):
+        while (stored := await context.logs.live(game)) and stored.record.audited:
             await write_to_archive(context, stored)
             if await context.logs.remove_archived(stored):
                 context.games.drop(game)

@@ -7,7 +7,7 @@ afterwards: either the erasure finds that copy, or its writer finds the marks.
 
 import asyncio
 import unicodedata
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
@@ -15,13 +15,14 @@ from typing import NamedTuple
 import orjson
 
 from stoneage.archive.files import ArchiveError
+from stoneage.history.identities import has_erasable
 from stoneage.history.ids import GameId
 from stoneage.history.record import Record
 from stoneage.history.stored_game import StoredGame
 from stoneage.rules.seats import SeatNumber, numbered
 from stoneage.runtime.context import Context
 from stoneage.store.events import erasure
-from stoneage.store.events.records import publish_record_change, update_record
+from stoneage.store.events.records import publish_record_change
 
 READS_AT_ONCE = 16
 TRIES = 3
@@ -41,7 +42,9 @@ class Wanted(NamedTuple):
         return [
             seat
             for seat, name in numbered(record.names)
-            if name is not None and self.seat in (None, seat) and self.is_named(name)
+            if has_erasable(record, seat)
+            and self.seat in (None, seat)
+            and self.is_named(name or "")
         ]
 
 
@@ -70,8 +73,9 @@ async def erase(context: Context, wanted: Wanted) -> Erased:
     async for games in _live_games(context, wanted):
         records = await asyncio.gather(*map(context.logs.live_record, games))
         for game, record in zip(games, records, strict=True):
-            if record and (seats := await _mark(context, game, wanted.seats_in(record), erased)):
-                await update_record(context.redis, game, {f"name:{seat}": "" for seat in seats})
+            if record and (seats := wanted.seats_in(record)):
+                await erasure.erase_in_redis(context.redis, game, record, seats)
+                erased.seats.update((game, seat) for seat in seats)
                 if record.over:
                     await asyncio.to_thread(context.archive.discard_drafts, game)
     for partition in context.partitions:
@@ -98,7 +102,9 @@ async def _erase_archived(context: Context, game: GameId, wanted: Wanted, erased
     for _ in range(TRIES):
         try:
             stored = await context.logs.archived(game)
-            if stored and await _mark(context, game, wanted.seats_in(stored.record), erased):
+            if stored and (seats := wanted.seats_in(stored.record)):
+                await erasure.mark_erased(context.redis, game, stored.record, seats)
+                erased.seats.update((game, seat) for seat in seats)
                 await asyncio.to_thread(context.archive.discard_drafts, game)
                 await write_to_archive(context, stored)
                 await publish_record_change(context.redis, game)
@@ -107,15 +113,6 @@ async def _erase_archived(context: Context, game: GameId, wanted: Wanted, erased
         else:
             erased.failures.pop(game, None)
             return
-
-
-async def _mark(
-    context: Context, game: GameId, seats: Sequence[SeatNumber], erased: Erased
-) -> Sequence[SeatNumber]:
-    if seats:
-        await erasure.mark_erased(context.redis, game, seats)
-        erased.seats.update((game, seat) for seat in seats)
-    return seats
 
 
 def _has_name(entry_json: bytes, wanted: Wanted) -> bool:

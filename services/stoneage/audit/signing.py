@@ -7,7 +7,6 @@ from prometheus_client import Counter
 
 from stoneage.files.objects import Item
 from stoneage.history.ids import GameId, Seq
-from stoneage.history.record import Record
 from stoneage.history.stored_game import StoredGame
 from stoneage.observability.logs import logger
 from stoneage.proof.faults import Fault
@@ -25,10 +24,6 @@ FAILURES = Counter("stoneage_audit_failures", "Ended games that failed their aud
 COMMITS_BETWEEN_YIELDS = 10
 
 
-def is_audited(record: Record) -> bool:
-    return record.signature is not None or "fault" in record.fields
-
-
 async def current_signer(context: Context) -> Signer:
     """Publishes the public key first, so that every signature can be checked."""
     given = context.settings.signing_key
@@ -41,7 +36,7 @@ async def current_signer(context: Context) -> Signer:
 async def audit(context: Context, game_id: GameId) -> None:
     """Does nothing for a game that is still running, is audited already, or has left Redis."""
     record = await context.logs.live_record(game_id)
-    if record is None or not record.over or is_audited(record):
+    if record is None or not record.over or record.audited:
         return
     try:
         if (stored := await context.logs.live(game_id)) is None:

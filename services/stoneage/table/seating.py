@@ -3,7 +3,7 @@
 import secrets
 
 from stoneage.gameplay.outcomes import committed, receipt, refused
-from stoneage.history import writing
+from stoneage.history import identities, writing
 from stoneage.history.account_seats import (
     SeatRefusal,
     has_an_account_twice,
@@ -12,13 +12,14 @@ from stoneage.history.account_seats import (
     seat_held,
     seat_reserved,
 )
-from stoneage.history.formats import newest_rules
+from stoneage.history.formats import format_needed, newest_rules
 from stoneage.history.game import Game
 from stoneage.history.record import Record
 from stoneage.rules import causes
 from stoneage.rules.chance import nonce_hash
+from stoneage.rules.events import SeatPlan
 from stoneage.rules.refusals import Refusal
-from stoneage.rules.seats import SeatNumber
+from stoneage.rules.seats import SeatNumber, numbered
 from stoneage.rules.state import Seat
 from stoneage.store.events.append import Outcome
 from stoneage.store.queues import requests
@@ -38,9 +39,12 @@ def create(game: Game, request: requests.Create, now_ms: int, max_format: int) -
     if game.seq == 0:
         if has_an_account_twice(request.record):
             return refused(SeatRefusal.ALREADY_SEATED)
+        seats, salts = request.seats, dict[str, str]()
+        if max(max_format, format_needed(request.house_rules)) >= identities.FIRST_FORMAT:
+            seats, salts = _with_identities(request)
         step = writing.create(
             game.id,
-            request.seats,
+            seats,
             request.seed or secrets.token_hex(32),
             now_ms,
             seed_chosen=request.seed is not None,
@@ -49,7 +53,7 @@ def create(game: Game, request: requests.Create, now_ms: int, max_format: int) -
             house_rules=request.house_rules,
             rules=newest_rules(max_format),
         )
-        record = {**request.record, "players": str(len(request.seats))}
+        record = {**request.record, **salts, "players": str(len(request.seats))}
         if request.clock is not None:
             record["clock"] = "1"
         if any(map(names_an_account, record)):
@@ -59,6 +63,16 @@ def create(game: Game, request: requests.Create, now_ms: int, max_format: int) -
         game, outcome = step.game, committed(step)._replace(changes=record)
     commitment = game.created and game.created.commitment
     return outcome._replace(reply={**receipt(game), "commitment": commitment})
+
+
+def _with_identities(request: requests.Create) -> tuple[tuple[SeatPlan, ...], dict[str, str]]:
+    """The seats with their names, accounts and refs bound, and the salts for the record."""
+    seats, salts = [], dict[str, str]()
+    for seat, plan in numbered(request.seats):
+        identity, of_seat = identities.bind(request.record, seat, secrets.token_hex)
+        seats.append(plan.model_copy(update={"identity": identity}))
+        salts |= of_seat
+    return tuple(seats), salts
 
 
 def join(game: Game, record: Record, request: requests.Join, now_ms: int) -> Outcome:
@@ -76,12 +90,16 @@ def join(game: Game, record: Record, request: requests.Join, now_ms: int) -> Out
     free = next((seat for seat, refusal in refusals.items() if refusal is None), None)
     if free is None:
         return refused(next(filter(None, refusals.values()), Refusal.INVITATION_SPENT))
-    step = writing.join(game, free, request.nonce, now_ms)
-    if isinstance(step, Refusal):
-        return refused(step)
     changes = {f"name:{free}": request.name}
     if request.account is not None:
         changes |= {f"account:{free}": request.account, "accounts": "1"}
+    identity = None
+    if game.format >= identities.FIRST_FORMAT:
+        identity, salts = identities.bind(changes, free, secrets.token_hex)
+        changes |= salts
+    step = writing.join(game, free, request.nonce, now_ms, identity)
+    if isinstance(step, Refusal):
+        return refused(step)
     return committed(step)._replace(
         reply={**receipt(step.game), "seat": free, "reissues": _token_reissues(seats[free])},
         changes=changes,
@@ -149,7 +167,8 @@ def act(game: Game, action: causes.Cause, now_ms: int) -> Outcome:
     changes = {f"reissues:{seat}": str(_token_reissues(step.game.state.seats[seat]))}
     if isinstance(action, causes.Leave):
         changes[f"departures:{seat}"] = str(action.count)
-        changes |= {f"name:{seat}": "", f"asked:{seat}": "", f"account:{seat}": ""}
+        changes |= dict.fromkeys(identities.erasable_fields(seat), "")
+        changes |= {f"asked:{seat}": "", f"account:{seat}": ""}
     return outcome._replace(changes=changes)
 
 

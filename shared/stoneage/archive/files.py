@@ -50,7 +50,9 @@ def pack(game: StoredGame) -> bytes:
     }
     stored = {"format": ARCHIVE_FORMAT, "record": game.record.fields, "private": private}
     short = [Entry(line) for line in abridged([entry.commit for entry in game.entries])]
-    text = export(game._replace(entries=short)) + orjson.dumps({"stored": stored}) + b"\n"
+    text = (
+        export(game._replace(entries=short), refs=True) + orjson.dumps({"stored": stored}) + b"\n"
+    )
     return gzip.compress(text, compresslevel=6, mtime=0)
 
 

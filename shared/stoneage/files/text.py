@@ -34,23 +34,23 @@ class UnreadableError(Exception):
         self.line = line
 
 
-def read_text(path: str) -> str:
+def read_text(path: str, max_bytes: int = MAX_BYTES) -> str:
     try:
         if path == STANDARD_INPUT:
             if sys.stdin is None:
                 raise UnreadableError("it is closed")
-            return decode(sys.stdin.buffer.read(MAX_BYTES + 1))
+            return decode(sys.stdin.buffer.read(max_bytes + 1), max_bytes)
         with Path(path).open("rb") as file:
-            return decode(file.read(MAX_BYTES + 1))
+            return decode(file.read(max_bytes + 1), max_bytes)
     except OSError as error:
         raise UnreadableError((error.strerror or str(error)).lower()) from error
 
 
-def decode(data: bytes) -> str:
-    if data.startswith(_GZIP) and len(data) <= MAX_BYTES:
-        data = _unzipped(data)
-    if len(data) > MAX_BYTES:
-        raise UnreadableError(f"it holds more than the limit of {MAX_BYTES // 2**20} MiB")
+def decode(data: bytes, max_bytes: int = MAX_BYTES) -> str:
+    if data.startswith(_GZIP) and len(data) <= max_bytes:
+        data = _unzipped(data, max_bytes)
+    if len(data) > max_bytes:
+        raise UnreadableError(f"it holds more than the limit of {max_bytes // 2**20} MiB")
     _refuse_other_packings(data)
     encoding = json.detect_encoding(data)
     try:
@@ -92,10 +92,10 @@ def _refuse_other_packings(start: bytes) -> None:
         raise UnreadableError(f"it is packed with {packings[0]}: unpack it first, or use gzip")
 
 
-def _unzipped(data: bytes) -> bytes:
+def _unzipped(data: bytes, max_bytes: int) -> bytes:
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
-            return file.read(MAX_BYTES + 1)
+            return file.read(max_bytes + 1)
     except EOFError as error:
         raise UnreadableError("the gzip data is cut short") from error
     except (gzip.BadGzipFile, zlib.error) as error:

@@ -78,6 +78,11 @@ class Record(NamedTuple):
         return self.fields.get("signature")
 
     @property
+    def audited(self) -> bool:
+        """Whether the audit service has signed the game, or has found a fault and never will."""
+        return self.signature is not None or "fault" in self.fields
+
+    @property
     def waiting(self) -> bool:
         return self.fields["holder"] == "table"
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import orjson
 
 from stoneage.history.commit import Entry
+from stoneage.history.identities import disclosures
 from stoneage.history.ids import GameId
 from stoneage.history.record import Record
 
@@ -16,8 +17,11 @@ class StoredGame(NamedTuple):
     entries: Sequence[Entry]
 
 
-def export(game: StoredGame) -> bytes:
+def export(game: StoredGame, *, refs: bool = False) -> bytes:
+    """`refs` shows the platform's ids, which are for the game's API key alone."""
     lines = [entry.commit for entry in game.entries]
+    if any(identities := disclosures(game.record, refs=refs)):
+        lines.append(orjson.dumps({"identities": identities}))
     lines.append(orjson.dumps({"names": game.record.names}))
     if signature := game.record.signature:
         lines.append(orjson.dumps({"signature": orjson.Fragment(signature)}))

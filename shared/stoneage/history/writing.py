@@ -20,6 +20,7 @@ from stoneage.rules.house_rules import HouseRules
 from stoneage.rules.phase import AutomaticRule, Phases
 from stoneage.rules.refusals import Refusal
 from stoneage.rules.seats import SeatNumber
+from stoneage.rules.table_events import Identity
 from stoneage.rules.versions import RULES_VERSION
 
 _TABLE: Phases = {"table": table.PHASE}
@@ -73,8 +74,10 @@ def first(
     return _commit(game, "table", _TABLE, None, [created], at_ms, {"seed": secrets.seed})
 
 
-def join(game: Game, seat: SeatNumber, nonce: str, at_ms: int) -> Step | Refusal:
-    cause = Join(seat=seat, nonce_hash=nonce_hash(nonce))
+def join(
+    game: Game, seat: SeatNumber, nonce: str, at_ms: int, identity: Identity | None = None
+) -> Step | Refusal:
+    cause = Join(seat=seat, nonce_hash=nonce_hash(nonce), identity=identity)
     events = table.decide(game.state, cause)
     if isinstance(events, Refusal):
         return events

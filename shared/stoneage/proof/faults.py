@@ -4,7 +4,7 @@ from typing import Any, Literal, NamedTuple
 
 from stoneage.history.ids import Seq
 
-Check = Literal["shape", "chain", "time", "seed", "rules", "receipt", "signature"]
+Check = Literal["shape", "chain", "time", "seed", "rules", "names", "receipt", "signature"]
 
 
 class Fault(NamedTuple):

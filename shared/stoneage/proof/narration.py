@@ -55,8 +55,12 @@ def _of_the_table(event: ev.Event, names: Sequence[str]) -> str | None:
     match event:
         case ev.GameCreated():
             clock = f", with {event.clock.seconds} s a decision" if event.clock else ""
+            seats = [
+                f"{name} ({safe(plan.bot)} bot)" if plan.bot else name
+                for name, plan in zip(names, event.seats, strict=False)
+            ]
             return (
-                f"A table is laid for {listed(names)}{clock}. "
+                f"A table is laid for {listed(seats)}{clock}. "
                 f"The commitment to its seed is {safe(event.commitment)}."
                 + "".join(f" House rule: {each}" for each in described(event.house_rules, names))
             )

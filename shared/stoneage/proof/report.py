@@ -5,15 +5,24 @@ from typing import Any
 
 from stoneage.files.text import UnreadableError
 from stoneage.files.wording import quoted
+from stoneage.history.identities import FIRST_FORMAT
+from stoneage.history.interventions import interventions, moves_by_seat
+from stoneage.proof.export import Export
 from stoneage.proof.faults import Fault
 from stoneage.proof.house_rule_words import described
+from stoneage.proof.intervention_words import describe
+from stoneage.proof.names import Player
 from stoneage.proof.narration import outcome
-from stoneage.proof.verdict import Verdict
-from stoneage.proof.words import counted, safe, seat_names
+from stoneage.proof.verdict import STRICTLY_NEEDED, Verdict
+from stoneage.proof.words import TRIBES, counted, safe, seat_names
+from stoneage.rules.events import SeatPlan
+from stoneage.rules.seats import numbered
 
 Findings = dict[str, Any]
 
 VERDICTS = ("verified", "incomplete", "failed", "unreadable")
+# A file that is not sound shows no winner, and says nothing of what happened.
+_NOTHING_SHOWN: Findings = {"strict": False, "winners": [], "interventions": []}
 
 
 def of_unreadable(file: str, error: UnreadableError) -> Findings:
@@ -21,10 +30,11 @@ def of_unreadable(file: str, error: UnreadableError) -> Findings:
         "file": file,
         "verdict": "unreadable",
         "error": {"line": error.line, "cause": error.cause},
+        **_NOTHING_SHOWN,
     }
 
 
-def of_verdict(file: str, verdict: Verdict, names: Sequence[str | None] | None) -> Findings:
+def of_verdict(file: str, verdict: Verdict, export: Export) -> Findings:
     game, fault = verdict.game, verdict.fault
     if fault is not None:
         return {
@@ -32,9 +42,12 @@ def of_verdict(file: str, verdict: Verdict, names: Sequence[str | None] | None) 
             "verdict": "failed",
             "game": game.id or None,
             "fault": fault._asdict(),
+            **_NOTHING_SHOWN,
         }
     result, seats = game.state.result, game.created.seats if game.created else ()
-    called = seat_names(seats, names or ())
+    called = _called(seats, verdict.players, game.format)
+    commits = [commit.fields for commit in export.commits]
+    happened = interventions(commits)
     return {
         "file": file,
         "verdict": "verified" if game.state.over else "incomplete",
@@ -44,6 +57,19 @@ def of_verdict(file: str, verdict: Verdict, names: Sequence[str | None] | None) 
         "hash": game.hash,
         "dice": game.state.dice_rolled,
         "outcome": result and outcome(result, called),
+        "strict": not any(gap in STRICTLY_NEEDED for gap in verdict.gaps),
+        "winners": list(result.winners) if result else [],
+        "seats": [
+            {
+                "seat": seat,
+                **verdict.players[seat]._asdict(),
+                "bot": seats[seat].bot,
+                "moves": moves._asdict(),
+                "share_by_clock_or_bot": moves.share_by_clock_or_bot,
+            }
+            for seat, moves in numbered(moves_by_seat(commits))
+        ],
+        "interventions": [{**each, "text": describe(each, called)} for each in happened],
         "format": game.format,
         "rules": game.state.rules,
         "house_rules": game.state.house_rules.chosen(),
@@ -54,9 +80,18 @@ def of_verdict(file: str, verdict: Verdict, names: Sequence[str | None] | None) 
     }
 
 
-def lines(findings: Findings, *, brief: bool) -> list[str]:
+def _called(seats: Sequence[SeatPlan], players: Sequence[Player], format_: int) -> list[str]:
+    """A sentence of the report never rests on a name that anyone could have changed."""
+    if format_ < FIRST_FORMAT or any(player.name_status == "unproven" for player in players):
+        return [f"Seat {seat}" for seat, _ in numbered(seats)]
+    return seat_names(seats, [player.name for player in players])
+
+
+def lines(findings: Findings, *, brief: bool, strict: bool = False) -> list[str]:
     """In brief, a sound file takes one line, whose codes `legend` explains."""
     file, verdict = findings["file"], findings["verdict"]
+    if "export" in findings:
+        file += f", export {findings['export']}"
     if verdict == "unreadable":
         told = [f"{file}: UNREADABLE: {UnreadableError(**findings['error'])}"]
     elif verdict == "failed":
@@ -66,9 +101,15 @@ def lines(findings: Findings, *, brief: bool) -> list[str]:
         codes = ", ".join(gap["code"] for gap in findings["unchecked"])
         size = counted(findings["commits"], "commit")
         house_rules = ", house rules" if findings["house_rules"] else ""
-        told = [f"{file}: {verdict}, {size}{house_rules} [{codes}]"]
+        count = len(findings["interventions"])
+        happened = f", {counted(count, 'intervention')}" if count else ""
+        told = [f"{file}: {verdict}, {size}{house_rules}{happened} [{codes}]"]
     else:
         told = [f"{file}: {verdict}", *_in_full(findings)]
+    if strict and "unchecked" in findings and not findings["strict"]:
+        needed = [gap.name.lower() for gap in STRICTLY_NEEDED]
+        lacking = [gap["code"] for gap in findings["unchecked"] if gap["code"] in needed]
+        told.append(f"{file}: NOT ENOUGH FOR --strict: {', '.join(lacking)}")
     return [safe(line) for line in told]
 
 
@@ -90,15 +131,36 @@ def fault_lines(fault: Fault) -> list[str]:
 def _in_full(findings: Findings) -> Iterator[str]:
     yield f"  Game {findings['game']} is {findings['status']}. {findings['outcome'] or ''}".rstrip()
     yield from (f"  House rule: {each}" for each in findings["house_rules_text"])
+    yield from (f"  {_seat_line(seat)}" for seat in findings["seats"])
+    yield "  Interventions:" if findings["interventions"] else "  Interventions: none."
+    yield from (f"  - {each['text']}" for each in findings["interventions"])
     yield "  Checked:"
     yield f"  - The hash chain of {counted(findings['commits'], 'commit')}, to {findings['hash']}."
     yield "  - Every move is legal, and every event is the one that the rules give."
     if findings["verdict"] == "verified":
         dice = counted(findings["dice"], "die", "dice")
         yield f"  - The seed fits its commitment, and gives the shuffles and the {dice}."
+    if bound := sum(seat["name_status"] == "bound" for seat in findings["seats"]):
+        yield f"  - The commits bind {counted(bound, 'name')}, each to its seat."
     if findings["receipts"]:
         yield f"  - The history agrees with {counted(findings['receipts'], 'receipt')}."
     if findings["signed_by"]:
         yield f"  - It is signed by {findings['signed_by']}."
     yield "  Not checked:"
     yield from (f"  - {gap['text']}" for gap in findings["unchecked"])
+
+
+def _seat_line(seat: Findings) -> str:
+    name = f'"{seat["name"]}"'
+    status = {"bound": name, "unproven": f"{name} (unproven)", "erased": "name erased"}
+    moves = seat["moves"]
+    facts = [
+        status.get(seat["name_status"]),
+        seat["bot"] and f"{seat['bot']} bot",
+        seat["account"] and f"account {seat['account']}",
+        seat["ref"] and f"ref {seat['ref']}",
+        counted(sum(moves.values()), "move"),
+        moves["orders"] and f"{moves['orders']} by standing orders",
+        f"{seat['share_by_clock_or_bot']:.1%} by the clock or a bot",
+    ]
+    return f"Seat {seat['seat']}, {TRIBES[seat['seat']]}: {', '.join(filter(None, facts))}."

@@ -12,6 +12,7 @@ from stoneage.history.game import Game
 from stoneage.history.ids import Seq
 from stoneage.proof.export import Export
 from stoneage.proof.faults import Fault
+from stoneage.proof.names import Player, players_of
 from stoneage.proof.replayer import Replayer
 from stoneage.proof.signing import Signature
 from stoneage.rules.chance import nonce_hash
@@ -44,7 +45,20 @@ class Unchecked(Enum):
         "The signature fits the key that the file names, which anyone could have made: "
         "give the host's with --key."
     )
-    SENDERS = "Nothing proves who sent a move, and names and times are the host's word."
+    NAMES_UNPROVEN = (
+        "The names are unproven: the commits do not bind them, so anyone could have changed them."
+    )
+    SENDERS = "Nothing proves who sent a move, and times are the host's word."
+
+
+# What `verify --strict` does not let pass.
+STRICTLY_NEEDED = (
+    Unchecked.RUNNING,
+    Unchecked.CUT_SHORT,
+    Unchecked.SEED_CHOSEN,
+    Unchecked.UNSIGNED,
+    Unchecked.KEY_NOT_GIVEN,
+)
 
 
 class Verdict(NamedTuple):
@@ -56,6 +70,7 @@ class Verdict(NamedTuple):
     receipts: int = 0
     # The trusted key that signed it.
     signed_by: str | None = None
+    players: Sequence[Player] = ()
 
 
 def audit(
@@ -75,6 +90,9 @@ def audit(
             return Verdict(game, Fault("receipt", cause, digest, None, seq))
     if replayer.fault is not None:
         return Verdict(game, replayer.fault)
+    players = players_of(export, game)
+    if isinstance(players, Fault):
+        return Verdict(game, players)
     signers = []
     for item in export.signatures:
         signer = _signer(item, game)
@@ -85,7 +103,8 @@ def audit(
     if keys and trusted is None:
         cause = "it is signed by another key" if signers else "it is not signed"
         return Verdict(game, Fault("signature", cause, sorted(keys), signers or None))
-    return Verdict(game, None, _gaps(export, game, trusted), len(set(receipts)), trusted)
+    gaps = _gaps(export, game, trusted, players)
+    return Verdict(game, None, gaps, len(set(receipts)), trusted, players)
 
 
 def _signer(item: Item, game: Game) -> str | Fault:
@@ -103,7 +122,9 @@ def _signer(item: Item, game: Game) -> str | Fault:
     return signature.key
 
 
-def _gaps(export: Export, game: Game, trusted: str | None) -> list[Unchecked]:
+def _gaps(
+    export: Export, game: Game, trusted: str | None, players: Sequence[Player]
+) -> list[Unchecked]:
     state, no_nonce = game.state, (None, nonce_hash(""))
     applies = {
         Unchecked.RUNNING: not state.over and export.names is not None,
@@ -112,6 +133,7 @@ def _gaps(export: Export, game: Game, trusted: str | None) -> list[Unchecked]:
         Unchecked.NO_NONCE: all(seat.nonce_hash in no_nonce for seat in state.seats),
         Unchecked.UNSIGNED: not export.signatures,
         Unchecked.KEY_NOT_GIVEN: bool(export.signatures) and trusted is None,
+        Unchecked.NAMES_UNPROVEN: any(each.name_status == "unproven" for each in players),
         Unchecked.SENDERS: True,
     }
     return [gap for gap, holds in applies.items() if holds]

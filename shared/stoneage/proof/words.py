@@ -1,6 +1,7 @@
 """The English for players, goods, spots and pieces."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from stoneage.rules.cards import CARDS
@@ -8,6 +9,9 @@ from stoneage.rules.events import SeatPlan
 from stoneage.rules.goods import GOODS, Amounts
 from stoneage.rules.seats import numbered
 from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS, Spot
+
+# A seat without a name is called after its emblem.
+TRIBES = ("Sun tribe", "Moon tribe", "Peak tribe", "Flint tribe")
 
 # Persian, the Indic scripts and emoji are misspelt without these two.
 _JOINERS = "\u200c\u200d"
@@ -25,14 +29,17 @@ def safe(text: str) -> str:
 
 
 def seat_names(seats: Sequence[SeatPlan], names: Sequence[str | None] = ()) -> list[str]:
-    """What to call each seat: distinct, and safe to print."""
-    given = [*names, *[None] * len(seats)]
-    called = [
-        safe(name or (f"{plan.bot} bot" if plan.bot else f"Seat {seat}"))
-        for seat, (plan, name) in numbered(zip(seats, given, strict=False))
+    """What to call each seat, as the page does: distinct, and safe to print."""
+    given = [*names, *[None] * len(seats)][: len(seats)]
+    called = [safe(name) if name else tribe for name, tribe in zip(given, TRIBES, strict=False)]
+    taken = Counter(name.casefold() for name in called)
+    distinct = [
+        f"{name} ({tribe})" if own and taken[name.casefold()] > 1 else name
+        for name, own, tribe in zip(called, given, TRIBES, strict=False)
     ]
-    if len(set(called)) == len(called):
-        return called
+    if len(set(distinct)) == len(distinct):
+        return distinct
+    # Somebody's own name is spelt like a namesake's with its tribe.
     return [f"{name} (seat {seat})" for seat, name in numbered(called)]
 
 

@@ -7,6 +7,8 @@ from pydantic import Discriminator, Field, Tag
 from stoneage.rules.events import Value
 from stoneage.rules.moves import TaggedMove
 from stoneage.rules.seats import SeatNumber
+from stoneage.rules.table_events import Identity
+from stoneage.rules.value import added_in
 
 
 class Answer(Value):
@@ -25,6 +27,7 @@ class Join(Value):
     action: Literal["join"] = "join"
     seat: SeatNumber
     nonce_hash: str
+    identity: Identity | None = added_in(2)
 
 
 class Leave(Value):

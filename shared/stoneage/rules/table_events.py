@@ -20,11 +20,21 @@ class Clock(Value):
     bank_seconds: int = Field(default=0, strict=True, ge=0, le=MAX_CLOCK_SECONDS)
 
 
+class Identity(Value):
+    """Salted hashes of who has a seat. The values and the salts are kept outside the log."""
+
+    since_format = 2
+    name: str | None = added_in(2)
+    account: str | None = added_in(2)
+    ref: str | None = added_in(2)
+
+
 class SeatPlan(Value):
     """A seat as created: a bot's, an open one, or else a seated player's."""
 
     bot: str | None = None
     open: bool = False
+    identity: Identity | None = added_in(2)
 
 
 class GameCreated(Value):

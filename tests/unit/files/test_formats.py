@@ -147,8 +147,8 @@ def test_a_game_with_house_rules_verifies_and_the_report_states_them(stoneage, s
     ran = stoneage("verify", path)
     assert ran.status == 0
     assert "House rule: Starving costs 3 points for each food that is missing." in ran.out
-    assert "House rule: The starting points are -3 for Ada and 0 for Ben." in ran.out
-    assert "House rule: Ben plays first" in ran.out
+    assert "House rule: The starting points are -3 for Seat 0 and 0 for Seat 1." in ran.out
+    assert "House rule: Seat 1 plays first" in ran.out
     (report,) = orjson.loads(stoneage("verify", "--json", path).out)["files"]
     assert (report["format"], report["house_rules"]) == (2, RULES.chosen())
     assert "Ada starts with -3 points." in stoneage("replay", path).out

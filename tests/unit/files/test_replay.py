@@ -43,10 +43,12 @@ def test_names_stay_text_and_distinct():
     assert seat_names([PERSON, PERSON, PERSON, BOT], names) == [
         "\\x1b[2J\\n\\u202e",
         "می\u200cخواهم",
-        "Seat 2",
-        "random bot",
+        "Peak tribe",
+        "Flint tribe",
     ]
-    assert seat_names([PERSON, PERSON], ["Ada", "Ada"]) == ["Ada (seat 0)", "Ada (seat 1)"]
+    assert seat_names([PERSON, PERSON], ["Ada", "Ada"]) == ["Ada (Sun tribe)", "Ada (Moon tribe)"]
+    assert seat_names([PERSON, BOT], ["Moon tribe"]) == ["Moon tribe (Sun tribe)", "Moon tribe"]
+    assert len(set(seat_names([PERSON] * 3, ["A", "A", "A (Sun tribe)"]))) == 3
 
 
 def test_a_game_in_brief_has_every_round_and_the_scores():
@@ -83,7 +85,7 @@ def test_a_position_is_drawn_at_any_commit(stoneage, saved):
     path = saved(signed_export())
     assert "The game has not started" in stoneage("replay", path, "--at", 1).out
     drawn = stoneage("replay", path, "--at", 300).out
-    assert "Round 10, placement (playing); Seat 2 is first." in drawn
+    assert "Round 10, placement (playing); Peak tribe is first." in drawn
     assert re.search(r"Ada +-53 +6 +0 +0 +0 +2 +2 +1  1, 1\n", drawn)
     assert drawn.endswith("Ada is to place people.\n")
     assert "Round 15, scoring (finished)" in stoneage("replay", path, "--at", 496).out
@@ -98,6 +100,7 @@ def test_a_score_is_explained_point_by_point(stoneage, saved):
     path = saved(signed_export())
     told = stoneage("replay", path, "--explain", "李雷").out
     assert told == stoneage("replay", path, "--explain", 1).out
+    assert told == stoneage("replay", path, "--explain", "moon tribe").out
     assert "building B01, bought for 2 wood and 1 brick (#438)" in told
     assert "starvation (#118)" in told
     assert "4 farmers × 9 agriculture: C08 (#322) and C14 (#407)" in told

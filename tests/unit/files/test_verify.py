@@ -38,7 +38,7 @@ def test_a_sound_game_is_verified_and_told(stoneage, saved):
     ran = stoneage("verify", saved(signed_export()), "--key", HOST.key)
     assert ran.status == 0
     assert "game.jsonl: verified" in ran.out
-    assert "李雷 wins with 108 points" in ran.out
+    assert "Seat 1 wins with 108 points" in ran.out
     assert f"signed by {HOST.key}" in ran.out
     assert "Nothing proves who sent a move" in ran.out
 
@@ -184,9 +184,13 @@ def bots_with_a_chosen_seed():
 @pytest.mark.parametrize(
     ("lines", "verdict", "gaps"),
     [
-        (lambda: [*plain().lines, NAMES], "verified", ["unsigned"]),
+        (lambda: [*plain().lines, NAMES], "verified", ["unsigned", "names_unproven"]),
         (lambda: [*plain().lines, signature(plain().lines)], "verified", ["key_not_given"]),
-        (lambda: [*plain().lines[:99], NAMES], "incomplete", ["running", "unsigned"]),
+        (
+            lambda: [*plain().lines[:99], NAMES],
+            "incomplete",
+            ["running", "unsigned", "names_unproven"],
+        ),
         (lambda: plain().lines[:99], "incomplete", ["cut_short", "unsigned"]),
         (bots_with_a_chosen_seed, "verified", ["seed_chosen", "no_nonce", "unsigned"]),
     ],

@@ -62,9 +62,12 @@ def _download(url: str) -> bytes:
             safe(f"{url} answered {response.status_code}: {_detail(response, body)}")
         )
     try:
-        parse_export(decode(bytes(body)))
+        export = parse_export(decode(bytes(body)))
     except UnreadableError as error:
         raise CommandError(safe(f"{url} did not answer with an export: {error}")) from error
+    if export.has_ended and not export.signatures:
+        warning = "the game has ended, but the server has not signed it; try again later"
+        print(f"stoneage: {warning}", file=sys.stderr)
     return bytes(body)
 
 

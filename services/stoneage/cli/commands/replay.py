@@ -11,6 +11,8 @@ from stoneage.history.game import parse_commit
 from stoneage.history.times import format_time
 from stoneage.history.writing import Step
 from stoneage.proof.export import Export, parse_export
+from stoneage.proof.faults import Fault
+from stoneage.proof.names import players_of
 from stoneage.proof.narration import tell
 from stoneage.proof.replayer import Replayer
 from stoneage.proof.report import fault_lines
@@ -18,7 +20,8 @@ from stoneage.proof.score_breakdown import score_breakdown
 from stoneage.proof.summary import score_table
 from stoneage.proof.tables import table
 from stoneage.proof.text_board import draw
-from stoneage.proof.words import counted, listed, safe, seat_names
+from stoneage.proof.verdict import Unchecked
+from stoneage.proof.words import TRIBES, counted, listed, safe, seat_names
 from stoneage.rules.seats import SeatNumber, numbered, seat_numbers
 from stoneage.views.view import view_of
 
@@ -35,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         const=EVERYONE,
         metavar="SEAT",
-        help="list every point of a seat (its number or name; by default all) with what earned it",
+        help="list every point of a seat (by number, name or tribe; else all), and what earned it",
     )
 
 
@@ -48,10 +51,15 @@ def run(args: argparse.Namespace) -> int:
         raise CommandError(f"--at {args.at}: the commits are 1 to {len(export.commits)}")
     replayer = Replayer(export.commits)
     steps = list(replayer)[: args.at]
+    players = players_of(export, replayer.game) if replayer.fault is None else []
+    if isinstance(players, Fault):
+        raise CommandError("\n".join(fault_lines(players)), FAULT_FOUND)
     one_position = args.json or args.at is not None
     if len(steps) >= ((args.at or len(export.commits)) if one_position else 1):
         for line in _output(args, export, steps):
             print(line)
+    if not one_position and any(player.name_status == "unproven" for player in players):
+        print(f"\n{Unchecked.NAMES_UNPROVEN.value}")
     if replayer.fault is not None:
         raise CommandError("\n".join(fault_lines(replayer.fault)), FAULT_FOUND)
     return 0
@@ -101,11 +109,14 @@ def _seats(wanted: str, given: Sequence[str | None], names: Sequence[str]) -> li
     seats = seat_numbers(len(names))
     if wanted == EVERYONE:
         return list(seats)
-    found = [seat for seat in seats if str(seat) == wanted] or [
-        seat
-        for seat, name in zip(seats, given, strict=False)
-        if name and name.casefold() == wanted.casefold()
-    ]
+    spellings = ([str(seat) for seat in seats], names, given, TRIBES)
+    found: list[SeatNumber] = []
+    for each in spellings:
+        found = found or [
+            seat
+            for seat, name in zip(seats, each, strict=False)
+            if name and name.casefold() == wanted.strip().casefold()
+        ]
     if not found:
         choices = listed(f"{seat} ({name})" for seat, name in numbered(names))
         raise CommandError(f"--explain {safe(wanted)}: the seats are {choices}")

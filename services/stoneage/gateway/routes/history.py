@@ -27,12 +27,16 @@ from stoneage.gateway.routes.responses import (
     text,
 )
 from stoneage.history.ids import NO_COMMITS, Seq
-from stoneage.history.stored_game import export
+from stoneage.history.stored_game import StoredGame, export
+from stoneage.history.times import parse_time
 from stoneage.runtime.context import now_ms
 from stoneage.schemas import answers
 
 MAX_COMMITS = 5_000
-SIGNATURE_SECONDS = 3.0
+# How long a download waits for its signature. Clients give up after 30 seconds.
+SIGNATURE_SECONDS = 25.0
+# With no audit service running, it waits only for this long after the game's end.
+AUDIT_RESTART_SECONDS = 10.0
 
 _STREAM: Responses = {
     200: text(
@@ -41,7 +45,9 @@ _STREAM: Responses = {
     204: {"description": "A stream was asked for, and no commit will follow."},
 }
 _EXPORT: Responses = {
-    200: text("A commit a line, then the names and the signature.", "application/x-ndjson")
+    200: text(
+        "A commit a line, then the salts, the names and the signature.", "application/x-ndjson"
+    )
 }
 
 router = new_router("history")
@@ -82,12 +88,9 @@ async def events(
 async def download(call: AsAnyone) -> Response:
     """The game as JSON Lines, which `stoneage verify` checks with no server."""
     await call.count_as_costly()
-    await _await_signature(call)
-    stored = await call.deps.context.logs.stored_game(call.game)
-    if stored is None:
-        raise Problem(ErrorCode.NO_SUCH_GAME)
+    body = export(await _signed_if_ended(call), refs=call.key is not None)
     headers = {"Content-Disposition": f'attachment; filename="stoneage-{call.game}.jsonl"'}
-    return Response(export(stored), headers=headers, media_type="application/x-ndjson")
+    return Response(body, headers=headers, media_type="application/x-ndjson")
 
 
 @router.get(
@@ -103,15 +106,27 @@ async def dice_luck(call: AsAnyone) -> Response:
     return Response(counted, media_type="application/json")
 
 
-async def _await_signature(call: GameRequest) -> None:
-    """Waits a moment for the audit service to sign a game that has only just ended."""
-    deps, record = call.deps, call.record
-    if not record.over or record.signature or deps.context.membership.missing(["audit"], now_ms()):
-        return
+async def _signed_if_ended(call: GameRequest) -> StoredGame:
+    """The game as stored. One that has just ended is waited for until it is audited."""
+    stored = await _stored(call)
+    if not stored.record.over or stored.record.audited:
+        return stored
+    deps, patience = call.deps, SIGNATURE_SECONDS
+    if deps.context.membership.missing(["audit"], now_ms()):
+        ended_ms = parse_time(orjson.loads(stored.entries[-1].commit)["at"])
+        patience = AUDIT_RESTART_SECONDS - max(0, now_ms() - ended_ms) / 1000
     with suppress(TimeoutError):
-        async with asyncio.timeout(SIGNATURE_SECONDS), deps.rooms.enter(call.game) as room:
+        async with asyncio.timeout(patience), deps.rooms.enter(call.game) as room:
             while not deps.rooms.closing:
                 change = room.next_change()
-                if (await deps.record(call.game)).signature:
-                    return
+                if (await deps.record(call.game)).audited:
+                    break
                 await change.wait()
+    return await _stored(call)
+
+
+async def _stored(call: GameRequest) -> StoredGame:
+    stored = await call.deps.context.logs.stored_game(call.game)
+    if stored is None:
+        raise Problem(ErrorCode.NO_SUCH_GAME)
+    return stored

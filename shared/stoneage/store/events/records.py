@@ -20,12 +20,20 @@ async def live_records(
     return {game: record for game, record in zip(games, records, strict=True) if record}
 
 
-async def update_record(redis: Redis, game: GameId, changes: Mapping[str, str]) -> bool:
-    """An empty value removes a field. Returns False if the game is not in Redis."""
+async def update_record(
+    redis: Redis, game: GameId, changes: Mapping[str, str], only_if: Mapping[str, str] | None = None
+) -> bool:
+    """An empty value removes a field, and in `only_if` stands for a field that is absent.
+
+    Returns False if the game is not in Redis, or its record is not as `only_if` says.
+    """
     partition, call = partition_of(game), FunctionCall("update_record")
     keys = keys_of(partition)
     command = call.command(
-        record=call.key(keys.game(game)), channel=keys.updates(game), changes=dict(changes)
+        record=call.key(keys.game(game)),
+        channel=keys.updates(game),
+        changes=dict(changes),
+        only_if=dict(only_if or {}),
     )
     return bool(await redis.call(partition, *command))
 

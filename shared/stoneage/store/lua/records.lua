@@ -1,8 +1,11 @@
 -- Changes to a game outside its log. Called by `events/records.py` and `events/logs.py`.
 
--- Returns 0 if the game is not in Redis.
+-- Returns 0 if the game is not in Redis, or if a field of `only_if` has another value.
 register('update_record', function(call)
   if redis.call('HEXISTS', call.record, 'seq') == 0 then return 0 end
+  for field, value in pairs(call.only_if) do
+    if (redis.call('HGET', call.record, field) or '') ~= value then return 0 end
+  end
   update_record(call.record, call.channel, call.changes)
   return 1
 end, EVEN_WHEN_FULL)

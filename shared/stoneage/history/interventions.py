@@ -1,0 +1,77 @@
+"""What was done in a game other than players making their own moves, from its commits alone."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from stoneage.rules.seats import SeatNumber, numbered
+
+Commits = Sequence[Mapping[str, Any]]
+Intervention = dict[str, Any]
+
+# Coming and going is a player's own affair. Every other action is listed, whatever it is.
+_ORDINARY_ACTIONS = ("join", "leave", "return")
+
+
+class Moves(NamedTuple):
+    """How many of a seat's moves each cause made. Standing orders are the player's own choices."""
+
+    player: int
+    orders: int
+    clock: int
+    bot: int
+
+    @property
+    def share_by_clock_or_bot(self) -> float:
+        return round((self.clock + self.bot) / max(1, sum(self)), 4)
+
+
+def moves_by_seat(commits: Commits) -> list[Moves]:
+    """`commits` is a game's log from its first commit, as plain JSON data."""
+    made = Counter((cause["seat"], cause["by"]) for cause in _moves(commits))
+    return [Moves(*(made[seat, by] for by in Moves._fields)) for seat, _ in _seats(commits)]
+
+
+def interventions(commits: Commits) -> list[Intervention]:
+    """In the order of the log, and then each person for whom a clock or a bot moved.
+
+    Each has its `kind`, and its `seq`, `at`, `by` and `seat`, which are None where none applies.
+    """
+    found = []
+    for index, commit in enumerate(commits):
+        cause = commit["cause"] or {}
+        if "action" in cause and cause["action"] not in _ORDINARY_ACTIONS:
+            details = {key: value for key, value in cause.items() if key != "action"}
+            if cause["action"] == "reissue":
+                details["moves_after"] = _own_moves(commits[index:], cause["seat"])
+            found.append(_intervention(cause["action"], commit, **details))
+        for event in commit["events"]:
+            if event["type"] == "StandInSeated":
+                found.append(_intervention("stand_in", commit, by="clock", seat=event["seat"]))
+            elif event["type"] == "GameEnded":
+                lost = [score["seat"] for score in event["scores"] if score["forfeited"]]
+                found += [_intervention("forfeited", commit, seat=seat) for seat in lost]
+    for (seat, plan), moves in zip(_seats(commits), moves_by_seat(commits), strict=True):
+        if plan["bot"] is None and (moves.clock or moves.bot):
+            counts = {"moves": sum(moves), "by_clock": moves.clock, "by_bot": moves.bot}
+            share = moves.share_by_clock_or_bot
+            found.append(_intervention("bot_moves", {}, seat=seat, **counts, share=share))
+    return found
+
+
+def _intervention(kind: str, commit: Mapping[str, Any], **details: Any) -> Intervention:
+    place = {"seq": commit.get("seq"), "at": commit.get("at")}
+    return {"kind": kind, **place, "by": None, "seat": None, **details}
+
+
+def _seats(commits: Commits) -> list[tuple[SeatNumber, Mapping[str, Any]]]:
+    return list(numbered(commits[0]["events"][0]["seats"]))
+
+
+def _moves(commits: Commits) -> list[Mapping[str, Any]]:
+    return [cause for commit in commits if (cause := commit["cause"]) and "move" in cause]
+
+
+def _own_moves(commits: Commits, seat: SeatNumber) -> int:
+    own = ("player", "orders")
+    return sum(cause["seat"] == seat and cause["by"] in own for cause in _moves(commits))

@@ -1,0 +1,92 @@
+"""Checking who an export says sat at each seat against the identities in its commits."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, NamedTuple
+
+from stoneage.history.game import Game
+from stoneage.history.identities import FIRST_FORMAT, PARTS, SALT_PATTERN, salted_hash
+from stoneage.proof.export import Export
+from stoneage.proof.faults import Fault, FaultError
+from stoneage.rules.seats import SeatNumber, numbered
+from stoneage.rules.state import Seat
+
+NameStatus = Literal["bound", "erased", "unproven"]
+
+
+class Player(NamedTuple):
+    """Who had a seat. An `account` or a `ref` is here only if the commits bind it."""
+
+    name: str | None = None
+    # None for a seat that has no name, and of which the commits bind none.
+    name_status: NameStatus | None = None
+    account: str | None = None
+    ref: str | None = None
+
+
+def players_of(export: Export, game: Game) -> list[Player] | Fault:
+    """`game` is what all of the export's commits, which must have been verified, lead to."""
+    seats = game.state.seats
+    try:
+        names = _one_a_seat("names", export.names, len(seats), None)
+        shown = _one_a_seat("identities", export.identities, len(seats), {})
+        hashes = _identities(commit.fields for commit in export.commits)
+        return [
+            _player(number, seat, {**shown[number], "name": names[number]}, hashes[number], game)
+            for number, seat in numbered(seats)
+        ]
+    except FaultError as error:
+        return error.fault
+
+
+def _one_a_seat(key: str, given: Sequence[Any] | None, seats: int, nothing: Any) -> list[Any]:
+    given = given or ()
+    if len(given) > seats:
+        raise FaultError("names", f"there are more `{key}` than seats", seats, len(given))
+    return [*given, *[nothing] * (seats - len(given))]
+
+
+def _identities(commits: Iterable[dict[str, Any]]) -> list[dict[str, str]]:
+    """The hashes that stand for each seat's last player. A `ref` belongs to the seat, and stays."""
+    hashes: list[dict[str, str]] = []
+    for commit in commits:
+        cause = commit["cause"] or {}
+        if not hashes:
+            hashes = [dict(plan.get("identity", {})) for plan in commit["events"][0]["seats"]]
+        elif cause.get("action") in ("join", "leave"):
+            kept = {part: each for part, each in hashes[cause["seat"]].items() if part == "ref"}
+            hashes[cause["seat"]] = {**cause.get("identity", {}), **kept}
+    return hashes
+
+
+def _player(
+    number: SeatNumber, seat: Seat, shown: dict[str, Any], hashes: dict[str, str], game: Game
+) -> Player:
+    name = shown["name"]
+    # Format 1 binds no name. A later one may leave a person's unbound, but no other seat's.
+    unproven = "name" not in hashes and (game.format < FIRST_FORMAT or _has_a_person(seat))
+    for part in PARTS:
+        if shown.get(part) is not None and not (part == "name" and unproven):
+            _check(
+                f"seat {number}'s {part}", shown[part], shown.get(f"{part}_salt"), hashes.get(part)
+            )
+    status: NameStatus | None
+    if "name" in hashes:
+        status = "erased" if name is None else "bound"
+    else:
+        status = None if name is None else "unproven"
+    return Player(name, status, shown.get("account"), shown.get("ref"))
+
+
+def _has_a_person(seat: Seat) -> bool:
+    return seat.bot is None and not seat.open
+
+
+def _check(what: str, value: str, salt: str | None, bound: str | None) -> None:
+    if bound is None:
+        raise FaultError("names", f"{what} was added: the commits bind none", None, value)
+    if salt is None or not re.fullmatch(SALT_PATTERN, salt):
+        cause = f"{what} cannot be checked: its salt is missing or malformed"
+        raise FaultError("names", cause, "32 lower-case hex digits", salt)
+    if salted_hash(salt, value) != bound:
+        raise FaultError("names", f"{what} is not the one that the commits bind", None, value)
