@@ -20,7 +20,7 @@ from stoneage.rules.causes import (
 )
 from stoneage.rules.events import Clock
 from stoneage.rules.table import when_waiting_ends
-from tests.support.games import BOT, OPEN, PERSON, Table, jsonl, random_game
+from tests.support.games import BOT, OPEN, PERSON, Table, jsonl, keen_move, random_game
 
 HOST, FORGER = Signer(b"h" * 32), Signer(b"f" * 32)
 NAMES = {"names": ["Ada", "李雷", None]}
@@ -46,6 +46,8 @@ def eventful():
     for action in (Pause(), Resume(), Return(seat=0), Restart(), Reissue(seat=1, count=1)):
         table.play(rng, until=lambda state, last=table.state.round: state.round > last)
         assert table.act(action) is None
+    table.play(rng, until=lambda state: state.decision.seat == 1)
+    assert table.move(keen_move(table.state, rng).model_dump(), by="orders") is None
     assert table.act(Resign(seat=3)) is None
     return table.play(rng)
 

@@ -1,12 +1,13 @@
 """Bots play bot seats, stand in for players who have left, and give hints.
 
-A bot is handed its seat's view and nothing else.
+A bot is handed its seat's view and nothing else. This service also plays people's standing orders.
 """
 
 from collections.abc import Sequence
 
 from stoneage.bots.background import BackgroundTasks
 from stoneage.bots.hint_requests import HintRequests
+from stoneage.bots.orders import play_orders
 from stoneage.bots.turns import TurnTaker, turn_for
 from stoneage.bots.worker_pool import WorkerPool
 from stoneage.messaging.service import Service
@@ -25,6 +26,8 @@ def create(context: Context) -> Service:
         # An entry comes again if its background task takes more than a second or two.
         entries = [entry for entry in entries if not background.is_handling(entry)]
         games = await context.games.for_entries(partition, entries)
+        # Ahead of any move by the clock, which is then made only if the orders give none.
+        await play_orders(context, partition, games.values())
         turns, obsolete = [], []
         for entry in entries:
             game = games[entry.game]

@@ -1,4 +1,4 @@
-"""The bots hear of each commit that leaves a bot to move."""
+"""The bots hear of each commit that leaves a bot to move, or a person who has standing orders."""
 
 from stoneage.catalog.routing import Subscription
 from stoneage.history.game import Game
@@ -9,10 +9,20 @@ from stoneage.rules.events import (
     SeatAbandoned,
     WaitEnded,
 )
+from stoneage.store.events.orders import orders_field
 
 
 def _bot_to_move(game: Game) -> bool:
     return game.state.bot_to_move
+
+
+def _person_to_move(game: Game) -> bool:
+    return game.format > 1 and game.state.decision is not None and not game.state.bot_to_move
+
+
+def _their_orders(game: Game) -> str:
+    assert game.state.decision is not None
+    return orders_field(game.state.decision.seat)
 
 
 SUBSCRIPTIONS = (
@@ -23,4 +33,7 @@ SUBSCRIPTIONS = (
     # A stand-in that waited while everyone was away goes on.
     Subscription(PlayerReturned, when=_bot_to_move),
     Subscription(WaitEnded, when=_bot_to_move),
+    Subscription(DecisionOpened, when=_person_to_move, if_record_has=_their_orders),
+    # Orders rest while a stand-in holds the seat.
+    Subscription(PlayerReturned, when=_person_to_move, if_record_has=_their_orders),
 )

@@ -25,6 +25,7 @@ from stoneage.gateway.routes import (
     games,
     history,
     lobby,
+    orders,
     platform,
     play,
     seats,
@@ -41,7 +42,19 @@ _SOCKET_PATH = re.compile(r"/v1/games/([^/]+)/ws")
 # The busiest routes are tried first.
 _ROUTERS = [
     each.router
-    for each in (play, games, lobby, seats, history, chat, platform, webhooks, server, websocket)
+    for each in (
+        play,
+        games,
+        orders,
+        lobby,
+        seats,
+        history,
+        chat,
+        platform,
+        webhooks,
+        server,
+        websocket,
+    )
 ]
 
 

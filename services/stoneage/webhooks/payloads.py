@@ -5,6 +5,7 @@ from typing import Any
 
 import orjson
 
+from stoneage.gameplay.standing_orders import answered_by_orders
 from stoneage.history.endings import ending
 from stoneage.history.ids import GameId, Seq
 from stoneage.history.record import Record
@@ -40,11 +41,14 @@ class DeliveryBuilder:
         commit, deliveries = orjson.loads(entry.commit), []
         for kind, facts in _webhook_events(commit, record):
             hooks = [hook for hook in self._hooks[record.owner] if kind in hook.events]
-            if hooks and not (
-                kind == "game.turn" and await self._moved_last(facts["seat"], commit)
-            ):
+            if hooks and (kind != "game.turn" or await self._needs_telling(facts, commit, record)):
                 deliveries += [(hook, _delivery(kind, facts, commit, record)) for hook in hooks]
         return deliveries
+
+    async def _needs_telling(self, turn: Json, commit: Json, record: Record) -> bool:
+        if await self._moved_last(turn["seat"], commit):
+            return False
+        return not await answered_by_orders(self._context, commit["game"], record, turn["decision"])
 
     async def _moved_last(self, seat: SeatNumber, commit: Json) -> bool:
         """Whether this seat also made the previous move, so that its player needs no reminder."""

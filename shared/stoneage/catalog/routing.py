@@ -15,23 +15,36 @@ class Subscription(NamedTuple):
     event: type[Event]
     # Narrows it by the game as it stands after the commit.
     when: Callable[[Game], bool] | None = None
+    # Narrows it to the games whose record has the field that this names. The append looks it up.
+    if_record_has: Callable[[Game], str] | None = None
 
 
 class Router:
     def __init__(self, subscriptions: Mapping[str, Sequence[Subscription]]) -> None:
         self._subscribers: dict[type[Event], list[tuple[str, Subscription]]] = {}
+        self._subscribers_if: dict[type[Event], list[tuple[str, Subscription]]] = {}
         for service, its_own in subscriptions.items():
             for subscription in its_own:
-                self._subscribers.setdefault(subscription.event, []).append((service, subscription))
+                by_event = self._subscribers_if if subscription.if_record_has else self._subscribers
+                by_event.setdefault(subscription.event, []).append((service, subscription))
 
     def receivers(self, game: Game) -> list[str]:
         """The services whose inboxes get the game's latest commit, each once."""
         found: list[str] = []
         for event in game.latest_events:
-            for service, (_, when) in self._subscribers.get(event, ()):
+            for service, (_, when, _) in self._subscribers.get(event, ()):
                 if service not in found and (when is None or when(game)):
                     found.append(service)
         return found
+
+    def receivers_if(self, game: Game) -> dict[str, str]:
+        """The services that get it too if the game's record has a field, each with that field."""
+        return {
+            service: field_of(game)
+            for event in game.latest_events
+            for service, (_, when, field_of) in self._subscribers_if.get(event, ())
+            if field_of is not None and (when is None or when(game))
+        }
 
 
 @cache

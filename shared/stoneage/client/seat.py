@@ -1,15 +1,20 @@
 """One seat of one game."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from stoneage.client.transport import ApiError, Transport
 from stoneage.rules.moves import Move
 from stoneage.schemas.answers import Left, LegalMoves, Receipt
+from stoneage.schemas.orders import Orders
 from stoneage.schemas.view import View
 
-# Refusals that mean that the clock moved for this seat, or the game ended, before the move came.
+# Refusals that mean that the clock or standing orders moved for this seat first, or the game ended.
 _TOO_LATE_CODES = ("already_answered", "decision_not_open", "resigned")
+
+
+def _as_json(move: Move | Mapping[str, Any]) -> dict[str, Any]:
+    return dict(move) if isinstance(move, Mapping) else move.model_dump(mode="json")
 
 
 class Seat:
@@ -31,8 +36,7 @@ class Seat:
 
     def move(self, decision: int, move: Move | Mapping[str, Any]) -> Receipt:
         """Returns once the move is on the server's disk."""
-        data = dict(move) if isinstance(move, Mapping) else move.model_dump(mode="json")
-        body = {"decision": decision, "move": data}
+        body = {"decision": decision, "move": _as_json(move)}
         return self._transport.post(Receipt, f"{self._path}/moves", self.token, body)
 
     def leave(self) -> Left:
@@ -41,6 +45,29 @@ class Seat:
 
     def resign(self) -> Receipt:
         return self._transport.post(Receipt, f"{self._path}/resign", self.token)
+
+    def orders(self) -> Orders:
+        """The standing orders that are in force, with the placements that are still queued."""
+        return self._transport.get(Orders, f"{self._path}/orders", self.token)
+
+    def set_orders(
+        self,
+        *,
+        gather: bool = False,
+        feed: bool = False,
+        dice: Sequence[int] = (),
+        place: Sequence[Move | Mapping[str, Any]] = (),
+    ) -> Orders:
+        """Replaces all standing orders. With no arguments, it withdraws them."""
+        body = {"gather": gather, "feed": feed, "dice": [*dice], "place": [*map(_as_json, place)]}
+        while True:
+            # With the version, a request that is sent again cannot queue a placement twice.
+            versioned = {**body, "version": self.orders().version}
+            try:
+                return self._transport.put(Orders, f"{self._path}/orders", self.token, versioned)
+            except ApiError as error:
+                if error.code != "orders_changed":
+                    raise
 
     def play(self, choose: Callable[[View, list[Move]], Move | Mapping[str, Any]]) -> View:
         """Answers each decision with `choose(view, legal_moves)`, and gives the last view."""

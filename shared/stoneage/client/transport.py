@@ -56,6 +56,9 @@ class Transport:
     ) -> M:
         return _read(model, self.send("POST", path, bearer, json=body, **options))
 
+    def put(self, model: type[M], path: str, bearer: str | None, body: Any) -> M:
+        return _read(model, self.send("PUT", path, bearer, json=body))
+
     def send(self, method: str, path: str, bearer: str | None, **options: Any) -> httpx.Response:
         request = self._http.build_request(method, path, **options)
         if bearer is not None:

@@ -41,6 +41,7 @@ class Publisher:
             raise UndeclaredEventError(f"{self.service} does not declare {', '.join(names)}")
         outcome = write.outcome._replace(
             notify=self._router.receivers(game),
+            notify_if=self._router.receivers_if(game),
             due_ms=due_ms(game, self._context.settings, now_ms()),
         )
         return write._replace(outcome=outcome)

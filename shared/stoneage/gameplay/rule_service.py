@@ -19,6 +19,7 @@ from stoneage.rules.events import (
     ClockExtended,
     ClockRestarted,
     Event,
+    OrdersFollowed,
     PlayerReturned,
     StandInMoved,
     StandInSeated,
@@ -29,15 +30,18 @@ from stoneage.rules.refusals import Refusal
 from stoneage.rules.value import Value
 from stoneage.runtime.context import Context
 from stoneage.store.events.append import Outcome
+from stoneage.store.events.orders import Usage
 from stoneage.store.queues.inbox import StreamEntry
 
-# Any service that takes moves may emit these ahead of one, to say how the player's clock stood.
+# Any service that takes moves may emit these ahead of one, to say who made it and how the
+# player's clock stood.
 CLOCK_EVENTS = (
     ClockRestarted,
     ClockExtended,
     ClockExpired,
     StandInSeated,
     StandInMoved,
+    OrdersFollowed,
     PlayerReturned,
 )
 
@@ -77,7 +81,11 @@ class RuleService:
         if entry.request:
             answer = Answer.model_validate_json(entry.request)
             result = writing.answer(game, answer, now_ms, self._phases)
-            return refused(result) if isinstance(result, Refusal) else committed(result)
+            if isinstance(result, Refusal):
+                return refused(result)
+            if usage := entry.fields.get(b"orders"):
+                return committed(result)._replace(orders=Usage.from_json(usage))
+            return committed(result)
         for event in game.latest_events:
             if rule := self.consumes.get(event):
                 step = writing.follow(game, now_ms, self._phases, rule)

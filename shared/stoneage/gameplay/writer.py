@@ -43,7 +43,12 @@ class Writer:
         while waiting and conflicts < MAX_CONFLICTS:
             writes, waiting = await self.decide(partition, waiting)
             applied = await self.append(partition, writes)
-            lost = [write.entry for write, done in zip(writes, applied, strict=True) if not done]
+            # A move from standing orders that lost has gone back to the bots.
+            lost = [
+                write.entry
+                for write, done in zip(writes, applied, strict=True)
+                if not done and write.outcome.orders is None
+            ]
             conflicts += bool(lost)
             # With no hash, an entry's game is loaded at its newest commit.
             waiting = [entry._replace(hash=None) for entry in lost + waiting]

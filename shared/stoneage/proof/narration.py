@@ -113,6 +113,8 @@ def _of_a_player(event: ev.Event, who: str) -> str | None:
             return f"A stand-in keeps the seat until {who} returns."
         case ev.StandInMoved():
             return f"The stand-in moves for {who}."
+        case ev.OrdersFollowed():
+            return f"The standing orders of {who} make the move."
         case ev.SeatAbandoned():
             return f"{who} has stayed away too long, which counts as resigning."
         case ev.PlayerReturned():

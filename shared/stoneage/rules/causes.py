@@ -12,9 +12,12 @@ from stoneage.rules.value import added_in
 
 
 class Answer(Value):
-    """A move that answers a decision. `clock` is a bot moving for a player whose time is up."""
+    """A move that answers a decision.
 
-    by: Literal["player", "bot", "clock"]
+    `clock` is a bot moving for a player whose time is up, and `orders` their standing orders.
+    """
+
+    by: Literal["player", "bot", "clock", "orders"]
     seat: SeatNumber
     decision: int
     move: TaggedMove

@@ -17,6 +17,7 @@ from stoneage.rules.table_events import ClockResumed as ClockResumed
 from stoneage.rules.table_events import GameAborted as GameAborted
 from stoneage.rules.table_events import GameCreated as GameCreated
 from stoneage.rules.table_events import GameStarted as GameStarted
+from stoneage.rules.table_events import OrdersFollowed as OrdersFollowed
 from stoneage.rules.table_events import PlayerResigned as PlayerResigned
 from stoneage.rules.table_events import PlayerReturned as PlayerReturned
 from stoneage.rules.table_events import SeatAbandoned as SeatAbandoned
@@ -335,6 +336,7 @@ Event = (
     | TimeCorrected
     | WaitEnded
     | StandInMoved
+    | OrdersFollowed
     | SeatAbandoned
     | TokenReissued
     | GameAborted

@@ -161,6 +161,15 @@ def _bot_moved(state: State, event: ev.ClockExpired | ev.StandInMoved) -> State:
 
 
 @_effect
+def _orders_followed(state: State, event: ev.OrdersFollowed) -> State:
+    """The decision does not count, so it neither ends a run of misses nor thins out bots' moves."""
+    if state.clock is None:
+        return state
+    counts = _put(state.decisions_of, event.seat, state.decisions_of[event.seat] - 1)
+    return _with(state, decisions_of=counts)
+
+
+@_effect
 def _returned(state: State, event: ev.PlayerReturned) -> State:
     seats = _seats(state, event.seat, misses=0, stand_in=False)
     return _with(state, seats=seats, wait_ended=False)

@@ -40,6 +40,7 @@ class Refusal(Enum):
     NOT_AWAY = "Only a player who has missed a decision can return."
     TOO_LATE_TO_ABORT = "A player may abort only before their first move; later they may resign."
     NOT_A_BOTS_SEAT = "A bot moves only for its own seat, or for a player who has left."
+    STAND_IN_PLAYS = "Standing orders rest while a stand-in holds the seat."
     TIME_NOT_UP = "The clock moves for a player only when their time is up."
     NO_CLOCK = "This game has no clock."
     CLOCK_PAUSED = "The clock is paused."
@@ -68,6 +69,7 @@ _NOT_OF_A_MOVE = (
     Refusal.NOT_AWAY,
     Refusal.TOO_LATE_TO_ABORT,
     Refusal.NOT_A_BOTS_SEAT,
+    Refusal.STAND_IN_PLAYS,
     Refusal.TIME_NOT_UP,
     Refusal.NO_CLOCK,
     Refusal.CLOCK_PAUSED,

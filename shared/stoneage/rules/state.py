@@ -133,7 +133,8 @@ class State(NamedTuple):
     abort_reason: str | None = None
     clock: Clock | None = None
     paused: bool = False
-    # How many decisions each seat has been asked. Counted only in a game with a clock.
+    # How many decisions each seat has been asked, but for those that its standing orders answered.
+    # Counted only in a game with a clock.
     decisions_of: tuple[int, ...] = ()
     # Everyone was away for too long, and nobody has come back since.
     wait_ended: bool = False

@@ -45,7 +45,7 @@ def decide(state: State, action: causes.Action) -> list[Event] | Refusal:
 
 
 def attendance(state: State, answer: causes.Answer) -> list[Event] | Refusal:
-    """The events ahead of a move that say who made it: a timeout, a stand-in or a return."""
+    """The events ahead of a move that say who made it, or that its player is back."""
     seat = state.seats[answer.seat]
     if answer.by == "bot":
         if not state.bot_to_move:
@@ -62,6 +62,11 @@ def attendance(state: State, answer: causes.Answer) -> list[Event] | Refusal:
         return Refusal.NO_SUCH_SEAT
     if seat.resigned:
         return Refusal.RESIGNED
+    if answer.by == "orders":
+        if state.rules == 1:
+            return Refusal.OLDER_RULES
+        # Orders do not show that their player is there, so they wipe out no miss.
+        return Refusal.STAND_IN_PLAYS if seat.stand_in else [ev.OrdersFollowed(seat=answer.seat)]
     return [ev.PlayerReturned(seat=answer.seat)] if seat.misses else []
 
 

@@ -151,6 +151,14 @@ class StandInMoved(Value):
     seat: SeatNumber
 
 
+class OrdersFollowed(Value):
+    """The player's standing orders made the move that follows."""
+
+    since_format = 2
+    type: Literal["OrdersFollowed"] = "OrdersFollowed"
+    seat: SeatNumber
+
+
 class SeatAbandoned(Value):
     """In a game with no clock, a player stayed away for so long that it counts as resigning."""
 

@@ -6,7 +6,7 @@ Where there is a list of options, the first is the proposal.
 from functools import cache, lru_cache
 from typing import Any
 
-from stoneage.rules import choice, dice, feeding, placement, purchases, resolution
+from stoneage.rules import choice, dice, feeding, placement, proposals, purchases, resolution
 from stoneage.rules.buildings import BUILDINGS
 from stoneage.rules.cards import CARDS
 from stoneage.rules.goods import RESOURCES, Good, Goods, mixes, worth
@@ -123,8 +123,7 @@ def _payments(price: purchases.Price, goods: Goods) -> list[Json]:
 def _ways_to_pay(key: int | str, *resources: int) -> list[Json]:
     goods = Goods(0, *resources)
     if isinstance(key, int):
-        ways = sorted(purchases.payments(key, goods), key=worth)
-        return [{"pay": pay, "points": 0} for pay in ways]
+        return [{"pay": pay, "points": 0} for pay in proposals.cheapest_first(goods, key)]
     building = BUILDINGS[key]
     ways = sorted(purchases.payments(building, goods), key=worth, reverse=True)
     return [{"pay": pay, "points": building.points_for(pay)} for pay in ways]
@@ -145,20 +144,10 @@ def _item(face: int) -> str:
 
 @lru_cache(maxsize=2048)
 def _tool_options(tribe: Tribe, good: Good, rolled: int) -> list[Json]:
-    """First the cheapest choice that brings the most without spending a one-use tool."""
-    options: list[Json] = [
-        {"tools": tools, "one_use": once, "yield": dice.yield_of(good, rolled + sum(tools + once))}
-        for tools, once in dice.tool_choices(tribe)
+    return [
+        {"tools": tools, "one_use": one_use, "yield": amount}
+        for tools, one_use, amount in proposals.tool_options(tribe, good, rolled)
     ]
-    options.sort(
-        key=lambda each: (
-            sum(each["one_use"]),
-            -each["yield"],
-            sum(each["tools"]),
-            len(each["tools"]),
-        )
-    )
-    return options
 
 
 def _feed(state: State, seat: SeatNumber) -> Json:

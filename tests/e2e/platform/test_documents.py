@@ -15,17 +15,18 @@ from stoneage.rules.events import Event
 from stoneage.rules.moves import Move
 from stoneage.rules.refusals import Refusal
 from stoneage.schemas import answers, chat, messages, platforms
+from stoneage.schemas.orders import Orders
 from stoneage.schemas.view import View
 from stoneage.store.keys import keys_of
 from stoneage.store.platforms.webhooks import EVENT_TYPES
 from stoneage.views.view import view_of
-from tests.support.api import SEED
+from tests.support.api import SEED, bearer
 from tests.support.games import random_game
 from tests.support.sockets import open_socket
 from tests.support.waiting import until
 
 REFERENCE = (Path(__file__).parents[3] / "docs/api.md").read_text(encoding="utf-8")
-MODELS = {**vars(answers), **vars(platforms), **vars(messages), **vars(chat)}
+MODELS = {**vars(answers), **vars(platforms), **vars(messages), "Orders": Orders, **vars(chat)}
 
 
 @pytest.fixture(scope="module")
@@ -86,7 +87,8 @@ def test_a_real_answer_of_every_route_fits_its_schema(host, platform, openapi, n
     game.join(0)
     game.play(stop=lambda view: view["round"] > 1)
     game.post("/chat", 0, {"text": "Hello"})
-    for route in ("/hint", "/luck", "/chat"):
+    platform.players.put(f"{game.path}/orders", json={"feed": True}, headers=bearer(game.tokens[0]))
+    for route in ("/hint", "/luck", "/orders", "/chat"):
         game.get(route, 0)
     for route in ("/return", "/resign"):
         game.post(route, 0)

@@ -59,6 +59,13 @@ def answering_a_later_decision():
     return writing.answer(game, answer, START_MS, PHASES)
 
 
+def orders_under_a_stand_in():
+    table = Table([PERSON] * 2, clock=CLOCK)
+    while not table.state.bot_to_move:
+        table.time_out() if table.state.decision.seat == 0 else table.move()
+    return table.move(by="orders")
+
+
 def aborting_after_a_move():
     table = Table()
     seat = table.state.decision.seat
@@ -110,6 +117,7 @@ PROVOKED_BY = {
     Refusal.RESIGNED: lambda: twice(Table([PERSON] * 3), Resign(seat=0)),
     Refusal.NOT_AWAY: lambda: Table().act(Return(seat=0)),
     Refusal.TOO_LATE_TO_ABORT: aborting_after_a_move,
+    Refusal.STAND_IN_PLAYS: orders_under_a_stand_in,
     Refusal.NOT_A_BOTS_SEAT: lambda: Table().move(by="bot"),
     Refusal.TIME_NOT_UP: lambda: Table(clock=CLOCK).move(by="clock"),
     Refusal.NO_CLOCK: lambda: Table().act(Pause()),

@@ -38,6 +38,7 @@ class ErrorCode(Enum):
     )
     CHAT_CLOSED = 409, "A chat closes a day after its game has ended."
     HISTORY_CHANGED = 409, "Commits that were pushed early were lost: read the game afresh."
+    ORDERS_CHANGED = 409, "The orders have changed since that version: read them afresh."
     IDEMPOTENCY_KEY_REUSED = 409, "That Idempotency-Key was sent before with another body."
     TOO_MANY_WEBHOOKS = 409, "This key has as many webhooks as it may."
     TOO_LARGE = 413, "The request is too large."

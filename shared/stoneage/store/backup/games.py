@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from stoneage.history.ids import GameId, partition_of
 from stoneage.history.stored_game import StoredGame
 from stoneage.store.backup.transaction import write_atomically
+from stoneage.store.events.orders import any_given
 from stoneage.store.events.packing import stream_fields
 from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Command, Redis
@@ -30,6 +31,8 @@ def _writes(game: StoredGame) -> Iterator[Command]:
         yield ("ZADD", keys.seated, 0, f"{account}:{game.id}")
     # Due at once, so that the table wakes whichever service the game waits on.
     yield ("ZADD", keys.due, 0, game.id)
+    if any_given(game.record):
+        yield ("XADD", keys.inbox("bots"), "*", "game", game.id)
     if "clock" in game.record.fields:
         yield ("SADD", keys.clocks, game.id)
         # A last sweep this long ago tells the table of an outage, so running clocks get full time.

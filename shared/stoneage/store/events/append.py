@@ -8,6 +8,7 @@ from stoneage.history.account_seats import names_an_account
 from stoneage.history.game import Game
 from stoneage.history.writing import Step
 from stoneage.rules.holder import holder
+from stoneage.store.events.orders import Usage, fields_ended_by
 from stoneage.store.events.packing import stream_fields
 from stoneage.store.keys import Keys, keys_of
 from stoneage.store.queues.inbox import StreamEntry
@@ -34,6 +35,10 @@ class Outcome(NamedTuple):
     revision: int | None = None
     # Set for a player's move that Redis has not checked yet.
     sender: Sender | None = None
+    # More services to notify, each only if the game's record has the field that is given with it.
+    notify_if: Mapping[str, str] | None = None
+    # Set for a move from standing orders, which counts only while they are unchanged.
+    orders: Usage | None = None
 
     @property
     def writes(self) -> bool:
@@ -81,11 +86,16 @@ def _arguments(call: FunctionCall, keys: Keys, write: Write) -> dict[str, object
         arguments["revision"] = outcome.revision
     if outcome.sender:
         arguments["sender"] = outcome.sender
-    if outcome.notify:
+    if outcome.orders:
+        arguments["orders"] = {"usage": outcome.orders, "bots": call.key(keys.inbox("bots"))}
+    if outcome.notify or outcome.notify_if:
         arguments["request"] = outcome.request
+        conditions = {name: (field,) for name, field in (outcome.notify_if or {}).items()} | {
+            name: _ONLY_GAMES_WITH.get(name) for name in outcome.notify
+        }
         arguments["notify"] = [
-            {"inbox": call.key(keys.inbox(name)), "only_games_with": _ONLY_GAMES_WITH.get(name)}
-            for name in outcome.notify
+            {"inbox": call.key(keys.inbox(name)), "only_games_with": fields}
+            for name, fields in conditions.items()
         ]
     if outcome.step:
         decision = game.state.decision
@@ -96,6 +106,8 @@ def _arguments(call: FunctionCall, keys: Keys, write: Write) -> dict[str, object
             "holder": holder(game.state) or "",
             "decision": str(decision.id) if decision else "",
         }
+        if ended := fields_ended_by(outcome.step):
+            arguments["secret_fields_ended"] = ended
     if outcome.changes:
         arguments["record_update"] = {
             "changes": dict(outcome.changes),

@@ -41,9 +41,17 @@ register('append', function(call)
     local fits = head_is_as_expected(write)
       and (not write.revision or has_revision(write.record, write.revision))
       and not (write.sender and check_sender(write.record, write.seq - 1, write.sender))
+      and (not write.orders or orders_unchanged(write.record, write.orders.usage))
     applied[index] = fits and 1 or 0
     if fits then
       if write.commit then append_commit(call, write) end
+      if write.orders then
+        use_orders(write.record, write.orders.usage)
+        redis.call('HSET', write.record, 'orders_played', 1)
+      end
+      if write.secret_fields_ended then
+        redis.call('HDEL', write.record, unpack(write.secret_fields_ended))
+      end
       if write.record_update then
         local seated = write.record_update.seated
         if seated then unlist_seated(seated, write.record, write.game) end
@@ -60,6 +68,10 @@ register('append', function(call)
         table.insert(replies[write.reply.channel], write.reply.line)
       end
       if write.entry_id then table.insert(handled, write.entry_id) end
+    elseif write.orders then
+      -- The game or the orders have changed, so the bots work the move out again.
+      redis.call('XADD', write.orders.bots, '*', 'game', write.game)
+      table.insert(handled, write.entry_id)
     end
   end
   acknowledge(call.source, handled)

@@ -96,3 +96,16 @@ local function check_sender(record, seq, sender)
   redis.call('HSET', record, field, period .. ' ' .. count)
   durably()
 end
+
+-- Whether a seat's standing orders are still those that `usage` was worked out from. It is an
+-- `events/orders.py: Usage`.
+local function orders_unchanged(record, usage)
+  local seat, version = unpack(usage)
+  return redis.call('HGET', record, 'orders_version:' .. seat) == version
+end
+
+local function use_orders(record, usage)
+  local seat, _, next_version, nothing_left = unpack(usage)
+  redis.call('HSET', record, 'orders_version:' .. seat, next_version)
+  if nothing_left then redis.call('HDEL', record, 'orders:' .. seat) end
+end

@@ -49,8 +49,9 @@ register('submit', function(call)
   end
   durably()
   for _, move in ipairs(queued) do
+    local orders = move.orders and { 'orders', move.orders } or {}
     redis.call('XADD', call.inboxes[move.holder], '*', 'game', move.game, 'seq', move.seq,
-      'hash', move.hash, 'request', move.request, 'reply', move.reply_to)
+      'hash', move.hash, 'request', move.request, 'reply', move.reply_to, unpack(orders))
     outcomes[move.index] = 'queued'
   end
   return outcomes

@@ -9,6 +9,7 @@ from stoneage.catalog import RULE_SERVICES
 from stoneage.history.commit import canonical
 from stoneage.history.ids import GameId
 from stoneage.rules.causes import Answer
+from stoneage.store.events.orders import Usage
 from stoneage.store.keys import keys_of
 from stoneage.store.queues.inbox import StreamEntry
 from stoneage.store.queues.sender import Sender
@@ -30,6 +31,8 @@ class Submission(NamedTuple):
     reply: str = ""
     # Whether it may go by pub/sub. Only for a sender that will send it again if no reply comes.
     direct: bool = False
+    # Set for a move from standing orders, which goes through an inbox.
+    orders: Usage | None = None
 
 
 async def submit(redis: Redis, partition: int, moves: Sequence[Submission]) -> list[Routing]:
@@ -48,8 +51,9 @@ async def submit(redis: Redis, partition: int, moves: Sequence[Submission]) -> l
                 "request": canonical(answer),
                 "reply_to": reply_to,
                 "direct": direct,
+                "orders": orders and orders.to_json(),
             }
-            for game, answer, sender, reply_to, direct in moves
+            for game, answer, sender, reply_to, direct, orders in moves
         ],
     )
     routings: list[Routing] = await redis.call(partition, *command)

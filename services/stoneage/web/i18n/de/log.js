@@ -72,6 +72,7 @@ export const log = {
   PlayerResigned: (_, who) => `${who} gibt auf.`,
   ClockExpired: (_, who) => `Die Zeit von ${who} ist um; ein Bot macht den Zug.`,
   StandInSeated: (_, who) => `Ein Bot übernimmt, bis ${who} zurück ist.`,
+  OrdersFollowed: (_, who) => `Nach den Anweisungen von ${who}:`,
   PlayerReturned: (_, who) => `${who} ist zurück.`,
   ClockPaused: () => table.paused,
   ClockResumed: () => "Die Uhr läuft wieder.",

@@ -46,6 +46,8 @@ export const refusals = {
   already_started: "Das Spiel hat begonnen. Im Menü kannst du abbrechen oder aufgeben.",
   already_reissued: "Dieser Schlüssel wurde schon ersetzt.",
   older_rules: "Dieses Spiel hat ältere Regeln, die das nicht erlauben.",
+  stand_in_plays: "Deine Anweisungen ruhen, solange eine Vertretung für dich spielt.",
+  orders_changed: "Deine Anweisungen haben sich inzwischen geändert. Prüfe sie und speichere erneut.",
   not_waiting: "Darauf wartet das Spiel nicht.",
   service_at_work: "Der Tisch ist beschäftigt. Versuche es noch einmal.",
   bad_token: "Dieser Link oder Platz gilt für dieses Spiel nicht oder nicht mehr.",

@@ -70,6 +70,7 @@ export const log = {
   PlayerResigned: (_, who) => `${who} resigns.`,
   ClockExpired: (_, who) => `Time is up for ${who}, so a bot makes the move.`,
   StandInSeated: (_, who) => `A bot stands in until ${who} returns.`,
+  OrdersFollowed: (_, who) => `By the standing orders of ${who}:`,
   PlayerReturned: (_, who) => `${who} is back.`,
   ClockPaused: () => table.paused,
   ClockResumed: () => "The clock runs again.",

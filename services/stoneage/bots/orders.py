@@ -1,0 +1,34 @@
+"""Playing people's standing orders. No bot chooses anything here."""
+
+from collections.abc import Iterable
+
+from stoneage.gameplay.standing_orders import consult
+from stoneage.history.game import Game
+from stoneage.rules.causes import Answer
+from stoneage.runtime.context import Context
+from stoneage.store.events import orders
+from stoneage.store.queues.submit import Submission, submit
+
+
+async def play_orders(context: Context, partition: int, games: Iterable[Game]) -> None:
+    """Safe to repeat: a move counts only for its decision, and for the orders that it came from."""
+    asked = [
+        (game, game.state.decision)
+        for game in games
+        if game.state.decision is not None and game.format > 1 and not game.state.bot_to_move
+    ]
+    if not asked:
+        return
+    records = await context.logs.live_records(partition, [game.id for game, _ in asked])
+    moves = []
+    for (game, decision), record in zip(asked, records, strict=True):
+        if record is None:
+            continue
+        obeyed, usage = consult(game.state, record, decision.seat)
+        if obeyed.move is not None:
+            answer = Answer(by="orders", seat=decision.seat, decision=decision.id, move=obeyed.move)
+            moves.append(Submission(game.id, answer, orders=usage))
+        elif obeyed.placements_used:
+            await orders.skip(context.redis, game.id, decision.id, usage)
+    if moves:
+        await submit(context.redis, partition, moves)
