@@ -8,13 +8,15 @@ import { Component } from "./lib/component.js";
 import { h } from "./lib/dom.js";
 import { loadServerInfo } from "./lib/server-info.js";
 import { settings } from "./lib/settings.js";
-import { PAGES } from "./pages.js";
 import { repairAddress } from "./state/links.js";
+import { button } from "./ui/controls.js";
 import { dialog } from "./ui/dialog.js";
 
 /** Chooses the page from the address. @extends {Component<undefined>} */
 class App extends Component {
   #loaded = false;
+  /** @type {[RegExp, string][] | "loading" | "failed" | undefined} */
+  #pages;
 
   async start() {
     addEventListener("settings", () => this.draw());
@@ -33,13 +35,39 @@ class App extends Component {
     const path = location.pathname.slice(new URL(document.baseURI).pathname.length);
     const id = path.match(/^games\/([\w-]+)\/?$/)?.[1];
     if (id) return h("sa-table", { key: id, input: id });
-    for (const [pattern, tag] of PAGES) {
+    if (path === "") return h("sa-lobby", { input: null });
+    if (!/^rules\/?$/.test(path)) return this.#otherPage(path);
+    document.title = `${t.ui.rules} · Stone Age`;
+    return [header(), h("main.page.paper", {}, h("h1", {}, t.ui.rules), rulesHelp("h2"))];
+  }
+
+  /** These are loaded on demand, so that a table shows sooner. @param {string} path */
+  #otherPage(path) {
+    if (!this.#pages) this.#loadPages();
+    if (!Array.isArray(this.#pages)) {
+      const failed = this.#pages === "failed";
+      const status = h("p", { role: "status" }, failed ? t.ui.pageFailed : t.ui.connecting);
+      const reload = failed && button(t.ui.reload, () => location.reload());
+      return [header(), h("main.blank", {}, h("div", {}, status, reload))];
+    }
+    for (const [pattern, tag] of this.#pages) {
       const found = path.replace(/\/$/, "").match(pattern);
       if (found) return h(tag, { key: path, input: found.slice(1).map(decodeURIComponent) });
     }
-    if (path !== "rules") return h("sa-lobby", { input: null });
-    document.title = `${t.ui.rules} · Stone Age`;
-    return [header(), h("main.page.paper", {}, h("h1", {}, t.ui.rules), rulesHelp("h2"))];
+    return h("sa-lobby", { input: null });
+  }
+
+  async #loadPages() {
+    this.#pages = "loading";
+    try {
+      this.#pages = (await import("./pages.js")).PAGES;
+    } catch (error) {
+      // The network is away, or the server has been upgraded since this script was loaded.
+      this.#pages = "failed";
+      if (!(error instanceof TypeError)) throw error;
+    } finally {
+      this.draw();
+    }
   }
 
   draw() {

@@ -33,7 +33,7 @@ def test_modules_run_once_after_their_imports_and_share_their_variables():
         "lib/a.js": '/**\n * import "./no.js";\n */\nimport { set } from "../b.js";\nset("//");',
         "b.js": "export let now = 0;\nexport function set(to) {\n  // Why.\n  now = to;\n}",
     }
-    assert link("main.js", modules.__getitem__).splitlines() == [
+    assert link("main.js", modules.__getitem__)["main.js"].splitlines() == [
         "let now;",
         *["// b.js", "const $2 = (function () {", "now = 0;", "function set(to) {", "now = to;"],
         *["}", "return { set };", "})();"],
@@ -44,6 +44,30 @@ def test_modules_run_once_after_their_imports_and_share_their_variables():
     ]
 
 
+def test_a_module_that_is_imported_later_is_a_script_that_shares_the_first_ones_modules():
+    modules = {
+        "main.js": 'import "./b.js";\nconst later = () => import("./site/a.js");',
+        "site/a.js": 'import { now, one } from "../b.js";\nexport const sum = () => now + one;',
+        "b.js": "export let now = 0;\nexport const one = 1;",
+    }
+    scripts = link("main.js", modules.__getitem__)
+    assert 'import("./site-a.js")' in scripts["main.js"]
+    assert scripts["main.js"].endswith("export { $0, $1, now };\n")
+    assert scripts["site-a.js"].splitlines() == [
+        'import { $0, $1, now } from "./main.js";',
+        *["// site/a.js", "const $2 = (function () {", "const { one } = $1;"],
+        *["const sum = () => now + one;", "return { sum };", "})();"],
+        "export const { sum } = $2;",
+    ]
+
+
+def test_a_module_that_two_later_scripts_would_each_run_is_refused():
+    modules = dict.fromkeys(("a.js", "b.js"), 'import "./c.js";') | {"c.js": ""}
+    modules["main.js"] = 'const later = () => [import("./a.js"), import("./b.js")];'
+    with pytest.raises(LinkError, match=r"^c\.js would be in two"):
+        link("main.js", modules.__getitem__)
+
+
 @pytest.mark.parametrize(
     "source",
     [
@@ -51,7 +75,7 @@ def test_modules_run_once_after_their_imports_and_share_their_variables():
         'import { one as two } from "./other.js";',
         'import { two } from "./other.js";',
         'import "./other.js";\nexport let shared;',
-        'const later = () => import("./other.js");',
+        "const later = () => import(name);",
         "export default 1;",
         "await ready;",
         "const text = `one\n  two`;",

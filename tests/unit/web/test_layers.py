@@ -15,6 +15,7 @@ ENTRY_POINTS = ["main.js", "browser-check.js", "head-start.js"]
 # Each may import only from the rows below its own.
 LAYERS = [
     ENTRY_POINTS,
+    ["pages.js"],
     ["lobby", "table"],
     ["dock"],
     ["board", "result", "tribes"],

@@ -1,4 +1,4 @@
-"""The client as it is sent: one script, one style sheet and the artwork, each compressed once."""
+"""The client as it is sent: its scripts, one style sheet and the artwork, each compressed once."""
 
 import gzip
 import hashlib
@@ -30,8 +30,11 @@ class Bundle:
         page = self._read("index.html")
         sheets = [without_comments(self._read(each)) for each in _STYLE_LINK.findall(page)]
         artwork = [f"art/{each.name}" for each in sorted(folder.glob("art/*.svg"))]
+        scripts = link(_SCRIPT, self._read)
+        # These fit only the first script of their own version.
+        self.loaded_later = scripts.keys() - {_SCRIPT}
         texts = {
-            _SCRIPT: link(_SCRIPT, self._read),
+            **scripts,
             _STYLES: "\n".join(sheets),
             **{name: self._read(name) for name in artwork},
         }

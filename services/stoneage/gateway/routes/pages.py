@@ -34,11 +34,11 @@ class _Pages:
 
     def asset(self, request: Request) -> Response:
         bundle = self._bundle = self._bundle or Bundle(WEB)
-        asset = bundle.assets.get(request.path_params["name"])
-        if asset is None:
+        name, own = request.path_params["name"], request.path_params["digest"] == bundle.digest
+        asset = bundle.assets.get(name)
+        if asset is None or (name in bundle.loaded_later and not own):
             raise HTTPException(404)
         # During an upgrade, another version's page may ask. It gets this one's, but not to keep.
-        own = request.path_params["digest"] == bundle.digest
         headers = {
             "Cache-Control": _KEEP_FOR_GOOD if own else "no-store",
             "Vary": "Accept-Encoding",

@@ -19,6 +19,8 @@ export const ui = {
   copy: "Kopieren",
   copied: "Kopiert.",
   copyByHand: "Der Link ist markiert: Kopiere ihn von dort.",
+  pageFailed: "Diese Seite konnte nicht geladen werden.",
+  reload: "Neu laden",
   connecting: "Verbinde …",
   offline: "Offline. Verbinde neu; das Spiel geht weiter, wo es steht.",
   offlineShort: "Offline",

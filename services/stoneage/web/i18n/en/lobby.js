@@ -16,6 +16,8 @@ export const ui = {
   copy: "Copy",
   copied: "Copied.",
   copyByHand: "The link is selected: copy it from there.",
+  pageFailed: "This page could not be loaded.",
+  reload: "Reload",
   connecting: "Connecting…",
   offline: "Offline. Reconnecting; the game goes on where it stands.",
   offlineShort: "Offline",
