@@ -19,6 +19,7 @@ ENDINGS: dict[ev.EndReason, str] = {
 _ABORTS: dict[AbortReason, str] = {
     "player": "A player calls the game off.",
     "operator": "The operator aborts the game.",
+    "moderator": "A moderator closes the table.",
     "platform": "The platform aborts the game.",
     "never_started": "The game expires without having started.",
     "abandoned": "The game expires, because everyone has left.",

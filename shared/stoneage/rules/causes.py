@@ -60,9 +60,9 @@ class Return(Value):
 
 
 class Abort(Value):
-    """A player (`seat`), the operator or the platform ends the game, or it expires."""
+    """A player (`seat`), the operator, a moderator or the platform ends the game, or it expires."""
 
-    by: Literal["player", "operator", "platform", "clock"]
+    by: Literal["player", "operator", "moderator", "platform", "clock"]
     action: Literal["abort"] = "abort"
     seat: SeatNumber | None = None
 

@@ -106,6 +106,8 @@ def _denies_a_rival(state: State, seat: SeatNumber) -> bool:
 def _abort(state: State, action: causes.Abort) -> list[Event] | Refusal:
     if (action.by == "player") != (action.seat is not None):
         return Refusal.NO_SUCH_SEAT
+    if action.by == "moderator" and state.rules == 1:
+        return Refusal.OLDER_RULES
     if action.seat is not None and not may_abort(state, action.seat):
         return Refusal.TOO_LATE_TO_ABORT
     if action.by == "clock":

@@ -8,7 +8,7 @@ from stoneage.rules.house_rules import HouseRules
 from stoneage.rules.seats import SeatNumber
 from stoneage.rules.value import Value, added_in
 
-AbortReason = Literal["player", "operator", "platform", "never_started", "abandoned"]
+AbortReason = Literal["player", "operator", "moderator", "platform", "never_started", "abandoned"]
 
 MAX_CLOCK_SECONDS = 30 * 24 * 3600
 

@@ -181,6 +181,7 @@ def test_a_players_abort_names_a_seat_and_no_other_does(abort):
         ([PERSON, OPEN], "clock", "never_started"),
         ([PERSON, PERSON], "clock", "abandoned"),
         ([PERSON, PERSON], "operator", "operator"),
+        ([PERSON, PERSON], "moderator", "moderator"),
         ([PERSON, OPEN], "platform", "platform"),
     ],
 )
@@ -192,6 +193,10 @@ def test_an_abort_gives_its_reason_and_reveals_the_seed(seats, by, reason):
         ev.SeedRevealed(seed="01" * 32, nonces=("", "")),
     ]
     assert table.act(Abort(by=by)) is Refusal.GAME_OVER
+
+
+def test_a_game_that_the_first_release_must_read_knows_no_moderator():
+    assert Table(rules=1).act(Abort(by="moderator")) is Refusal.OLDER_RULES
 
 
 def test_between_decisions_the_table_can_only_abort():

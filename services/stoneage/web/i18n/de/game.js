@@ -145,6 +145,7 @@ export const game = {
     abandonment: "Alle anderen haben aufgegeben oder waren zu lange fort.",
     player: "Jemand am Tisch hat das Spiel abgesagt.",
     operator: "Der Betreiber des Servers hat das Spiel beendet.",
+    moderator: "Die Moderation hat den Tisch geschlossen.",
     platform: "Die Plattform hat das Spiel beendet.",
     never_started: "Die Plätze wurden nie alle besetzt.",
     abandoned: "Zu lange hat niemand gezogen.",

@@ -143,6 +143,7 @@ export const game = {
     abandonment: "All other players have resigned or stayed away too long.",
     player: "A player called the game off.",
     operator: "The server's operator ended the game.",
+    moderator: "A moderator closed the table.",
     platform: "The platform ended the game.",
     never_started: "Its seats were never filled.",
     abandoned: "Nobody had moved for too long.",
