@@ -168,7 +168,9 @@ def act(game: Game, action: causes.Cause, now_ms: int) -> Outcome:
     if isinstance(action, causes.Leave):
         changes[f"departures:{seat}"] = str(action.count)
         changes |= dict.fromkeys(identities.erasable_fields(seat), "")
-        changes |= {f"asked:{seat}": "", f"account:{seat}": ""}
+        changes[f"asked:{seat}"] = ""
+    # Either ends all access to the seat, and so an account's too.
+    changes |= {f"{field}:{seat}": "" for field in ("account", "account_salt", "guest_name")}
     return outcome._replace(changes=changes)
 
 

@@ -68,6 +68,16 @@ class Record(NamedTuple):
         return self._account_ids("reserved")
 
     @property
+    def named_as_account(self) -> list[bool]:
+        """Whether each seat's name is its account's. A seat that was claimed keeps a guest's."""
+        return [
+            f"account:{seat}" in self.fields
+            and f"name:{seat}" in self.fields
+            and f"guest_name:{seat}" not in self.fields
+            for seat in range(self.players)
+        ]
+
+    @property
     def rated(self) -> bool:
         """Whether it was created as a rated game."""
         return "rated" in self.fields

@@ -1,5 +1,6 @@
 """What the routes for playing answer with."""
 
+from operator import not_
 from typing import Literal
 
 from pydantic import Field
@@ -110,6 +111,8 @@ class LobbySeat(Schema):
     name: str | None
     bot: str | None
     open: bool
+    account: bool = Field(default=False, exclude_if=not_)
+    """`name` is an account's. Else left out."""
 
 
 class LobbyGame(Schema):
@@ -119,6 +122,8 @@ class LobbyGame(Schema):
     house_rules: ChosenRules
     clock: Clock | None
     seats: list[LobbySeat]
+    rated: bool = Field(default=False, exclude_if=not_)
+    """Only accounts may join, and the result counts for their ratings. Else left out."""
 
 
 class Lobby(Schema):

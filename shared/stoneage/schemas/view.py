@@ -42,6 +42,8 @@ class Player(Schema):
     """Null for an open seat, a bot, or a name that was erased."""
     ref: str | None
     """The platform's id for the player. Only the game's API key sees it."""
+    account: bool = False
+    """`name` is an account's, and not one that a guest or a platform chose. Else left out."""
     bot: str | None
     open: bool
     resigned: bool
@@ -109,6 +111,14 @@ class RematchOffer(Schema):
     """The seats whose players have asked for it."""
 
 
+class OwnSeat(Schema):
+    seat: int
+    taken: bool
+    """False while the seat is only reserved for the account."""
+    rematch: bool
+    """The game is a rematch."""
+
+
 class View(Schema):
     """A game, as one seat or a spectator sees it."""
 
@@ -122,6 +132,10 @@ class View(Schema):
     seed_chosen: bool
     """The creator chose the seed, so the game is not provably fair."""
     public: bool
+    rated: bool = False
+    """Only accounts may join, and the result counts for their ratings. Else left out."""
+    me: OwnSeat | None = None
+    """The seat of the session that asked, if it has one. Left out otherwise, and on a socket."""
     unlisted: bool = False
     """Newer tables from its creator's address have taken its place in the lobby. Else left out."""
     rematch: RematchOffer | None = None

@@ -130,7 +130,7 @@ class Subscriber:
             raise Problem(ErrorCode.BAD_TOKEN)
         record = self._room.newest_record(snapshot.record)
         rematch = await rematches.offer(self._context, self._game, snapshot.record)
-        additions = (snapshot.record.names, snapshot.record.unlisted, rematch)
+        additions = (record.names, record.named_as_account, record.unlisted, rematch)
         if (snapshot.hash, additions) == (self._view_hash, self._additions):
             return
         commits = [orjson.Fragment(each) for each in await self._commits_up_to(snapshot.seq)]

@@ -3,6 +3,7 @@
 from fastapi import Request
 
 from stoneage.gateway.access.limits import address_of
+from stoneage.gateway.games.names import lobby_seats
 from stoneage.gateway.protocol.errors import ErrorCode
 from stoneage.gateway.protocol.parameters import Cursor, PageSize
 from stoneage.gateway.routes.context import dependencies_of, new_router
@@ -10,7 +11,7 @@ from stoneage.gateway.routes.responses import errors
 from stoneage.history.record import Record
 from stoneage.history.times import format_time
 from stoneage.rules.events import Clock
-from stoneage.schemas.answers import Lobby, LobbyGame, LobbySeat
+from stoneage.schemas.answers import Lobby, LobbyGame
 from stoneage.store.readmodels import queries
 from stoneage.store.readmodels.views import RenderedViews
 
@@ -49,8 +50,6 @@ def _listing(
         seed_chosen=view["seed_chosen"],
         house_rules=view["house_rules"],
         clock=clock and Clock(seconds=clock["seconds"], bank_seconds=clock["bank_seconds"]),
-        seats=[
-            LobbySeat(seat=player["seat"], name=name, bot=player["bot"], open=player["open"])
-            for player, name in zip(view["players"], record.names, strict=True)
-        ],
+        rated=record.rated,
+        seats=lobby_seats(view, record),
     )

@@ -1,0 +1,1 @@
+"""People with accounts, as far as games need them: sessions and seats."""
