@@ -20,6 +20,7 @@ from stoneage.gateway.live.connection import Connection
 from stoneage.gateway.protocol.failures import EXPECTED
 from stoneage.gateway.protocol.headers import security_headers
 from stoneage.gateway.routes import (
+    accounts,
     chat,
     event_stream,
     games,
@@ -30,6 +31,7 @@ from stoneage.gateway.routes import (
     play,
     seats,
     server,
+    sessions,
     webhooks,
     websocket,
 )
@@ -52,6 +54,8 @@ _ROUTERS = [
         chat,
         platform,
         webhooks,
+        accounts,
+        sessions,
         server,
         websocket,
     )

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable
 
 from stoneage.gateway.access.limits import Limits
+from stoneage.gateway.access.sessions import Sessions
 from stoneage.gateway.games.durability import Durability
 from stoneage.gateway.games.moves import MoveSubmitter
 from stoneage.gateway.games.replays import Replays
@@ -14,6 +15,8 @@ from stoneage.gateway.protocol.failures import Failures
 from stoneage.history.ids import GameId, is_game_id
 from stoneage.history.record import Record
 from stoneage.messaging.request_reply import Reply, RequestClient
+from stoneage.people.forbidden_names import ForbiddenNames
+from stoneage.people.passwords import Passwords
 from stoneage.rules.refusals import Refusal
 from stoneage.runtime.context import Context
 from stoneage.store.events.durability import CommitRef
@@ -30,6 +33,9 @@ class Dependencies:
         self.rooms = Rooms(context.listeners)
         self.chat_rooms = ChatRooms(context)
         self.limits = Limits(context)
+        self.sessions = Sessions(context)
+        self.passwords = Passwords(context.settings.shortest_password)
+        self.forbidden_names = ForbiddenNames.read(context.settings.forbidden_names)
         self.failures = Failures()
 
     async def record(self, game: GameId) -> Record:

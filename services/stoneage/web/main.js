@@ -8,6 +8,7 @@ import { Component } from "./lib/component.js";
 import { h } from "./lib/dom.js";
 import { loadServerInfo } from "./lib/server-info.js";
 import { settings } from "./lib/settings.js";
+import "./state/account.js";
 import { repairAddress } from "./state/links.js";
 import { button } from "./ui/controls.js";
 import { dialog } from "./ui/dialog.js";
@@ -20,6 +21,7 @@ class App extends Component {
 
   async start() {
     addEventListener("settings", () => this.draw());
+    addEventListener("account", () => this.draw());
     addEventListener("popstate", () => {
       dialog.close();
       this.draw();

@@ -100,6 +100,17 @@ class Settings(BaseSettings):
     keys_only: Switch = False
     webhooks_allow_private: Switch = False
 
+    # Accounts
+    sign_up: Switch = True
+    forbidden_names: Annotated[Path | None, _read_by(locations.folder)] = None
+    shortest_password: Annotated[int, _read_by(values.count(8, 64))] = 8
+    session_idle_seconds: PositiveSeconds = 30 * DAY
+    session_seconds: PositiveSeconds = 180 * DAY
+    sessions_per_account: Annotated[int, _read_by(values.count(1, 1_000))] = 50
+    sign_ups_per_day: Positive = 1_000
+    password_tries: Positive = 10
+    password_tries_per_address: Positive = 500
+
     # When an unused game expires
     start_within_seconds: PositiveSeconds = DAY
     idle_seconds: PositiveSeconds = 14 * DAY
@@ -135,6 +146,10 @@ class Settings(BaseSettings):
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         return init_settings, _Environment(settings_cls)
+
+    @property
+    def takes_sign_ups(self) -> bool:
+        return self.sign_up and not self.keys_only
 
     @property
     def archive_location(self) -> str:

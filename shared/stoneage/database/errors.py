@@ -7,3 +7,7 @@ class DatabaseUnavailableError(Exception):
 
 class NoDatabaseError(Exception):
     """This deployment has no database, and so no accounts."""
+
+
+class NameTakenError(Exception):
+    """Another account has this name, or one that looks like it."""

@@ -14,7 +14,7 @@ from stoneage.history.ids import partition_of
 from stoneage.rules.events import Event
 from stoneage.rules.moves import Move
 from stoneage.rules.refusals import Refusal
-from stoneage.schemas import answers, chat, messages, platforms
+from stoneage.schemas import accounts, answers, chat, messages, platforms
 from stoneage.schemas.orders import Orders
 from stoneage.schemas.view import View
 from stoneage.store.keys import keys_of
@@ -22,11 +22,19 @@ from stoneage.store.platforms.webhooks import EVENT_TYPES
 from stoneage.views.view import view_of
 from tests.support.api import SEED, bearer
 from tests.support.games import random_game
+from tests.support.people import sign_up
 from tests.support.sockets import open_socket
 from tests.support.waiting import until
 
 REFERENCE = (Path(__file__).parents[3] / "docs/api.md").read_text(encoding="utf-8")
-MODELS = {**vars(answers), **vars(platforms), **vars(messages), "Orders": Orders, **vars(chat)}
+MODELS = {
+    **vars(accounts),
+    **vars(answers),
+    **vars(platforms),
+    **vars(messages),
+    "Orders": Orders,
+    **vars(chat),
+}
 
 
 @pytest.fixture(scope="module")
@@ -80,6 +88,9 @@ def test_a_real_answer_of_every_route_fits_its_schema(host, platform, openapi, n
 
     for client in (platform, platform.players):
         client.event_hooks = {"response": [check]}
+    person = sign_up(platform.players)
+    person.event_hooks = {"response": [check]}
+    person.on_another_device()
     hook = platform.hook(new_receiver(status=500).url)
     clock = {"seconds": 600, "bank_seconds": 60}
     game = platform.create([{"ref": "u"}, {"bot": "greedy"}], public=True, clock=clock, seed=SEED)
@@ -108,7 +119,9 @@ def test_a_real_answer_of_every_route_fits_its_schema(host, platform, openapi, n
     for method, path in typed:
         if method == "GET" and "{" not in path:
             platform.get(path)
+            person.get(path)
     platform.delete(f"/v1/webhooks/{hook['id']}")
+    person.delete("/v1/sessions/current")
     assert held == set(typed)
 
 

@@ -7,9 +7,10 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from stoneage.archive.files import ArchiveError
-from stoneage.database.errors import DatabaseUnavailableError, NoDatabaseError
+from stoneage.database.errors import DatabaseUnavailableError, NameTakenError, NoDatabaseError
 from stoneage.gateway.protocol.errors import ErrorCode, Problem, malformed
 from stoneage.observability.logs import describe, error_fields, logger
+from stoneage.people.passwords import BusyError, WeakPasswordError
 from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.store.redis.outage import AWAY, Outage
 
@@ -17,7 +18,17 @@ SECONDS_BETWEEN_LINES = 60.0
 STORAGE_RETRY_SECONDS = 5
 
 # Any other error is a bug.
-EXPECTED = (Problem, RequestValidationError, HTTPException, ArchiveError, NoDatabaseError, *AWAY)
+EXPECTED = (
+    Problem,
+    RequestValidationError,
+    HTTPException,
+    ArchiveError,
+    NoDatabaseError,
+    NameTakenError,
+    WeakPasswordError,
+    BusyError,
+    *AWAY,
+)
 
 _LOGIN = re.compile(r"(?<=://)[^/\s]*@")
 
@@ -75,6 +86,12 @@ def _problem_for(error: Exception) -> Problem:
             return Problem(ErrorCode.UNAVAILABLE, detail, STORAGE_RETRY_SECONDS)
         case NoDatabaseError():
             return Problem(ErrorCode.NO_ACCOUNTS)
+        case NameTakenError():
+            return Problem(ErrorCode.NAME_TAKEN)
+        case WeakPasswordError():
+            return Problem(ErrorCode.WEAK_PASSWORD, str(error))
+        case BusyError():
+            return Problem(ErrorCode.UNAVAILABLE, "Too many people are signing in. Send it again.")
         case ArchiveError():
             detail = "The archive cannot be read."
             return Problem(ErrorCode.UNAVAILABLE, detail, STORAGE_RETRY_SECONDS)

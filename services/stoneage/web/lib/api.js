@@ -45,6 +45,7 @@ export async function request(path, options = {}) {
   const answer = await response.json().catch(() => null);
   if (!answer) throw new Problem({ status: response.ok ? 0 : response.status, code: "offline" });
   if (response.ok && response.status !== 202) return answer;
+  if (answer.code === "bad_session" && path !== "me") dispatchEvent(new Event("session-refused"));
   throw new Problem({ ...answer, status: response.status });
 }
 

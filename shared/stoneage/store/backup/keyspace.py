@@ -22,7 +22,16 @@ READ_SECONDS = 30
 # key is in the backup unless it is listed here.
 _SAVED_AS_GAMES = {"log", "game"}
 _REBUILT_ON_RESTORE = {"view", "lobby", "owned", "seated", "due", "clocks", "pulse"}
-_TRANSIENT = {"feed", "inbox", "copies", "rate", "sockets", "confirmations", "restoring"}
+_TRANSIENT = {
+    "feed",
+    "inbox",
+    "copies",
+    "rate",
+    "sockets",
+    "sessions",
+    "confirmations",
+    "restoring",
+}
 # The one inbox that is copied. The others' entries follow from the games' logs, but a log does not
 # say which webhooks have yet to be sent.
 _WEBHOOKS_INBOX = "inbox:webhooks"

@@ -1,0 +1,75 @@
+"""FastAPI dependencies that find out whose session a request has."""
+
+from typing import Annotated, NamedTuple
+
+from fastapi import Depends, Request, Security
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from stoneage.database import accounts
+from stoneage.database.accounts import Account
+from stoneage.gateway.access.limits import address_of
+from stoneage.gateway.dependencies import Dependencies
+from stoneage.gateway.protocol.errors import ErrorCode, Problem
+from stoneage.store.people.sessions import Session
+
+_SESSION = HTTPBearer(
+    scheme_name="session",
+    description="An account's session, from `POST /v1/sessions`.",
+    auto_error=False,
+)
+# A route that depends on this is said in OpenAPI to take a session.
+SessionBearer = Annotated[HTTPAuthorizationCredentials | None, Security(_SESSION)]
+
+# The errors of every route that takes a session.
+SESSION_ERRORS = (
+    ErrorCode.BAD_SESSION,
+    ErrorCode.FOREIGN_ORIGIN,
+    ErrorCode.NO_ACCOUNTS,
+    ErrorCode.TOO_MANY_REQUESTS,
+)
+
+
+class Caller(NamedTuple):
+    deps: Dependencies
+    address: str
+    session: Session
+
+    async def account(self) -> Account:
+        """Reads the database."""
+        found = await self.deps.context.database.read(accounts.by_id, self.session.account)
+        if found is None or found.banned:
+            raise Problem(ErrorCode.BAD_SESSION)
+        return found
+
+
+class MaybeCaller(NamedTuple):
+    deps: Dependencies
+    address: str
+    session: Session | None
+
+
+async def _as_visitor(request: Request) -> MaybeCaller:
+    deps: Dependencies = request.app.state.deps
+    if not deps.context.has_database:
+        raise Problem(ErrorCode.NO_ACCOUNTS)
+    return MaybeCaller(deps, address_of(request.scope), None)
+
+
+async def _signed_in(request: Request, credentials: SessionBearer) -> Caller:
+    deps, address, _ = await _as_visitor(request)
+    bearer = credentials.credentials.strip() if credentials else None
+    return Caller(deps, address, await deps.sessions.identify(bearer, request.scope, fresh=True))
+
+
+async def _maybe_signed_in(request: Request, credentials: SessionBearer) -> MaybeCaller:
+    if "authorization" not in request.headers:
+        return await _as_visitor(request)
+    return MaybeCaller(*await _signed_in(request, credentials))
+
+
+# None of these counts against a rate limit, and all answer `no_accounts` without a database.
+SignedIn = Annotated[Caller, Depends(_signed_in)]
+# With a session or with no `Authorization`. The route needs `openapi_extra=BEARER_OPTIONAL`.
+MaybeSignedIn = Annotated[MaybeCaller, Depends(_maybe_signed_in)]
+# Whatever `Authorization` says.
+AsVisitor = Annotated[MaybeCaller, Depends(_as_visitor)]

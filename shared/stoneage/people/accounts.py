@@ -1,0 +1,36 @@
+"""Changes to an account that its sessions must follow. Each may be repeated after a failure.
+
+Each writes the database first. Signing in reads the account again once its session exists, so no
+session slips in between the two steps. Each gives False if there is no such account.
+"""
+
+from stoneage.database import accounts
+from stoneage.history.ids import AccountId
+from stoneage.runtime.context import Context
+from stoneage.store.people import sessions
+
+
+async def rename(context: Context, account: AccountId, name: str) -> bool:
+    """`name` has passed `names.account_name`. Raises NameTakenError."""
+    found = await context.database.write(accounts.rename, account, name)
+    await sessions.rename(context.redis, account, name)
+    return found
+
+
+async def ban(context: Context, account: AccountId) -> bool:
+    found = await context.database.write(accounts.set_banned, account, True)
+    await sessions.end_all(context.redis, account)
+    return found
+
+
+async def unban(context: Context, account: AccountId) -> bool:
+    return await context.database.write(accounts.set_banned, account, False)
+
+
+async def set_password(
+    context: Context, account: AccountId, password_hash: str | None, spare: str | None = None
+) -> bool:
+    """Ends every session but the one with the id `spare`."""
+    found = await context.database.write(accounts.set_password, account, password_hash)
+    await sessions.end_all(context.redis, account, spare)
+    return found
