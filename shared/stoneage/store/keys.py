@@ -76,6 +76,11 @@ class Keys(NamedTuple):
         return f"{self.prefix}pulse:downtimes"
 
     @property
+    def unrecorded(self) -> str:
+        """A sorted set of the games of accounts whose results are not in the database yet."""
+        return f"{self.prefix}unrecorded"
+
+    @property
     def lobby(self) -> str:
         """A sorted set of the public games that wait for players, by when they were created."""
         return f"{self.prefix}lobby"

@@ -55,12 +55,14 @@ class Write(NamedTuple):
 async def append(redis: Redis, partition: int, service: str, writes: Sequence[Write]) -> list[int]:
     """Returns 1 for each write that was applied, and 0 where the game has moved on meanwhile."""
     keys, call = keys_of(partition), FunctionCall("append")
+    seats_an_account = any("accounts" in (each.outcome.changes or ()) for each in writes)
     command = call.command(
         service=service,
         source={"stream": call.key(keys.inbox(service)), "group": service},
         feed=call.key(keys.feed),
         due=call.key(keys.due),
         clocks=call.key(keys.clocks),
+        unrecorded=call.key(keys.unrecorded) if seats_an_account else None,
         writes=[_arguments(call, keys, write) for write in writes],
     )
     applied: list[int] = await redis.call(partition, *command)

@@ -60,6 +60,9 @@ register('append', function(call)
         if redis.call('HEXISTS', write.record, 'clock') == 1 then
           redis.call('SADD', call.clocks, write.game)
         end
+        if write.record_update.changes.accounts then
+          redis.call('ZADD', call.unrecorded, 0, write.game)
+        end
       end
       if write.notify then notify(write) end
       if write.due_ms then redis.call('ZADD', call.due, write.due_ms, write.game) end

@@ -1,0 +1,115 @@
+"""What an ended game comes to for those who played it, and whether it counts for ratings."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from stoneage.history.game import parse_commit
+from stoneage.history.ids import AccountId, GameId
+from stoneage.history.stored_game import StoredGame
+from stoneage.history.times import parse_time
+from stoneage.rules.events import GameAborted, GameCreated, GameEnded, PlayerResigned, Score
+from stoneage.rules.house_rules import RULEBOOK
+from stoneage.rules.seats import SeatNumber, numbered
+
+# Each account has a rating in each: one for two players, and one for three or four.
+Pool = Literal["duel", "group"]
+POOLS: tuple[Pool, ...] = ("duel", "group")
+
+# `timed_out` is any other forfeit: the player stayed away, or bots made too many of their moves.
+Outcome = Literal["won", "lost", "resigned", "timed_out", "aborted"]
+LEFT: tuple[Outcome, ...] = ("resigned", "timed_out")
+
+
+class Points(NamedTuple):
+    """A final score by category."""
+
+    in_play: int
+    culture: int
+    farmers: int
+    toolmakers: int
+    builders: int
+    shamans: int
+    resources: int
+
+
+class SeatResult(NamedTuple):
+    # None for a guest, a bot, or a seat that nobody took.
+    account: AccountId | None
+    bot: str | None
+    outcome: Outcome
+    # These two are None in an aborted game.
+    rank: int | None = None
+    points: Points | None = None
+
+
+class Result(NamedTuple):
+    game: GameId
+    ended_ms: int
+    status: Literal["finished", "aborted"]
+    reason: str
+    # Whether the lobby offered the game to anyone, so that its id is no secret.
+    public: bool
+    # None if the game is not rated.
+    pool: Pool | None
+    seats: tuple[SeatResult, ...]
+
+
+def pool_for(players: int) -> Pool:
+    return "duel" if players == 2 else "group"
+
+
+def result_of(game: StoredGame, claims: Mapping[SeatNumber, AccountId]) -> Result | None:
+    """None while the game goes on. `claims` has the accounts that took over guests' seats."""
+    last = parse_commit(game.entries[-1].commit)
+    end = next((each for each in last.events if isinstance(each, GameEnded | GameAborted)), None)
+    if end is None:
+        return None
+    created = parse_commit(game.entries[0].commit).events[0]
+    assert isinstance(created, GameCreated)
+    seats = tuple(
+        SeatResult(game.record.accounts[seat] or claims.get(seat), plan.bot, "aborted")
+        for seat, plan in numbered(created.seats)
+    )
+    ended_ms = parse_time(last.at)
+    if isinstance(end, GameAborted):
+        return Result(game.id, ended_ms, "aborted", end.reason, created.public, None, seats)
+    resigned = _resigned(game) if any(score.forfeited for score in end.scores) else set()
+    seats = tuple(
+        seat._replace(
+            outcome=_outcome(score, end, resigned),
+            rank=score.rank,
+            points=Points(*[getattr(score, category) for category in Points._fields]),
+        )
+        for seat, score in zip(seats, end.scores, strict=True)
+    )
+    pool = pool_for(len(seats)) if _counts(game, created) else None
+    return Result(game.id, ended_ms, "finished", end.reason, created.public, pool, seats)
+
+
+def _counts(game: StoredGame, created: GameCreated) -> bool:
+    accounts = game.record.accounts
+    return (
+        game.record.rated
+        and None not in accounts
+        and len(set(accounts)) == len(accounts)
+        and not any(plan.bot for plan in created.seats)
+        and not created.seed_chosen
+        and created.house_rules in (None, RULEBOOK)
+    )
+
+
+def _resigned(game: StoredGame) -> set[SeatNumber]:
+    return {
+        event.seat
+        for entry in game.entries
+        # Parsing every commit would take a hundred times as long.
+        if b"PlayerResigned" in entry.commit
+        for event in parse_commit(entry.commit).events
+        if isinstance(event, PlayerResigned)
+    }
+
+
+def _outcome(score: Score, end: GameEnded, resigned: set[SeatNumber]) -> Outcome:
+    if score.forfeited:
+        return "resigned" if score.seat in resigned else "timed_out"
+    return "won" if score.seat in end.winners else "lost"
