@@ -10,6 +10,7 @@ from bench.cold_load import cold_load
 from bench.copies import copies
 from bench.footprint import footprint
 from bench.growth import CAPACITY_GAMES, ageing, capacity, crowd, growth, soak
+from bench.handovers import handovers
 from bench.replays import replays
 from bench.versus import PACES, ROWS, versus
 
@@ -27,6 +28,7 @@ BENCHMARKS = {
         capacity,
         soak,
         cold_load,
+        handovers,
     )
 }
 

@@ -7,6 +7,7 @@ from stoneage.history.game import Game
 from stoneage.rules.causes import Answer
 from stoneage.runtime.context import Context
 from stoneage.store.events import orders
+from stoneage.store.events.records import live_records
 from stoneage.store.queues.submit import Submission, submit
 
 
@@ -17,12 +18,10 @@ async def play_orders(context: Context, partition: int, games: Iterable[Game]) -
         for game in games
         if game.state.decision is not None and game.format > 1 and not game.state.bot_to_move
     ]
-    if not asked:
-        return
-    records = await context.logs.live_records(partition, [game.id for game, _ in asked])
+    records = await live_records(context.redis, partition, [game.id for game, _ in asked])
     moves = []
-    for (game, decision), record in zip(asked, records, strict=True):
-        if record is None:
+    for game, decision in asked:
+        if (record := records.get(game.id)) is None:
             continue
         obeyed, usage = consult(game.state, record, decision.seat)
         if obeyed.move is not None:

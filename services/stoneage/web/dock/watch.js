@@ -7,6 +7,7 @@ import { nameOf } from "../i18n/player-name.js";
 import { endOfGameButtons, rematchText, showResult, winnerText } from "../result/result.js";
 import { button } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
+import { ordersButton } from "./orders.js";
 
 /** The panel shown while no local player has a decision. @param {GameSession} session @returns {Panel} */
 export function watchPanel(session) {
@@ -25,9 +26,17 @@ export function watchPanel(session) {
     title: waitingTitle(session),
     note: stepSummary(session),
     buttons:
-      playback.stepsBehind > 0 &&
-      button([t.turn.skip, icon("end")], () => playback.skip(), ".skip"),
+      playback.stepsBehind > 0
+        ? button([t.turn.skip, icon("end")], () => playback.skip(), ".skip")
+        : waitsForPerson(session) && ordersButton(session),
   };
+}
+
+/** Whether someone elsewhere is to decide, which may take a while. @param {GameSession} session */
+function waitsForPerson({ view: { decision, players }, tokens }) {
+  if (!decision || tokens.has(decision.seat)) return false;
+  const { bot, resigned, stand_in } = players[decision.seat];
+  return !(bot || resigned || stand_in);
 }
 
 /** @param {GameSession} session */

@@ -4,6 +4,7 @@
 /** @import {GameSession} from "../state/game-session.js" */
 
 import { showAudit } from "../audit/audit.js";
+import { ordersButton } from "../dock/orders.js";
 import { t } from "../i18n/index.js";
 import { nameOf } from "../i18n/player-name.js";
 import { header } from "../layout/header.js";
@@ -76,6 +77,7 @@ function menu(session) {
         session,
         button([icon("shield"), t.audit.title], () => showAudit(session)),
       ),
+      ordersButton(session),
       playing && leaveButton(session),
     ),
   );

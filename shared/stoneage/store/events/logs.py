@@ -53,10 +53,6 @@ class GameLogs:
         key = keys_of(partition).game(game)
         return Record.from_reply(await self._redis.call(partition, "HGETALL", key))
 
-    async def live_records(self, partition: int, games: Sequence[GameId]) -> list[Record | None]:
-        reads = [("HGETALL", keys_of(partition).game(game)) for game in games]
-        return [Record.from_reply(each) for each in await self._redis.pipeline(partition, reads)]
-
     async def entries(
         self, game: GameId, after: Seq = NO_COMMITS, last: Seq | None = None
     ) -> Sequence[Entry]:

@@ -4,6 +4,7 @@ import { hints } from "./hints.js";
 import { houseRules } from "./house-rules.js";
 import { lobby, ui } from "./lobby.js";
 import { log } from "./log.js";
+import { orders } from "./orders.js";
 import { refusals } from "./refusals.js";
 import { rules } from "./rules.js";
 import { table } from "./table.js";
@@ -18,6 +19,7 @@ export const de = {
   houseRules,
   lobby,
   log,
+  orders,
   refusals,
   rules,
   table,

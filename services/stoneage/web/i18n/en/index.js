@@ -3,6 +3,7 @@ import { game } from "./game.js";
 import { houseRules } from "./house-rules.js";
 import { lobby, ui } from "./lobby.js";
 import { log } from "./log.js";
+import { orders } from "./orders.js";
 import { refusals } from "./refusals.js";
 import { rules } from "./rules.js";
 import { table } from "./table.js";
@@ -20,6 +21,7 @@ export const en = {
   houseRules,
   lobby,
   log,
+  orders,
   refusals,
   rules,
   table,
