@@ -23,7 +23,8 @@ MAX_NUMBER = 2**53 - 1
 _GAP = re.compile(r"[ \t\n\ufeff\x1a\x1e]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _FRACTION = re.compile(r"\.[0-9]++[,\]}]")
-_EXPONENT = re.compile(r"e[-+]?[0-9]++[,\]}]")
+# A number that is spelt with a positive exponent is beyond the limit.
+_EXPONENT = re.compile(r"e[+0-9][0-9]++[,\]}]")
 _SAFE_INTEGERS = orjson.OPT_STRICT_INTEGER
 _TOO_DEEP = f"it is nested deeper than the limit of {MAX_DEPTH} levels"
 
@@ -37,7 +38,7 @@ class Item(NamedTuple):
 
 
 def objects(text: str) -> list[Item]:
-    if sum(map(text.count, ",[{")) > MAX_VALUES:
+    if len(text) > MAX_VALUES and sum(map(text.count, ",[{")) > MAX_VALUES:
         raise UnreadableError(f"it holds more than the limit of {MAX_VALUES:,} values")
     items = _compact_lines(text) or list(islice(_Scanner(text).items(), MAX_OBJECTS + 1))
     if len(items) > MAX_OBJECTS:
@@ -48,16 +49,17 @@ def objects(text: str) -> list[Item]:
 
 
 def _compact_lines(text: str) -> list[Item] | None:
-    """The objects of a text as a server writes it, in a sixth of the scanner's time; else None.
+    """The objects of a text as a server writes it, in a third of the scanner's time; else None.
 
     A line that is spelt again exactly as it was has no repeated key, no number beyond the limit and
     no half of a surrogate pair. Whatever else the scanner would refuse or change is left to it.
     """
-    if text.count("\n") > MAX_OBJECTS or _FRACTION.search(text) or _EXPONENT.search(text):
+    if _FRACTION.search(text) or _EXPONENT.search(text):
         return None
     items = []
     try:
-        for number, line in enumerate(text.encode().removesuffix(b"\n").split(b"\n"), 1):
+        lines = text.encode().removesuffix(b"\n").split(b"\n", MAX_OBJECTS)
+        for number, line in enumerate(lines, 1):
             fields = orjson.loads(line)
             if type(fields) is not dict or orjson.dumps(fields, None, _SAFE_INTEGERS) != line:
                 return None

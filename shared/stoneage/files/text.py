@@ -59,7 +59,7 @@ def decode(data: bytes, max_bytes: int = MAX_BYTES) -> str:
         line = error.object[: error.start].decode(encoding, "replace").count("\n") + 1
         name = encoding.upper().removesuffix("-SIG")
         raise UnreadableError(f"this is not {name} text: save the file as UTF-8", line) from error
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 @contextmanager

@@ -5,7 +5,8 @@ from functools import lru_cache
 
 
 def format_time(ms: int) -> str:
-    return f"{_whole_minute(ms // 60_000)}:{ms // 1000 % 60:02}.{ms % 1000:03}Z"
+    digits = str(100_000 + ms % 60_000)  # Quicker than padding the seconds and the milliseconds.
+    return f"{_whole_minute(ms // 60_000)}:{digits[1:3]}.{digits[3:]}Z"
 
 
 def parse_time(text: str) -> int:

@@ -56,15 +56,16 @@ class Replayer:
             yield step
 
     def _checked(self, found: Fields, text: bytes) -> Step:
-        _same("seq", self.game.next_seq, found, "a commit is missing, repeated or out of order")
-        _same("prev", self.game.hash, found, "it does not follow the commit before it")
+        if found.get("seq") != self.game.seq + 1 or found.get("prev") != self.game.hash:
+            _same("seq", self.game.next_seq, found, "a commit is missing, repeated or out of order")
+            _same("prev", self.game.hash, found, "it does not follow the commit before it")
         try:
             step = self._written(found, self._time(found))
         except ValidationError as error:
             raise FaultError("shape", first_mistake(error)) from error
         except FormatError as error:
             raise FaultError("shape", str(error)) from error
-        if step.game.state.over and self._seed_fault is not None:
+        if self._seed_fault is not None and step.game.state.over:
             raise self._seed_fault
         if step.entry.commit == text:
             return step
@@ -95,28 +96,28 @@ class Replayer:
             raise FaultError("rules", "it comes after the end of the game")
         if self._recorded is not None:
             self._recorded.take_from(Commit.model_validate(found), game.state.display)
-        cause = _causes().validate_python({"cause": found.get("cause")})["cause"]
-        if cause is None:
+        if found.get("cause") is None:
             step = writing.follow(game, at_ms, PHASES)
             if step is None:
                 raise FaultError("rules", "it has no cause, yet nothing follows by itself here")
             return step
+        cause = _causes().validate_python({"cause": found["cause"]})["cause"]
         if type(cause) is Join and not _DIGEST.fullmatch(cause.nonce_hash):
             raise FaultError("shape", "`nonce_hash` is malformed", "a SHA-256", cause.nonce_hash)
         if isinstance(cause, Answer):
             outcome = writing.answer(game, cause, at_ms, PHASES)
         else:
             outcome = writing.act(game, cause, at_ms)
-        if type(cause) is Leave and isinstance(outcome, Step):
-            # The revealed nonces are those of the players who stayed, so a departure drops none.
-            outcome = outcome._replace(game=outcome.game._replace(secrets=game.secrets))
+        if isinstance(outcome, Step):
+            if type(cause) is Leave:
+                # The revealed nonces are those of the players who stayed, so leaving drops none.
+                return outcome._replace(game=outcome.game._replace(secrets=game.secrets))
+            return outcome
         if outcome is Refusal.TIME_NOT_UP and game.deadline_ms is not None:
             earliest = f"{format_time(game.deadline_ms)} or later"
             raise FaultError("time", "the clock moved before time was up", earliest, found["at"])
-        if isinstance(outcome, Refusal):
-            said = f"the rules refuse its cause ({outcome.code})"
-            raise FaultError("rules", said, outcome.rule, found["cause"])
-        return outcome
+        said = f"the rules refuse its cause ({outcome.code})"
+        raise FaultError("rules", said, outcome.rule, found["cause"])
 
     def _first(self, commit: Commit, at_ms: int) -> Step:
         created = commit.events[0] if commit.events else None
@@ -170,6 +171,6 @@ def _same(key: str, expected: Any, found: Fields, cause: str) -> None:
 
 
 @cache
-def _causes() -> TypeAdapter[dict[str, Cause | None]]:
+def _causes() -> TypeAdapter[dict[str, Cause]]:
     """Validates the cause under its key, so that an error's path starts with `cause`."""
-    return TypeAdapter(dict[str, TaggedCause | None])
+    return TypeAdapter(dict[str, TaggedCause])
