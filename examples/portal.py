@@ -10,7 +10,7 @@ import os
 import secrets
 import socket
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from html import escape
 
 import uvicorn
@@ -28,13 +28,15 @@ TABLE = """<!doctype html><title>Your table</title>
 <p><a href="/">Portal</a> <output></output></p>
 <iframe title="Stone Age" style="width: 100%; height: 88vh; border: 0"></iframe>
 <script>
-  const { address, token } = SEAT;
+  const { address, token, name } = SEAT;
   const frame = document.querySelector("iframe");
   const origin = new URL(address).origin;
   addEventListener("message", (message) => {
     if (message.source !== frame.contentWindow || message.origin !== origin) return;
     if (message.data.type === "stoneage:ready")
-      frame.contentWindow.postMessage({ type: "stoneage:token", token }, origin);
+      frame.contentWindow.postMessage({ type: "stoneage:token", token, name }, origin);
+    if (message.data.type === "stoneage:joined")
+      fetch(location.href, { method: "PUT", body: message.data.token });
     if (message.data.type === "stoneage:ended")
       document.querySelector("output").textContent = `The game is ${message.data.status}.`;
   });
@@ -45,7 +47,8 @@ TABLE = """<!doctype html><title>Your table</title>
 @dataclass
 class Match:
     game: str
-    tokens: dict[str, str] = field(default_factory=dict)
+    # Each user's invitation, and once they have joined, the token of their seat.
+    tokens: dict[str, str]
     result: str = "being played"
 
 
@@ -71,9 +74,9 @@ def home() -> HTMLResponse:
 def new_match() -> RedirectResponse:
     ref = f"match-{secrets.token_hex(4)}"
     game = stoneage.create([{"ref": user} for user in USERS], ref=ref, idempotency_key=ref)
-    match = matches[ref] = Match(game.id)
-    for (user, name), invited in zip(USERS.items(), game.seats, strict=True):
-        match.tokens[user] = stoneage.join(game.id, invited.token, name).token
+    # The table joins with its invitation, so that each user's own browser has a say in the dice.
+    invitations = {user: str(seat.token) for user, seat in zip(USERS, game.seats, strict=True)}
+    matches[ref] = Match(game.id, invitations)
     return RedirectResponse("/", status_code=303)
 
 
@@ -83,7 +86,15 @@ def table(ref: str, user: str) -> HTMLResponse:
         raise HTTPException(404)
     match = matches[ref]
     seat = {"address": f"{SERVER}/games/{match.game}?embed=1", "token": match.tokens[user]}
-    return HTMLResponse(TABLE.replace("SEAT", json.dumps(seat)))
+    data = json.dumps({**seat, "name": USERS[user]}).replace("<", "\\u003c")
+    return HTMLResponse(TABLE.replace("SEAT", data))
+
+
+@app.put("/{ref}/{user}", status_code=204)
+async def joined(ref: str, user: str, request: Request) -> None:
+    if ref not in matches or user not in USERS:
+        raise HTTPException(404)
+    matches[ref].tokens[user] = (await request.body()).decode(errors="replace")
 
 
 @app.post("/hook", status_code=204)

@@ -75,8 +75,9 @@ def test_the_portal_embeds_the_table_behind_a_proxy_and_records_the_result(
     for name, screen in (("Ada", ada), ("Ben", ben)):
         screen.page.get_by_role("link", name=f"Play as {name}").click()
         tables[name] = screen.page.frame_locator("iframe")
-        expect(tables[name].locator('main[data-status="playing"]')).to_be_visible()
-        expect(tables[name].locator("a")).to_have_count(0)
+    for table in tables.values():
+        expect(table.locator('main[data-status="playing"]')).to_be_visible()
+        expect(table.locator("a")).to_have_count(0)
 
     def asked():
         return [name for name, table in tables.items() if table.locator(".dock[data-kind]").count()]
@@ -91,6 +92,8 @@ def test_the_portal_embeds_the_table_behind_a_proxy_and_records_the_result(
     tables[first].locator("dialog .danger").click()
     for screen in (ada, ben):
         expect(screen("output")).to_have_text("The game is finished.")
+    tables[second].get_by_role("button", name="Fairness and luck").last.click()
+    expect(tables[second].locator(".verdict")).to_have_attribute("data-verdict", "fair")
     result = f"finished (resignation) 1. {second}, 2. {first}"
     until(lambda: result in Api(portal).get("/").text, "the result to be recorded")
     assert Api(portal).post("/hook", json={"data": {}}).status_code == 400

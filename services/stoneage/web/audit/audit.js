@@ -9,10 +9,10 @@ import { h } from "../lib/dom.js";
 import { components } from "../lib/server-info.js";
 import { savedGame } from "../state/saved-games.js";
 import { isOver } from "../state/status.js";
-import { button, problemNote } from "../ui/controls.js";
+import { button, linkField, problemNote } from "../ui/controls.js";
 import { dialog } from "../ui/dialog.js";
 import { icon } from "../ui/icons.js";
-import { checkFairness } from "./fairness.js";
+import { checkFairness, verdictOf } from "./fairness.js";
 import { luckTable } from "./luck.js";
 
 /** @param {GameSession} session */
@@ -30,11 +30,18 @@ class Audit extends Component {
   #findings = [];
   /** @type {{players: Luck[]} | Problem | null} */
   #luck = null;
+  /** The keys that the host signs with. @type {string[] | null} */
+  #keys = null;
 
   async start() {
     const { id, history } = this.input;
     this.#findings = checkFairness(history.commits, savedGame(id), components);
-    this.#luck = await request(`games/${id}/luck`).catch(asProblem);
+    const [luck, signing] = await Promise.all([
+      request(`games/${id}/luck`).catch(asProblem),
+      request("signing-keys").catch(asProblem),
+    ]);
+    this.#luck = luck;
+    this.#keys = signing.keys?.map((/** @type {{key: string}} */ { key }) => key) ?? [];
     this.draw();
   }
 
@@ -49,16 +56,22 @@ class Audit extends Component {
     ];
     const receipts = Object.entries(saved.receipts).map(([seq, hash]) => `${seq}:${hash}\n`);
     const luck = this.#luck;
+    const verdict = verdictOf(this.#findings, latest.seed_chosen);
+    const files = { export: `stoneage-${id}.jsonl`, receipts: `stoneage-${id}.receipts.txt` };
+    // Only an ended game is signed.
+    const flags = (revealed ? (this.#keys ?? []) : []).map((key) => `--key ${key}`);
+    if (receipts.length) flags.push(`--receipt ${files.receipts}`);
     return [
       h("h3", {}, t.audit.fairness),
-      this.#verdict(Boolean(revealed)),
+      h("p.verdict", { "data-verdict": verdict }, t.audit.verdicts[verdict]),
+      h("p.quiet", {}, t.audit.how),
       h("ul.findings", {}, this.#findings.map(finding)),
       h(
         "dl.values",
         {},
         values.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
       ),
-      h("p.quiet", {}, t.audit.limits),
+      h("p.quiet", {}, [t.audit.limits[verdict], t.audit.trust].filter(Boolean).join(" ")),
       h("h3", {}, t.audit.luck),
       luck instanceof Problem ? problemNote(luck) : luck && luckTable(latest.players, luck.players),
       h("h3", {}, t.audit.files),
@@ -66,26 +79,18 @@ class Audit extends Component {
       h(
         "div.buttons.dialog-actions",
         {},
-        h("a.button", { href: `v1/games/${id}/export`, download: `${id}.jsonl` }, [
+        h("a.button", { href: `v1/games/${id}/export`, download: files.export }, [
           icon("download"),
           t.audit.export,
         ]),
         receipts.length > 0 &&
           button([icon("download"), t.audit.receipts(receipts.length)], () =>
-            download(`${id}.receipts.txt`, receipts),
+            download(files.receipts, receipts),
           ),
       ),
+      this.#keys &&
+        linkField(t.audit.command, ["stoneage verify", files.export, ...flags].join(" ")),
     ];
-  }
-
-  /** @param {boolean} revealed */
-  #verdict(revealed) {
-    const ownNonce = this.#findings.some(({ subject, count }) => subject === "own_nonce" && count);
-    let verdict = ownNonce ? "fair" : "consistent";
-    if (!revealed) verdict = "running";
-    if (this.input.latest.seed_chosen) verdict = "chosen";
-    if (this.#findings.some(({ badSeq }) => badSeq !== null)) verdict = "forged";
-    return h("p.verdict", { "data-verdict": verdict }, t.audit.verdicts[verdict]);
   }
 }
 

@@ -44,6 +44,20 @@ export function checkFairness(commits, saved, components) {
 }
 
 /**
+ * What the findings allow the page to claim.
+ * @param {Finding[]} findings @param {boolean} seedChosen
+ */
+export function verdictOf(findings, seedChosen) {
+  const checked = (/** @type {Subject} */ wanted) =>
+    findings.some(({ subject, count }) => subject === wanted && count > 0);
+  if (findings.some(({ badSeq }) => badSeq !== null)) return "forged";
+  if (checked("commitment") && !checked("first")) return "unplayed";
+  if (seedChosen) return "chosen";
+  if (!checked("commitment")) return "running";
+  return checked("own_nonce") ? "fair" : "consistent";
+}
+
+/**
  * @param {LoggedEvent[]} facts @param {LoggedEvent} revealed @param {SavedGame} saved @param {Components} components
  * @returns {Partial<Record<Subject, Comparisons>>}
  */

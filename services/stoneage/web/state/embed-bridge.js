@@ -2,25 +2,34 @@
 
 /** @import {View} from "../types.js" */
 
+import { asProblem, Problem } from "../lib/api.js";
 import { server } from "../lib/server-info.js";
 import { applySettings } from "../lib/settings.js";
+import { joinEmbedded } from "./embedded-seat.js";
 
 export class EmbedBridge {
   /** The parent's origin, once it has sent a token. */
   #origin = "";
   #endPosted = false;
 
-  /** @param {(token: string | null) => void} seated @param {AbortSignal} signal */
-  constructor(seated, signal) {
+  /**
+   * @param {string} id @param {(token: string | null, problem?: Problem) => void} seated
+   * @param {AbortSignal} signal
+   */
+  constructor(id, seated, signal) {
     const origins = new Set([location.origin, ...server.embed_origins]);
     /** @param {MessageEvent} message */
-    const receive = ({ source, origin, data }) => {
+    const receive = async ({ source, origin, data }) => {
       if (source !== parent || !origins.has(origin) || data?.type !== "stoneage:token") return;
       const token = data.token ?? null;
       if (token !== null && typeof token !== "string") return;
       this.#origin = origin;
       if (typeof data.language === "string") applySettings({ language: data.language });
-      seated(token);
+      if (!token?.startsWith("invite") || typeof data.name !== "string") return seated(token);
+      const joined = await joinEmbedded(id, token, data.name).catch(asProblem);
+      if (joined instanceof Problem) return seated(null, joined);
+      parent.postMessage({ type: "stoneage:joined", game: id, ...joined }, origin);
+      seated(joined.token);
     };
     addEventListener("message", receive, { signal });
     // The parent's origin is not known yet. Any origin may see this message, which holds no data.

@@ -42,7 +42,14 @@ class Table extends Component {
     signal.addEventListener("abort", () => this.#sessionLifetime.abort());
     addEventListener("settings", () => this.#session?.refresh(), { signal });
     if (embedded && parent !== window) {
-      this.#bridge = new EmbedBridge((token) => this.#openSession(token, false), signal);
+      this.#bridge = new EmbedBridge(
+        this.input,
+        (token, problem) => {
+          this.#openSession(token, false);
+          if (problem) this.#session?.report(problem);
+        },
+        signal,
+      );
       return;
     }
     addEventListener("hashchange", () => this.#openFromAddress(), { signal });
