@@ -67,6 +67,19 @@ def test_the_pages_export_holds_by_the_pages_words_and_by_verify(stoneage, saved
     assert (ran.status, ": verified" in ran.out) == (0, True)
 
 
+def test_the_pages_names_hold_by_the_pages_words_and_by_verify(stoneage, saved):
+    _, text = re.findall(r"```jsonl\n(.*?)```", FORMAT, re.DOTALL)
+    created, joined, _, shown, names, _ = map(json.loads, text.splitlines())
+    hashes = [created["events"][0]["seats"][0]["identity"], joined["cause"]["identity"], {}]
+    for bound, seat, name in zip(hashes, shown["identities"], names["names"], strict=True):
+        texts = {part: seat.get(part, name) for part in ("name", "account", "ref")}
+        spelt = {p: f"{seat[f'{p}_salt']}\n{texts[p]}" for p in texts if f"{p}_salt" in seat}
+        assert {p: hashlib.sha256(each.encode()).hexdigest() for p, each in spelt.items()} == bound
+    key = Ed25519PrivateKey.from_private_bytes(b"\x02" * 32).public_key().public_bytes_raw().hex()
+    ran = stoneage("verify", saved(text.encode()), "--key", key, "--strict")
+    assert (ran.status, "The commits bind 2 names" in ran.out) == (0, True)
+
+
 def test_the_page_lists_every_event_with_its_keys():
     rows = re.findall(r"^\|[^|\n]*\| `([A-Z]\w+)` \|([^|]*)\|", FORMAT, re.MULTILINE)
     listed = {name: re.findall(r"\w+", keys) for name, keys in rows}

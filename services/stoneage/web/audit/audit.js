@@ -76,6 +76,8 @@ class Audit extends Component {
       luck instanceof Problem ? problemNote(luck) : luck && luckTable(latest.players, luck.players),
       h("h3", {}, t.audit.files),
       h("p.quiet", {}, t.audit.filesHow),
+      this.#keys &&
+        linkField(t.audit.command, ["stoneage verify", files.export, ...flags].join(" ")),
       h(
         "div.buttons.dialog-actions",
         {},
@@ -88,8 +90,6 @@ class Audit extends Component {
             download(files.receipts, receipts),
           ),
       ),
-      this.#keys &&
-        linkField(t.audit.command, ["stoneage verify", files.export, ...flags].join(" ")),
     ];
   }
 }

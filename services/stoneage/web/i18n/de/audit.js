@@ -29,8 +29,8 @@ export const audit = {
     forged: "Nein. Was diese Seite berechnet hat, weicht von den Angaben des Servers ab.",
   },
   how:
-    "Der Betreiber versiegelt vor dem Spiel ein Geheimnis, und jeder Browser am Tisch gibt eine " +
-    "Zufallszahl dazu. Zusammen bestimmen sie jeden Wurf und jedes Mischen. Am Spielende wird " +
+    "Der Betreiber versiegelt vor dem Spiel ein Geheimnis, und wer beitritt, kann eine " +
+    "Zufallszahl dazugeben. Zusammen bestimmen sie jeden Wurf und jedes Mischen. Am Spielende wird " +
     "das Geheimnis gezeigt.",
   subjects: {
     commitment: "Das Geheimnis und sein Siegel",
@@ -66,8 +66,7 @@ export const audit = {
     "Zwei von drei Spielen bleiben innerhalb von ±1 σ.",
   overall: "Insgesamt",
   files: "Dateien",
-  filesHow:
-    "Speichere sie in einem Ordner und führe dort den Befehl aus. Er braucht keinen Server.",
+  filesHow: "Speichere die Dateien in einem Ordner und führe dort diesen Befehl aus.",
   command: "Befehl, der die Dateien prüft",
   export: "Export",
   receipts: (count) => `Quittungen (${count})`,

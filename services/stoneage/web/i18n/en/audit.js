@@ -31,7 +31,7 @@ export const audit = {
     forged: "No. What this page worked out differs from what the server says.",
   },
   how:
-    "The host seals a secret before the game, and each player's browser adds a random number. " +
+    "The host seals a secret before the game, and whoever joins can add a random number. " +
     "Together they decide every roll and shuffle. The secret is shown when the game ends.",
   subjects: {
     commitment: "The secret against its seal",
@@ -69,7 +69,7 @@ export const audit = {
     "Two games in three stay within ±1 σ.",
   overall: "Overall",
   files: "Files",
-  filesHow: "Save these in one folder, and run the command there. It needs no server.",
+  filesHow: "Save the files in one folder, and run this command there. It needs no server.",
   command: "Command that checks the files",
   export: "Export",
   /** @type {Counted} */
