@@ -5,6 +5,7 @@ the salt is gone nobody can test a guess against the hash.
 """
 
 import hashlib
+import unicodedata
 from collections.abc import Callable, Mapping
 
 from stoneage.history.record import Record
@@ -19,8 +20,10 @@ SALT_PATTERN = f"[0-9a-f]{{{2 * SALT_BYTES}}}"
 PARTS = tuple(Identity.model_fields)
 
 
-def salted_hash(salt: str, value: str) -> str:
-    return hashlib.sha256(f"{salt}\n{value}".encode()).hexdigest()
+def salted_hash(part: str, salt: str, value: str) -> str:
+    """A name is the same however its accents are encoded. An id is taken byte for byte."""
+    text = unicodedata.normalize("NFC", value) if part == "name" else value
+    return hashlib.sha256(f"{salt}\n{text}".encode()).hexdigest()
 
 
 def bind(
@@ -31,7 +34,7 @@ def bind(
     for part in PARTS:
         if value := fields.get(f"{part}:{seat}"):
             salt = salts[f"{part}_salt:{seat}"] = random_hex(SALT_BYTES)
-            hashes[part] = salted_hash(salt, value)
+            hashes[part] = salted_hash(part, salt, value)
     return Identity(**hashes) if hashes else None, salts
 
 

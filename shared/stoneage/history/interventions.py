@@ -28,7 +28,8 @@ class Moves(NamedTuple):
 
 def moves_by_seat(commits: Commits) -> list[Moves]:
     """`commits` is a game's log from its first commit, as plain JSON data."""
-    made = Counter((cause["seat"], cause["by"]) for cause in _moves(commits))
+    causes = (commit["cause"] or {} for commit in commits)
+    made = Counter((cause["seat"], cause["by"]) for cause in causes if "move" in cause)
     return [Moves(*(made[seat, by] for by in Moves._fields)) for seat, _ in _seats(commits)]
 
 
@@ -37,13 +38,16 @@ def interventions(commits: Commits) -> list[Intervention]:
 
     Each has its `kind`, and its `seq`, `at`, `by` and `seat`, which are None where none applies.
     """
-    found = []
-    for index, commit in enumerate(commits):
+    found, moves_made = [], moves_by_seat(commits)
+    own_moves_to_come = [moves.player + moves.orders for moves in moves_made]
+    for commit in commits:
         cause = commit["cause"] or {}
-        if "action" in cause and cause["action"] not in _ORDINARY_ACTIONS:
+        if "move" in cause:
+            own_moves_to_come[cause["seat"]] -= cause["by"] in ("player", "orders")
+        elif "action" in cause and cause["action"] not in _ORDINARY_ACTIONS:
             details = {key: value for key, value in cause.items() if key != "action"}
             if cause["action"] == "reissue":
-                details["moves_after"] = _own_moves(commits[index:], cause["seat"])
+                details["moves_after"] = own_moves_to_come[cause["seat"]]
             found.append(_intervention(cause["action"], commit, **details))
         for event in commit["events"]:
             if event["type"] == "StandInSeated":
@@ -51,7 +55,7 @@ def interventions(commits: Commits) -> list[Intervention]:
             elif event["type"] == "GameEnded":
                 lost = [score["seat"] for score in event["scores"] if score["forfeited"]]
                 found += [_intervention("forfeited", commit, seat=seat) for seat in lost]
-    for (seat, plan), moves in zip(_seats(commits), moves_by_seat(commits), strict=True):
+    for (seat, plan), moves in zip(_seats(commits), moves_made, strict=True):
         if plan["bot"] is None and (moves.clock or moves.bot):
             counts = {"moves": sum(moves), "by_clock": moves.clock, "by_bot": moves.bot}
             share = moves.share_by_clock_or_bot
@@ -66,12 +70,3 @@ def _intervention(kind: str, commit: Mapping[str, Any], **details: Any) -> Inter
 
 def _seats(commits: Commits) -> list[tuple[SeatNumber, Mapping[str, Any]]]:
     return list(numbered(commits[0]["events"][0]["seats"]))
-
-
-def _moves(commits: Commits) -> list[Mapping[str, Any]]:
-    return [cause for commit in commits if (cause := commit["cause"]) and "move" in cause]
-
-
-def _own_moves(commits: Commits, seat: SeatNumber) -> int:
-    own = ("player", "orders")
-    return sum(cause["seat"] == seat and cause["by"] in own for cause in _moves(commits))

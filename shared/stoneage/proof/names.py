@@ -67,9 +67,7 @@ def _player(
     unproven = "name" not in hashes and (game.format < FIRST_FORMAT or _has_a_person(seat))
     for part in PARTS:
         if shown.get(part) is not None and not (part == "name" and unproven):
-            _check(
-                f"seat {number}'s {part}", shown[part], shown.get(f"{part}_salt"), hashes.get(part)
-            )
+            _check(number, part, shown, hashes.get(part))
     status: NameStatus | None
     if "name" in hashes:
         status = "erased" if name is None else "bound"
@@ -82,11 +80,12 @@ def _has_a_person(seat: Seat) -> bool:
     return seat.bot is None and not seat.open
 
 
-def _check(what: str, value: str, salt: str | None, bound: str | None) -> None:
+def _check(seat: SeatNumber, part: str, shown: dict[str, Any], bound: str | None) -> None:
+    what, value, salt = f"seat {seat}'s {part}", shown[part], shown.get(f"{part}_salt")
     if bound is None:
         raise FaultError("names", f"{what} was added: the commits bind none", None, value)
     if salt is None or not re.fullmatch(SALT_PATTERN, salt):
         cause = f"{what} cannot be checked: its salt is missing or malformed"
         raise FaultError("names", cause, "32 lower-case hex digits", salt)
-    if salted_hash(salt, value) != bound:
+    if salted_hash(part, salt, value) != bound:
         raise FaultError("names", f"{what} is not the one that the commits bind", None, value)

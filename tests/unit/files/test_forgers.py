@@ -106,7 +106,7 @@ def test_other_names_bound(says):
 @row("takes the identities out of the commits, or passes the game off as format 1")
 @pytest.mark.parametrize("version", [1, 2])
 def test_a_downgrade(says, version):
-    bound = {"identity": {"name": salted_hash("0" * 32, "Ada")}}
+    bound = {"identity": {"name": salted_hash("name", "0" * 32, "Ada")}}
     honest, forged = aborted_after("hunt"), aborted_after("hunt")
     honest[0]["events"][0]["seats"][0] |= bound
     forged[0]["events"][0]["rules"] = version
