@@ -14,6 +14,7 @@ from stoneage.backup.lines import Header, SavedGame, SavedKey
 from stoneage.backup.tables import has_survived, load_tables
 from stoneage.history.ids import GameId
 from stoneage.projection.rebuild import rebuild
+from stoneage.ratings.rebuild import record_all
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store.backup import keyspace, server
 from stoneage.store.backup.games import load_game
@@ -65,6 +66,9 @@ async def restore(context: Context, file: IO[bytes], contents: Contents) -> Rest
     except WriteRefusedError as error:
         raise InterruptedByRedisError(str(error)) from None
     rebuilt = await rebuild(context, lambda _: None)
+    if database:
+        # Games that ended while the backup ran, or since, have no result in its tables.
+        await record_all(context)
     lacking = await mark_restored(context, contents)
     await server.finish_restore(context.redis)
     return Restored(

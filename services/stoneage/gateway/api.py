@@ -29,6 +29,7 @@ from stoneage.gateway.routes import (
     orders,
     platform,
     play,
+    players,
     seats,
     server,
     sessions,
@@ -56,6 +57,7 @@ _ROUTERS = [
         webhooks,
         accounts,
         sessions,
+        players,
         server,
         websocket,
     )

@@ -5,13 +5,14 @@ such player's next game as stale, so the change spreads only as far as it has an
 many short transactions as that takes. Every writer holds the lock `LOCK`.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, delete, exists, select, tuple_, update
 
 from stoneage.database import locks
 from stoneage.database.tables.accounts import accounts
-from stoneage.database.tables.results import ratings, result_seats, stale_results
+from stoneage.database.tables.results import ratings, result_seats, results, stale_results
 from stoneage.database.upserts import insert_into
 from stoneage.history.ids import GameId
 from stoneage.history.ratings import Entrant, Rating, rate
@@ -84,9 +85,14 @@ def rate_stale(connection: Connection, limit: int = GAMES_A_TRANSACTION) -> int:
     return limit
 
 
-def mark_stale(connection: Connection, ended_ms: int, game: GameId) -> None:
-    marking = insert_into(connection, stale_results).on_conflict_do_nothing()
-    connection.execute(marking, {"ended_ms": ended_ms, "game": game})
+def mark_all_stale(connection: Connection, after: str, limit: int = 1_000) -> GameId | None:
+    """Marks the rated games whose ids follow `after`. Gives the last of them, to go on from."""
+    locks.hold(connection, LOCK)
+    game = results.c.game
+    rated = select(results.c.ended_ms, game).where(game > after, results.c.pool.is_not(None))
+    rows = connection.execute(rated.order_by(game).limit(limit)).all()
+    _mark_stale(connection, rows)
+    return GameId(rows[-1].game) if rows else None
 
 
 def drop_baseless(connection: Connection) -> None:
@@ -94,6 +100,12 @@ def drop_baseless(connection: Connection) -> None:
     locks.hold(connection, LOCK)
     played = exists().where(_seat.account == ratings.c.account, _seat.pool == ratings.c.pool)
     connection.execute(delete(ratings).where(~played))
+
+
+def _mark_stale(connection: Connection, games: Sequence[Row[Any, Any]]) -> None:
+    if games:
+        marking = insert_into(connection, stale_results).on_conflict_do_nothing()
+        connection.execute(marking, [each._asdict() for each in games])
 
 
 def _before(connection: Connection, seat: Row[Any]) -> Rating:
@@ -108,7 +120,7 @@ def _pass_on(connection: Connection, seat: Row[Any], rating: Rating, *, changed:
     if following is None:
         _set_current(connection, {"account": seat.account, "pool": seat.pool}, rating)
     elif changed:
-        mark_stale(connection, *following)
+        _mark_stale(connection, [following])
 
 
 def _set_current(connection: Connection, whose: dict[str, str], rating: Rating) -> None:

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, delete, insert, select
 
-from stoneage.database import locks, rerating
+from stoneage.database import claims, locks, rerating
 from stoneage.database.tables.accounts import accounts
 from stoneage.database.tables.results import result_seats, results, voided_results
 from stoneage.history.ids import AccountId, GameId
 from stoneage.history.ratings import Rating
-from stoneage.history.results import Points, Result, SeatResult
+from stoneage.history.results import Points, Result, SeatResult, with_claims
 
 # What `games_of` takes as a cursor.
 CURSOR_PATTERN = r"^[0-9]{1,15}\.[0-9]{1,6}$"
@@ -40,7 +40,8 @@ class Page(NamedTuple):
 def record(connection: Connection, ended: Sequence[Result]) -> None:
     """Keeps and rates each result. One that is kept already, just as it is, changes nothing."""
     locks.hold(connection, rerating.LOCK)
-    by_game = {each.game: each for each in ended}
+    claimed = claims.of_games(connection, [each.game for each in ended])
+    by_game = {each.game: with_claims(each, claimed.get(each.game, {})) for each in ended}
     kept, voided = of_games(connection, by_game), _voided_among(connection, by_game)
     for result in sorted(by_game.values(), key=lambda each: (each.ended_ms, each.game)):
         old, counts = kept.get(result.game), result.pool is not None and result.game not in voided

@@ -58,8 +58,8 @@ def pool_for(players: int) -> Pool:
     return "duel" if players == 2 else "group"
 
 
-def result_of(game: StoredGame, claims: Mapping[SeatNumber, AccountId]) -> Result | None:
-    """None while the game goes on. `claims` has the accounts that took over guests' seats."""
+def result_of(game: StoredGame) -> Result | None:
+    """None while the game goes on."""
     last = parse_commit(game.entries[-1].commit)
     end = next((each for each in last.events if isinstance(each, GameEnded | GameAborted)), None)
     if end is None:
@@ -67,7 +67,7 @@ def result_of(game: StoredGame, claims: Mapping[SeatNumber, AccountId]) -> Resul
     created = parse_commit(game.entries[0].commit).events[0]
     assert isinstance(created, GameCreated)
     seats = tuple(
-        SeatResult(game.record.accounts[seat] or claims.get(seat), plan.bot, "aborted")
+        SeatResult(game.record.accounts[seat], plan.bot, "aborted")
         for seat, plan in numbered(created.seats)
     )
     ended_ms = parse_time(last.at)
@@ -84,6 +84,15 @@ def result_of(game: StoredGame, claims: Mapping[SeatNumber, AccountId]) -> Resul
     )
     pool = pool_for(len(seats)) if _counts(game, created) else None
     return Result(game.id, ended_ms, "finished", end.reason, created.public, pool, seats)
+
+
+def with_claims(result: Result, claims: Mapping[SeatNumber, AccountId]) -> Result:
+    """`claims` has the accounts that guests have since added their seats to."""
+    seats = [
+        each._replace(account=each.account or claims.get(seat))
+        for seat, each in numbered(result.seats)
+    ]
+    return result._replace(seats=tuple(seats))
 
 
 def _counts(game: StoredGame, created: GameCreated) -> bool:

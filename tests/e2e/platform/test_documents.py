@@ -14,7 +14,7 @@ from stoneage.history.ids import partition_of
 from stoneage.rules.events import Event
 from stoneage.rules.moves import Move
 from stoneage.rules.refusals import Refusal
-from stoneage.schemas import accounts, answers, chat, messages, platforms
+from stoneage.schemas import accounts, answers, chat, messages, platforms, players
 from stoneage.schemas.orders import Orders
 from stoneage.schemas.view import View
 from stoneage.store.keys import keys_of
@@ -31,6 +31,7 @@ MODELS = {
     **vars(accounts),
     **vars(answers),
     **vars(platforms),
+    **vars(players),
     **vars(messages),
     "Orders": Orders,
     **vars(chat),
@@ -61,8 +62,8 @@ def operations(openapi):
 
 def test_every_view_of_whole_games_fits_the_model():
     kinds = set()
-    for players in (2, 3, 4):
-        for step in random_game(players, players).steps:
+    for size in (2, 3, 4):
+        for step in random_game(size, size).steps:
             decision = step.game.state.decision
             text = json.dumps(view_of(step.game, decision and decision.seat))
             view = View.model_validate_json(text, strict=True, extra="forbid")
@@ -81,6 +82,7 @@ def test_a_real_answer_of_every_route_fits_its_schema(host, platform, openapi, n
 
     def check(response):
         route = response.request.method, re.sub(r"/(\d+-|wh_)\w+", "/{id}", response.url.path)
+        route = route[0], re.sub(r"(?<=/players/)[^/]+", "{name}", route[1])
         response.read()
         if route in typed and response.status_code in (200, 201):
             hold(openapi, typed[route], response.json())
@@ -105,6 +107,9 @@ def test_a_real_answer_of_every_route_fits_its_schema(host, platform, openapi, n
         game.post(route, 0)
     game.ended()
     game.commits()
+    game.get("/ratings")
+    for route in ("", "/ratings", "/games"):
+        person.get(f"/v1/players/{person.name}{route}")
     other = platform.create(clock=clock)
     for route in ("pause", "resume", "reissue", "abort"):
         platform.post(f"{other.path}/{route}", json={"seat": 0})

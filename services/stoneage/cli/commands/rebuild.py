@@ -1,4 +1,4 @@
-"""`stoneage rebuild`: builds every read model again from the logs."""
+"""`stoneage rebuild`: builds every read model, history and ratings again from the logs."""
 
 import argparse
 import sys
@@ -8,6 +8,7 @@ from stoneage.cli.support.connecting import add_storage_options, run_on_existing
 from stoneage.cli.support.errors import BAD_USAGE, FAULT_FOUND
 from stoneage.preflight.checks import check_for_changing_games
 from stoneage.projection.rebuild import Rebuilt, rebuild
+from stoneage.ratings.rebuild import rebuild_ratings
 from stoneage.runtime.context import Context
 
 
@@ -27,6 +28,8 @@ async def _rebuild(context: Context) -> int:
         f"Rebuilt {tally.games} games from {tally.events} events, "
         f"and went through {tally.archived} archived games, in {seconds:.2f} s."
     )
+    if context.has_database and (results := await rebuild_ratings(context)):
+        print(f"Rebuilt history and ratings from {results} ended games of accounts.")
     for game in tally.unreadable:
         print(f"stoneage: the log of {game} cannot be read", file=sys.stderr)
     for game in tally.too_new:

@@ -25,6 +25,7 @@ _OTHER_INBOXES = {
     "bots": "Commits that open a bot's decision, clocks that have run out, and requests for hints.",
     "audit": "Each game's last commit.",
     "webhooks": "Of a key's game: its start, commits that leave a person to move, and its end.",
+    "ratings": "Of a game that an account played: its last commit, and each claim of a seat.",
     "projection": "Requests to make a game's view again.",
 }
 

@@ -33,6 +33,7 @@ class ErrorCode(Enum):
     NOT_FOUND = 404, "There is nothing at this address."
     NO_ACCOUNTS = 404, "This server has no database, and so no accounts."
     NO_SUCH_GAME = 404, "There is no such game."
+    NO_SUCH_PLAYER = 404, "No account has that name."
     NO_SUCH_COMMIT = 404, "The game has no commit with that seq."
     NO_SUCH_WEBHOOK = 404, "This key has no such webhook."
     METHOD_NOT_ALLOWED = 405, "This address does not take that method."

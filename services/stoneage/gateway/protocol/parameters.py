@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from fastapi import Header, Query
 from pydantic import GetJsonSchemaHandler
 
+from stoneage.database.results import CURSOR_PATTERN
 from stoneage.gateway.protocol.bodies import MAX_SEQ
 from stoneage.history.ids import Seq
 
@@ -44,5 +45,10 @@ IdempotencyKey = Annotated[
         pattern=r"^[!-~]{1,255}$",
         description="Random text. With the same body, for 24 hours, it gets the same answer.",
     ),
+    _NeverNull,
+]
+ResultsCursor = Annotated[
+    str | None,
+    Query(pattern=CURSOR_PATTERN, description="The `next` of the page before."),
     _NeverNull,
 ]

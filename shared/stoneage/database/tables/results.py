@@ -40,7 +40,7 @@ result_seats = Table(
     Column("games", Integer),
     # With their last columns, a profile's totals and graph need not read each of its rows.
     Index("ix_result_seats_history", "account", "ended_ms", "game", "outcome"),
-    Index("ix_result_seats_ratings", "account", "pool", "ended_ms", "game", "games"),
+    Index("ix_result_seats_ratings", "account", "pool", "ended_ms", "game", "games", "rating"),
 )
 
 # A copy of each account's latest rating in `result_seats`.
@@ -52,7 +52,7 @@ ratings = Table(
     Column("rating", Float, nullable=False),
     Column("deviation", Float, nullable=False),
     Column("games", Integer, nullable=False),
-    Index(None, "pool", "rating", "account"),
+    Index("ix_ratings_best", "pool", "rating", "account", "games"),
 )
 
 # The games to rate again, since a rating that one of their players came with has changed.

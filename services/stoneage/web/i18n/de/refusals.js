@@ -67,6 +67,7 @@ export const refusals = {
   too_many_accounts: "Aus deinem Netz wurden heute zu viele Konten angelegt.",
   no_hints: "Tipps gibt es nur im Spiel allein gegen Bots.",
   not_found: "Unter dieser Adresse gibt es nichts.",
+  no_such_player: "Unter diesem Namen spielt hier niemand.",
   no_such_game: "Dieses Spiel gibt es nicht. Ist der Link vollständig?",
   no_such_commit: "Diesen Schritt hat das Spiel nicht.",
   already_answered: "Diese Entscheidung ist schon getroffen, vielleicht in einem anderen Tab.",

@@ -63,6 +63,7 @@ export const refusals = {
   too_many_accounts: "Too many accounts were made from your network today.",
   no_hints: "Hints are given only in a game against bots alone.",
   not_found: "There is nothing at this address.",
+  no_such_player: "There is no player of that name.",
   no_such_game: "There is no such game. Is the link complete?",
   no_such_commit: "The game has no such step.",
   already_answered: "That decision has been answered already, perhaps in another tab.",

@@ -51,7 +51,9 @@ def upgrade() -> None:
         "ix_result_seats_history", "result_seats", ["account", "ended_ms", "game", "outcome"]
     )
     op.create_index(
-        "ix_result_seats_ratings", "result_seats", ["account", "pool", "ended_ms", "game", "games"]
+        "ix_result_seats_ratings",
+        "result_seats",
+        ["account", "pool", "ended_ms", "game", "games", "rating"],
     )
     op.create_table(
         "ratings",
@@ -65,7 +67,7 @@ def upgrade() -> None:
             ["account"], ["accounts.id"], name="fk_ratings_account", ondelete="CASCADE"
         ),
     )
-    op.create_index("ix_ratings_pool_rating_account", "ratings", ["pool", "rating", "account"])
+    op.create_index("ix_ratings_best", "ratings", ["pool", "rating", "account", "games"])
     op.create_table(
         "stale_results",
         Column("ended_ms", BigInteger),

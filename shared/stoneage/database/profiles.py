@@ -1,0 +1,59 @@
+"""What an account's results add up to."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from sqlalchemy import Connection, func, select
+
+from stoneage.database import ratings
+from stoneage.database.tables.results import result_seats, results
+from stoneage.history.ids import AccountId
+from stoneage.history.ratings import Rating
+from stoneage.history.results import POOLS, Outcome, Points, Pool
+
+# Scores are averaged over the latest games, so that they show how the player plays today.
+GAMES_AVERAGED = 100
+# A game that ends for one of these reasons is cut short, and its scores are too.
+_CUT_SHORT = ("resignation", "abandonment")
+
+_seat = result_seats.c
+
+
+class Totals(NamedTuple):
+    ratings: dict[Pool, Rating]
+    outcomes: Counter[Outcome]
+    # How many games the averages are of, and the average of each category if there are any.
+    averaged: int
+    averages: dict[str, float]
+
+
+def totals(connection: Connection, account: AccountId) -> Totals:
+    counting = (
+        select(_seat.outcome, func.count().label("games"))
+        .filter_by(account=account)
+        .group_by(_seat.outcome)
+    )
+    return Totals(
+        {pool: ratings.current(connection, account, pool) for pool in POOLS},
+        Counter({row.outcome: row.games for row in connection.execute(counting)}),
+        *_averages(connection, account),
+    )
+
+
+def _averages(connection: Connection, account: AccountId) -> tuple[int, dict[str, float]]:
+    latest = (
+        select(_seat.game, *[_seat[category] for category in Points._fields])
+        .where(_seat.account == account, _seat.outcome.in_(("won", "lost")))
+        .order_by(_seat.ended_ms.desc(), _seat.game.desc())
+        .limit(GAMES_AVERAGED)
+        .subquery()
+    )
+    query = (
+        select(func.count(), *[func.sum(latest.c[category]) for category in Points._fields])
+        .join_from(latest, results, results.c.game == latest.c.game)
+        .where(results.c.reason.not_in(_CUT_SHORT))
+    )
+    count, *sums = connection.execute(query).one()
+    return count, {
+        name: each / count for name, each in zip(Points._fields, sums, strict=True) if count
+    }
