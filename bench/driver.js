@@ -1,6 +1,7 @@
 // Plays recorded games against a server: four WebSockets a game, one move in flight in each.
 // A move is done when all four seats have the view with the next decision.
 // The sockets ask for changes, as the browser's do. Moves go on the socket, or by HTTP.
+// If the plan has sessions, accounts sit at the games that the driver opens, and play by session.
 // The plan is JSON in argv. Each stage begins with a line that lists the running games that join
 // it, reports that it is ready, waits for a line in return, and reports its result.
 const fs = require("fs");
@@ -17,6 +18,7 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const { hostname, port } = new URL(plan.url);
 const server = { hostname, port, agent: new http.Agent({ keepAlive: true }) };
 let retries = 0;
+let seatsOfAccounts = 0;
 
 // A seeded generator, so that runs repeat.
 let state = plan.number + 1;
@@ -49,14 +51,31 @@ function apply(view, changes) {
   return view;
 }
 
+async function ask(path, body, session) {
+  const headers = session && { authorization: `Bearer ${session}` };
+  const request = { method: "POST", headers, body: JSON.stringify(body) };
+  const answer = await fetch(`${plan.url}/v1/${path}`, request);
+  return answer.ok ? answer.json() : fail(await answer.text());
+}
+
+// By claims, since joins would add commits to the recorded game.
+async function seatAccounts({ id, seats }) {
+  const first = seatsOfAccounts;
+  seatsOfAccounts += seats.length;
+  for (const each of seats) {
+    const session = plan.sessions[(first + each.seat) % plan.sessions.length];
+    await ask(`games/${id}/claim`, { token: each.token }, session);
+    each.token = session;
+  }
+}
+
 class Game {
   static async open(recording = recordings.shift()) {
     if (!recording) fail("there are too few recordings");
     const seats = ["A", "B", "C", "D"].map((name) => ({ name }));
-    const body = JSON.stringify({ seats, seed: recording.seed });
-    const answer = await fetch(`${plan.url}/v1/games`, { method: "POST", body });
-    if (answer.status !== 201) fail(await answer.text());
-    return Game.join({ ...(await answer.json()), recording, played: 0 });
+    const created = await ask("games", { seats, seed: recording.seed });
+    if (plan.sessions.length) await seatAccounts(created);
+    return Game.join({ ...created, recording, played: 0 });
   }
 
   static async join({ id, seats, seq, recording, played }) {

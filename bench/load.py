@@ -13,6 +13,7 @@ from typing import Any
 
 from bench import midgame, recordings
 from bench.host import Host
+from tests.support.people import sign_up
 
 HERE = Path(__file__).parent
 Figures = dict[str, Any]
@@ -27,11 +28,13 @@ def drive(
     stages: Sequence[Figures],
     most_moves: int | None = None,
     moves_by: str = "socket",
+    accounts: int = 0,
 ) -> Generator[Figures]:
     """Yields each stage's figures while its games are still open. driver.js reads the stages.
 
     Each gateway has a driver of its own, and an equal share of the games. A stage's `more` games
-    join it at a random move, `scatter` at most.
+    join it at a random move, `scatter` at most. With four `accounts` or more, those take turns to
+    sit at the other games, and play by session.
     """
     _install()
     played = games + sum(stage.get("whole_games", 0) for stage in stages)
@@ -42,6 +45,7 @@ def drive(
     saved.write_bytes(b"[%b]" % b",".join(scripts[:from_the_start]))
     for_later, rng = iter(scripts[from_the_start:]), random.Random(0)
     plan = {"stages": stages, "recordings": str(saved), "drivers": len(host.urls), "by": moves_by}
+    plan["sessions"] = [sign_up(host.server).token for _ in range(accounts)]
     with ExitStack() as stack:
         drivers = []
         for number, url in enumerate(host.urls):

@@ -19,12 +19,16 @@ class Row(NamedTuple):
     flags: tuple[str, ...] | None
     # How our moves are sent, or where the peer keeps its games.
     way: str
+    # If accounts play, by session: the row in which guests do the same.
+    beside: str | None = None
 
 
 ROWS = {
     "memory": Row("boardgame.io in memory", None, "mem"),
     "socket": Row("up by socket", (), "socket"),
     "http": Row("up by HTTP", (), "http"),
+    "session": Row("up by socket, as accounts", (), "socket", beside="socket"),
+    "session-http": Row("up by HTTP, as accounts", (), "http", beside="http"),
     "split": Row("up --split by socket", ("--split",), "socket"),
     "files": Row("boardgame.io on files", None, "file"),
 }
@@ -43,9 +47,10 @@ def versus(
     for (row, pace), own in figures.items():
         yield f"{ROWS[row].label}, {PACES[pace]}", own
     for (row, pace), own in figures.items():
-        if ROWS[row].flags is not None and (peer := figures.get(("memory", pace))):
+        other = ROWS[row].beside or "memory"
+        if ROWS[row].flags is not None and (peer := figures.get((other, pace))):
             ratios = {figure: own[figure] / peer[figure] for figure in COMPARED}
-            yield f"{ROWS[row].label} / {ROWS['memory'].label}, {PACES[pace]}", ratios
+            yield f"{ROWS[row].label} / {ROWS[other].label}, {PACES[pace]}", ratios
 
 
 def _measure(row: Row, *, paced: bool) -> Figures:
@@ -53,6 +58,7 @@ def _measure(row: Row, *, paced: bool) -> Figures:
         return drive_peer(row.way, GAMES, THINK_MS if paced else 0)
     # At full speed: whole games, and our CPU until the last has been verified, signed and archived.
     stage = {"think_ms": THINK_MS, "seconds": PACED_SECONDS} if paced else {"archived": True}
+    accounts = 4 * GAMES if row.beside else 0
     with host(*row.flags) as server:
-        (figures,) = drive(server, GAMES, [stage], moves_by=row.way)
+        (figures,) = drive(server, GAMES, [stage], moves_by=row.way, accounts=accounts)
     return figures

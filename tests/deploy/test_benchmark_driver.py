@@ -7,6 +7,7 @@ import pytest
 from bench.host import host
 from bench.load import drive
 from bench.recordings import record
+from stoneage.store.keys import keys_of
 from tests.support.prerequisites import missing
 
 
@@ -22,6 +23,19 @@ def test_drivers_play_recorded_games_through_two_gateways_to_the_archive():
     assert rest["commits_a_move"] > 1
     # Each driver warms up with one game.
     assert len(archived) == 4 + 2
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("way", ["socket", "http"])
+def test_a_driver_plays_as_accounts_by_session(way):
+    if not shutil.which("npm"):
+        missing("the driver needs Node")
+    with host() as server:
+        (figures,) = drive(server, 2, [{"moves": 5}], most_moves=30, moves_by=way, accounts=5)
+        seats_of_accounts = server.redis.zcard(keys_of(0).seated)
+    assert figures["moves"] == 2 * 5
+    # The driver warms up with one game.
+    assert seats_of_accounts == 4 * (2 + 1)
 
 
 def test_a_driver_takes_over_games_in_mid_play_on_two_partitions_and_moves_by_http():

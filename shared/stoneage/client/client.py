@@ -9,15 +9,29 @@ from stoneage.client.commits import Commit, Commits
 from stoneage.client.seat import Seat
 from stoneage.client.transport import ApiError, Transport
 from stoneage.schemas import answers, platforms
+from stoneage.schemas.my_games import MyGame, MyGames
 from stoneage.schemas.view import View
 
 
 class Client:
-    """`key` is a platform's API key. A request is retried for `patience` seconds at most."""
+    """`key` is a platform's API key. With a `session`, it creates and joins games as that account.
 
-    def __init__(self, url: str, key: str | None = None, *, patience: float = 120.0) -> None:
+    A request is retried for `patience` seconds at most.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        key: str | None = None,
+        *,
+        session: str | None = None,
+        patience: float = 120.0,
+    ) -> None:
+        if key and session:
+            raise ValueError("a client has an API key or a session, not both")
         self._transport = Transport(url, patience)
         self._key = key
+        self._session = session
 
     def __enter__(self) -> Self:
         return self
@@ -30,16 +44,20 @@ class Client:
 
     def create(
         self,
-        seats: Sequence[Mapping[str, str]],
+        seats: Sequence[Mapping[str, str | bool]],
         *,
         clock: Mapping[str, int] | None = None,
         seed: str | None = None,
         public: bool = False,
         ref: str | None = None,
         house_rules: Mapping[str, Any] | None = None,
+        rated: bool = False,
         idempotency_key: str | None = None,
     ) -> answers.CreatedGame:
-        """Each seat is `{"name": ...}`, `{"bot": ...}` or `{}`, and may have a `"ref"`."""
+        """Each seat is `{"name": ...}`, `{"bot": ...}`, `{"me": True}` or `{}`.
+
+        With a key, it may have a `"ref"` too.
+        """
         body: dict[str, Any] = {
             "seats": list(seats),
             "clock": clock,
@@ -50,17 +68,33 @@ class Client:
         if house_rules:
             # Left out otherwise, since a server of release 0.1.0 refuses a field that it lacks.
             body["house_rules"] = dict(house_rules)
+        if rated:
+            body["rated"] = True
+        bearer = self._session or self._key
         headers = {"Idempotency-Key": idempotency_key or secrets.token_hex(16)}
-        return self._transport.post(answers.CreatedGame, "games", self._key, body, headers=headers)
+        return self._transport.post(answers.CreatedGame, "games", bearer, body, headers=headers)
 
-    def join(self, game: str, invitation: str | None, name: str, nonce: str | None = None) -> Seat:
-        """With no invitation, takes any open seat of a public game."""
-        body = {"name": name, "nonce": secrets.token_hex(16) if nonce is None else nonce}
-        joined = self._transport.post(answers.Joined, f"games/{game}/join", invitation, body)
-        return self.seat(game, joined.seat, joined.token)
+    def join(
+        self,
+        game: str,
+        invitation: str | None = None,
+        name: str | None = None,
+        nonce: str | None = None,
+    ) -> Seat:
+        """With no invitation, takes a reserved seat or any open one of a public game.
 
-    def seat(self, game: str, number: int, token: str | None) -> Seat:
-        """A seat whose token is at hand, from `create` or from an earlier run."""
+        A guest needs a `name`.
+        """
+        body = {"nonce": secrets.token_hex(16) if nonce is None else nonce} | (
+            {"invitation": invitation} if self._session else {"name": name}
+        )
+        bearer = self._session or invitation
+        joined = self._transport.post(answers.Joined, f"games/{game}/join", bearer, body)
+        return self.seat(game, joined.seat, self._session or joined.token)
+
+    def seat(self, game: str, number: int, token: str | None = None) -> Seat:
+        """A seat whose token is at hand, from `create` or an earlier run, or else the session's."""
+        token = token or self._session
         # Rejects only an invitation or another seat's token: a later server's may look different.
         if not token or re.match(rf"invite\d_|seat(?!{number}_)\d_", token):
             raise ValueError(f"that is not the token of seat {number}; an invitation needs `join`")
@@ -97,6 +131,15 @@ class Client:
         cursor = None
         while True:
             page = self._transport.get(platforms.GamePage, "games", self._key, cursor=cursor)
+            yield from page.games
+            if (cursor := page.next) is None:
+                return
+
+    def my_games(self) -> Iterator[MyGame]:
+        """The session's games: those that wait for its account first, and ended ones last."""
+        cursor = None
+        while True:
+            page = self._transport.get(MyGames, "me/games", self._session, cursor=cursor)
             yield from page.games
             if (cursor := page.next) is None:
                 return

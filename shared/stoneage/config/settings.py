@@ -119,6 +119,7 @@ class Settings(BaseSettings):
     # Limits
     games_per_minute: Positive = 300
     games_per_day: Positive = 10_000
+    games_per_account: Positive = 200
     listed_per_address: Positive = 20
     key_games_per_minute: Positive = 6_000
     requests_per_minute: Positive = 3_000

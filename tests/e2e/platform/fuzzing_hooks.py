@@ -24,6 +24,14 @@ def before_call(context, case, kwargs):
     if isinstance(url, str) and URL.fullmatch(url) and len(url) <= MAX_URL_LENGTH:
         case.body["url"] = GIVEN["receiver"]
 
+    # Only a session may join without a name, which no schema can say.
+    if (
+        case.path.endswith("/join")
+        and isinstance(case.body, dict)
+        and case.body.get("name") is None
+    ):
+        case.body["name"] = "Ada"
+
     after = str((case.query or {}).get("after"))
     if after.isdecimal() and 0 < int(after) <= MAX_SEQ and not case.path.endswith("/events"):
         case.query["after"] = 0  # Or it would wait for a move that nobody makes.

@@ -14,7 +14,7 @@ from stoneage.history.ids import partition_of
 from stoneage.rules.events import Event
 from stoneage.rules.moves import Move
 from stoneage.rules.refusals import Refusal
-from stoneage.schemas import accounts, answers, chat, messages, platforms, players
+from stoneage.schemas import accounts, answers, chat, messages, my_games, platforms, players
 from stoneage.schemas.orders import Orders
 from stoneage.schemas.view import View
 from stoneage.store.keys import keys_of
@@ -30,6 +30,7 @@ REFERENCE = (Path(__file__).parents[3] / "docs/api.md").read_text(encoding="utf-
 MODELS = {
     **vars(accounts),
     **vars(answers),
+    **vars(my_games),
     **vars(platforms),
     **vars(players),
     **vars(messages),
@@ -118,7 +119,8 @@ def test_a_real_answer_of_every_route_fits_its_schema(host, platform, openapi, n
     friendly.post("/rematch", 0)
     friendly.view()
     platform.players.create([{"name": "Ada"}, {}]).post("/leave", 0)
-    platform.players.post("/v1/names", json={"name": "Ada"})
+    platform.players.post("/v1/names", json={"name": "A guest"})
+    person.post(f"{friendly.path}/claim", json={"token": friendly.tokens[0]})
     until(lambda: "game.ended" in str(platform.failures(hook)), "a failure")
     platform.post(f"/v1/webhooks/{hook['id']}/resend")
     for method, path in typed:

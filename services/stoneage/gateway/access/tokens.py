@@ -86,5 +86,12 @@ def seat_of(claims: TokenClaims | None) -> SeatNumber | None:
     return claims.seat if claims is not None and claims.kind == "seat" else None
 
 
+def player(claims: TokenClaims | None, *, signed_in: bool) -> TokenClaims:
+    """Raises unless these are a seat's. A session with no seat is still good, so it gets 403."""
+    if claims is None or claims.kind != "seat":
+        raise Problem(ErrorCode.NOT_SEATED if signed_in else ErrorCode.BAD_TOKEN)
+    return claims
+
+
 def _essence(token: str) -> str:
     return token.replace("_", "").rstrip("-")

@@ -11,6 +11,8 @@ from stoneage.rules.events import GameCreated, GameStarted
 from stoneage.rules.house_rules import HouseRules
 from stoneage.runtime.context import Context
 
+# A copy that reads no later format than 1 knows of no accounts.
+ACCOUNTS_FORMAT = 2
 # Old copies leave within seconds of a rolling upgrade's end. A setting changes only by hand.
 OLD_COPY_RETRY_SECONDS = 5
 MAX_FORMAT_RETRY_SECONDS = 300
@@ -36,10 +38,18 @@ async def creation_of(context: Context, game: GameId) -> GameCreated:
 
 async def check_format(context: Context, house_rules: HouseRules | None) -> None:
     """Refuses a game that some running copy could not read, or that the operator has ruled out."""
-    needed, allowed = format_needed(house_rules), context.settings.max_format
+    await _require_format(context, format_needed(house_rules), "These house rules")
+
+
+async def check_format_for_accounts(context: Context) -> None:
+    """The same for a seat of an account."""
+    await _require_format(context, ACCOUNTS_FORMAT, "Seats of accounts")
+
+
+async def _require_format(context: Context, needed: int, by: str) -> None:
     if needed == 1:
         return
-    cause = f"These house rules need format {needed} of the log"
+    cause, allowed = f"{by} need format {needed} of the log", context.settings.max_format
     if allowed is not None and allowed < needed:
         detail = f"{cause}, and this server runs with STONEAGE_MAX_FORMAT={allowed}."
         raise Problem(ErrorCode.UPGRADE_IN_PROGRESS, detail, MAX_FORMAT_RETRY_SECONDS)

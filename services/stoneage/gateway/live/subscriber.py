@@ -10,6 +10,7 @@ from collections.abc import Callable
 import orjson
 
 from stoneage.archive.files import ArchiveError
+from stoneage.gateway.access.account_seats import claims_of
 from stoneage.gateway.access.tokens import TokenClaims, seat_of
 from stoneage.gateway.games import rematches
 from stoneage.gateway.games.names import with_names
@@ -20,7 +21,9 @@ from stoneage.gateway.live.rooms import Room
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.history.commit import hash_in
 from stoneage.history.ids import GameId, Seq
+from stoneage.history.record import Record
 from stoneage.runtime.context import Context
+from stoneage.store.people.sessions import Session
 from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.store.redis.outage import RETRY_SECONDS
 from stoneage.views.offers import Json
@@ -44,12 +47,15 @@ class Subscriber:
         *,
         on_failure: Callable[[Exception], object],
         wants_changes: bool,
+        session: Session | None = None,
     ) -> None:
         self._context = context
         self._snapshots = snapshots
         self._game = game
         self._room = room
-        self._claims = claims
+        # A session's claims follow its account, as that takes a seat or leaves it.
+        self.claims = claims
+        self.session = session
         self._seat = seat_of(claims)
         self._connection = connection
         self._on_failure = on_failure
@@ -126,8 +132,7 @@ class Subscriber:
 
     async def _catch_up(self) -> None:
         snapshot = await self._snapshots.current(self._game)
-        if self._claims is not None and not self._claims.is_current(snapshot.record):
-            raise Problem(ErrorCode.BAD_TOKEN)
+        await self._follow_seat(snapshot.record)
         record = self._room.newest_record(snapshot.record)
         rematch = await rematches.offer(self._context, self._game, snapshot.record)
         additions = (record.names, record.named_as_account, record.unlisted, rematch)
@@ -149,6 +154,15 @@ class Subscriber:
         self._rematch_offered = rematch is not None
         if snapshot.seq >= self._seq:
             self._seq, self._hash = snapshot.seq, snapshot.hash
+
+    async def _follow_seat(self, record: Record) -> None:
+        if self.session is not None:
+            self.claims = await claims_of(self._context, self._game, record, self.session)
+            if seat_of(self.claims) != self._seat:
+                # The next update is like a first one: a whole view, with `seat`.
+                self._seat, self._view_hash = seat_of(self.claims), None
+        elif self.claims is not None and not self.claims.is_current(record):
+            raise Problem(ErrorCode.BAD_TOKEN)
 
     async def _commits_up_to(self, seq: Seq) -> list[bytes]:
         logs = self._context.logs

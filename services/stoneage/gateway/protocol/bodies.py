@@ -43,6 +43,7 @@ def _valid_url(url: str) -> str:
 
 
 Ref = Annotated[StrictStr, Field(min_length=1, max_length=MAX_REF_LENGTH)]
+Token = Annotated[StrictStr, Field(max_length=200)]
 Url = Annotated[
     StrictStr,
     Field(max_length=MAX_URL_LENGTH, json_schema_extra={"pattern": _URL_PATTERN}),
@@ -74,6 +75,7 @@ class Body(BaseModel):
 class NewSeat(Body):
     """A seated player has a name, a bot has a level, and an open seat has neither."""
 
+    me: StrictBool = Field(default=False, description="Seats the session's account.")
     name: Name | None = None
     bot: BotLevel | None = None
     ref: Ref | None = Field(default=None, description="Your id for the player. Needs an API key.")
@@ -94,6 +96,9 @@ class NewGame(Body):
     )
     ref: Ref | None = Field(default=None, description="Your id for the game. Needs an API key.")
     house_rules: HouseRules | None = None
+    rated: StrictBool = Field(
+        default=False, description="Needs a session. The clock is a day unless given."
+    )
 
     @field_validator("house_rules")
     @classmethod
@@ -107,12 +112,19 @@ class NewGame(Body):
 
 
 class JoinRequest(Body):
-    name: Name
+    name: Name | None = Field(default=None, description="A guest needs one; a session has its own.")
+    invitation: Token | None = Field(
+        default=None, description="For a session, which is the bearer."
+    )
     nonce: StrictStr = Field(
         default="",
         pattern=NONCE_PATTERN,
         description="Random text of your own, which goes into every die. Secret until the end.",
     )
+
+
+class ClaimRequest(Body):
+    token: Token = Field(description="The seat's token.")
 
 
 class MoveRequest(Body):

@@ -29,6 +29,7 @@ class ErrorCode(Enum):
     MUTED = 403, "A moderator has muted you."
     NO_HINTS = 403, "Hints are given only in a game against bots alone."
     ACCOUNTS_ONLY = 403, "A rated game is joined with a session, not as a guest."
+    NOT_SEATED = 403, "This session's account has no seat in this game."
     SEAT_RESERVED = 403, "That seat is kept for another account."
     NOT_FOUND = 404, "There is nothing at this address."
     NO_ACCOUNTS = 404, "This server has no database, and so no accounts."
@@ -39,6 +40,8 @@ class ErrorCode(Enum):
     METHOD_NOT_ALLOWED = 405, "This address does not take that method."
     ALREADY_ANSWERED = 409, "That decision has been answered with another move."
     ALREADY_SEATED = 409, "This account has a seat in this game, and never holds two."
+    NOT_CLAIMABLE = 409, "That seat belongs to another account."
+    TOO_MANY_RUNNING_GAMES = 409, "This account plays as many games at once as it may."
     NO_REMATCH = (
         409,
         "A rematch follows a game that began and is over, and that no platform created.",
@@ -54,6 +57,7 @@ class ErrorCode(Enum):
     MALFORMED = 422, "The request does not have the right shape."
     NAME_FORBIDDEN = 422, "This server does not allow that name."
     WEAK_PASSWORD = 422, "The password is too short, or too easy to guess."
+    CANNOT_BE_RATED = 422, "A rated game has the standard rules, and only accounts at its table."
     PRIVATE_ADDRESS = 422, "A private address needs STONEAGE_WEBHOOKS_ALLOW_PRIVATE=true."
     UPGRADE_REQUIRED = (
         426,

@@ -12,7 +12,7 @@ from stoneage.history.ids import Seq
 MAX_PAGE = 100
 
 
-class _NeverNull:
+class NeverNull:
     """Keeps null out of an optional parameter's schema: it can be left out, but not be null."""
 
     @staticmethod
@@ -23,20 +23,20 @@ class _NeverNull:
 After = Annotated[
     Seq | None,
     Query(ge=0, le=MAX_SEQ, description="Wait up to 25 s for a view newer than this seq."),
-    _NeverNull,
+    NeverNull,
 ]
 At = Annotated[
-    Seq | None, Query(ge=0, le=MAX_SEQ, description="Give the view at this seq."), _NeverNull
+    Seq | None, Query(ge=0, le=MAX_SEQ, description="Give the view at this seq."), NeverNull
 ]
 CommitsAfter = Annotated[Seq, Query(ge=0, le=MAX_SEQ, description="The last seq that you have.")]
-LastEventId = Annotated[Seq | None, Header(ge=0, le=MAX_SEQ), _NeverNull]
+LastEventId = Annotated[Seq | None, Header(ge=0, le=MAX_SEQ), NeverNull]
 PageSize = Annotated[int, Query(ge=1, le=MAX_PAGE)]
 Cursor = Annotated[
     str | None,
     Query(
         pattern=r"^[0-9]{13}:[0-9]{1,3}-[a-z2-7]{24}$", description="The `next` of the page before."
     ),
-    _NeverNull,
+    NeverNull,
 ]
 IdempotencyKey = Annotated[
     str | None,
@@ -45,7 +45,7 @@ IdempotencyKey = Annotated[
         pattern=r"^[!-~]{1,255}$",
         description="Random text. With the same body, for 24 hours, it gets the same answer.",
     ),
-    _NeverNull,
+    NeverNull,
 ]
 ResultsCursor = Annotated[
     str | None,

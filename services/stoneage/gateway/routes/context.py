@@ -6,7 +6,9 @@ from fastapi import APIRouter, Depends, Path, Request, Security
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from stoneage.gateway.access import tokens
+from stoneage.gateway.access.account_seats import claims_of
 from stoneage.gateway.access.limits import address_of
+from stoneage.gateway.access.sessions import is_session
 from stoneage.gateway.access.tokens import TokenClaims
 from stoneage.gateway.dependencies import Dependencies
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
@@ -14,11 +16,12 @@ from stoneage.gateway.protocol.parsing import JsonRoute
 from stoneage.history.ids import GAME_ID_PATTERN, GameId
 from stoneage.history.record import Record
 from stoneage.rules.seats import SeatNumber
+from stoneage.store.people.sessions import Session
 from stoneage.store.platforms import api_keys
 
 _TOKEN = HTTPBearer(
     scheme_name="token",
-    description="A seat's token, or an open seat's invitation.",
+    description="A seat's token, an open seat's invitation, or a session.",
     auto_error=False,
 )
 _KEY = HTTPBearer(
@@ -34,7 +37,7 @@ _Key = Annotated[Credentials, Security(_KEY)]
 BEARER_OPTIONAL: dict[str, Any] = {"security": [{}]}
 
 # The pattern is only documented: an id that does not match it gets 404, not 422.
-_GameId = Annotated[GameId, Path(alias="id", json_schema_extra={"pattern": GAME_ID_PATTERN})]
+GameInPath = Annotated[GameId, Path(alias="id", json_schema_extra={"pattern": GAME_ID_PATTERN})]
 
 
 class PlatformRequest(NamedTuple):
@@ -48,6 +51,7 @@ class GameRequest(NamedTuple):
     """The context of a request about one game.
 
     It has a token's `claims`, or the id of the API `key` that created the game, or neither.
+    With a `session`, the claims are those of its account's seat, if it has one.
     """
 
     deps: Dependencies
@@ -56,6 +60,7 @@ class GameRequest(NamedTuple):
     record: Record
     claims: TokenClaims | None
     key: str | None = None
+    session: Session | None = None
 
     async def count_as_costly(self) -> None:
         await self.deps.limits.costly_request(self.address, self.key)
@@ -66,10 +71,8 @@ class GameRequest(NamedTuple):
 
     @property
     def player(self) -> TokenClaims:
-        """Raises 401 unless the request has a seat's token."""
-        if self.claims is None or self.claims.kind != "seat":
-            raise Problem(ErrorCode.BAD_TOKEN)
-        return self.claims
+        """Raises unless the request has a seat's token, or the session of a seat's account."""
+        return tokens.player(self.claims, signed_in=self.session is not None)
 
 
 def new_router(tag: str) -> APIRouter:
@@ -98,6 +101,21 @@ async def _optional_key(request: Request, credentials: _Key) -> str | None:
     return key
 
 
+class Creator(NamedTuple):
+    """Who creates a game: the id of an API key, a session, or neither."""
+
+    key: str | None = None
+    session: Session | None = None
+
+
+async def _as_creator(request: Request, key: _Key, _: _Token) -> Creator:
+    if (bearer := _bearer(request, key)) and is_session(bearer):
+        return Creator(
+            session=await dependencies_of(request).sessions.identify(bearer, request.scope)
+        )
+    return Creator(key=await _optional_key(request, key))
+
+
 async def _as_platform(request: Request, credentials: _Key) -> PlatformRequest:
     if (key := await _optional_key(request, credentials)) is None:
         raise Problem(ErrorCode.BAD_KEY)
@@ -109,9 +127,14 @@ async def _as_platform(request: Request, credentials: _Key) -> PlatformRequest:
 async def _identify(
     request: Request, game: GameId, credentials: Credentials, *, or_previous: bool = False
 ) -> GameRequest:
-    """Raises if the bearer is neither a token of this game nor the API key that created it."""
+    """Raises if the bearer is no token of this game, no session, and not the game's API key."""
     deps, bearer = dependencies_of(request), _bearer(request, credentials)
     address, claims, key = address_of(request.scope), None, None
+    if bearer and is_session(bearer):
+        session = await deps.sessions.identify(bearer, request.scope)
+        record = await deps.record_for(game, address)
+        claims = await claims_of(deps.context, game, record, session, or_left=or_previous)
+        return GameRequest(deps, address, game, record, claims, session=session)
     if bearer and bearer.startswith(api_keys.PREFIX):
         key = await _optional_key(request, credentials)
     record = await deps.record_for(game, address, key)
@@ -123,39 +146,37 @@ async def _identify(
     return GameRequest(deps, address, game, record, claims, key)
 
 
-async def _as_anyone(request: Request, game: _GameId, token: _Token, _: _Key) -> GameRequest:
+async def _as_anyone(request: Request, game: GameInPath, token: _Token, _: _Key) -> GameRequest:
     return await _identify(request, game, token)
 
 
-async def _as_guest(request: Request, game: _GameId, invitation: _Token) -> GameRequest:
+async def _as_guest(request: Request, game: GameInPath, invitation: _Token) -> GameRequest:
     return await _identify(request, game, invitation)
 
 
-async def _as_player(request: Request, game: _GameId, token: _Token) -> GameRequest:
+async def _as_player(request: Request, game: GameInPath, token: _Token) -> GameRequest:
     call = await _identify(request, game, token)
-    if call.seat is None:
-        raise Problem(ErrorCode.BAD_TOKEN)
-    return call
+    return call._replace(claims=call.player)
 
 
-async def _as_leaver(request: Request, game: _GameId, token: _Token) -> GameRequest:
+async def _as_leaver(request: Request, game: GameInPath, token: _Token) -> GameRequest:
     return await _identify(request, game, token, or_previous=True)
 
 
-async def _as_owner(request: Request, game: _GameId, key: _Key) -> GameRequest:
+async def _as_owner(request: Request, game: GameInPath, key: _Key) -> GameRequest:
     call = await _identify(request, game, key)
     if call.key is None:
         raise Problem(ErrorCode.BAD_KEY)
     return call
 
 
-OptionalKey = Annotated[str | None, Depends(_optional_key)]
+AsCreator = Annotated[Creator, Depends(_as_creator)]
 AsPlatform = Annotated[PlatformRequest, Depends(_as_platform)]
 # With a token, with the game's API key, or with neither.
 AsAnyone = Annotated[GameRequest, Depends(_as_anyone)]
 # With an invitation or, for a public game, without.
 AsGuest = Annotated[GameRequest, Depends(_as_guest)]
-# With a seat's token.
+# With a seat's token, or the session of its account.
 AsPlayer = Annotated[GameRequest, Depends(_as_player)]
 # With a seat's token, or with the one before it: leaving ends a token, and may be repeated.
 AsLeaver = Annotated[GameRequest, Depends(_as_leaver)]

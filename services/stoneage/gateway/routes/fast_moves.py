@@ -8,53 +8,86 @@ so that route alone decides which fault a request is told of first.
 import re
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
+from cachetools import LRUCache
 from pydantic import ValidationError
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from stoneage.gateway.access import tokens
 from stoneage.gateway.access.limits import address_of
+from stoneage.gateway.access.sessions import is_session
 from stoneage.gateway.access.tokens import TokenClaims
 from stoneage.gateway.dependencies import Dependencies
 from stoneage.gateway.protocol.bodies import MoveRequest
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.gateway.protocol.parsing import MAX_BODY_BYTES, parse
 from stoneage.gateway.routes.play import move_response
-from stoneage.history.ids import GameId
+from stoneage.history.account_seats import seat_held
+from stoneage.history.ids import AccountId, GameId, is_game_id
+from stoneage.store.people.sessions import Session
 from stoneage.store.redis.errors import RedisUnavailableError
+
+SEATS_KEPT = 100_000
+
+
+class Mover(NamedTuple):
+    claims: TokenClaims
+    # Set if the claims are those of a session's seat.
+    account: AccountId | None = None
 
 
 class FastMoves:
     def __init__(self, app: ASGIApp, deps: Dependencies) -> None:
         self._app = app
         self._deps = deps
+        # As with a token, Redis refuses the move if the seat has changed hands since.
+        self._seats = LRUCache[tuple[GameId, AccountId], TokenClaims](SEATS_KEPT)
         prefix = re.escape(deps.context.settings.path_prefix)
         self._path = re.compile(rf"{prefix}/v1/games/([0-9a-z-]+)/moves")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         found = self._path.fullmatch(scope["path"]) if scope["method"] == "POST" else None
-        if found is None or (claims := await self._player(game := GameId(found[1]), scope)) is None:
+        if found is None or (mover := await self._player(game := GameId(found[1]), scope)) is None:
             await self._app(scope, receive, send)
             return
         message = await receive()
         if (body := _move_in(message)) is None:
             await self._app(scope, _starting_with(message, receive), send)
             return
+        claims, account = mover
         try:
             check = partial(self._check_token, game, claims, scope)
             response = move_response(body, await self._deps.moves.submit(game, claims, body, check))
         except Exception as error:
+            if account and isinstance(error, Problem) and error.code is ErrorCode.BAD_TOKEN:
+                self._seats.pop((game, account), None)
+                await self._app(scope, _starting_with(message, receive), send)
+                return
             response = self._deps.failures.problem_for(error, scope["path"]).response()
         await response(scope, receive, send)
 
-    async def _player(self, game: GameId, scope: Scope) -> TokenClaims | None:
-        """None unless the request has a seat's token, and a body of an allowed size."""
+    async def _player(self, game: GameId, scope: Scope) -> Mover | None:
+        """None unless the request has a seat's token or session, and a body of an allowed size."""
         headers = dict(reversed(scope["headers"]))
         scheme, _, token = headers.get(b"authorization", b"").decode("latin-1").partition(" ")
         if scheme == "Bearer" and 0 < int(headers.get(b"content-length", 0)) <= MAX_BODY_BYTES:
-            with suppress(RedisUnavailableError):
-                return tokens.once_issued_to_seat(await self._deps.context.secret(), game, token)
+            with suppress(RedisUnavailableError, Problem):
+                if is_session(token):
+                    return await self._seat_of(
+                        game, await self._deps.sessions.identify(token, scope)
+                    )
+                claims = tokens.once_issued_to_seat(await self._deps.context.secret(), game, token)
+                return Mover(claims) if claims else None
         return None
+
+    async def _seat_of(self, game: GameId, session: Session) -> Mover | None:
+        if (claims := self._seats.get((game, session.account))) is None:
+            record = await self._deps.context.logs.live_record(game) if is_game_id(game) else None
+            if record is None or (seat := seat_held(record, session.account)) is None:
+                return None
+            claims = self._seats[game, session.account] = TokenClaims.current("seat", seat, record)
+        return Mover(claims, session.account)
 
     async def _check_token(self, game: GameId, claims: TokenClaims, scope: Scope) -> None:
         if not claims.is_current(await self._deps.record_for(game, address_of(scope))):

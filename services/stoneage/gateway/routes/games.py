@@ -11,8 +11,13 @@ from stoneage.gateway.access.idempotency import IdempotentRequest
 from stoneage.gateway.access.limits import address_of
 from stoneage.gateway.access.tokens import TokenClaims
 from stoneage.gateway.dependencies import Dependencies
-from stoneage.gateway.games import listing, rematches
-from stoneage.gateway.games.creation import check_format, game_created, has_started
+from stoneage.gateway.games import account_games, listing, own_games, rematches
+from stoneage.gateway.games.creation import (
+    check_format,
+    check_format_for_accounts,
+    game_created,
+    has_started,
+)
 from stoneage.gateway.protocol.bodies import NewGame
 from stoneage.gateway.protocol.errors import ErrorCode, Problem, not_durable
 from stoneage.gateway.protocol.parameters import (
@@ -20,8 +25,8 @@ from stoneage.gateway.protocol.parameters import (
 )
 from stoneage.gateway.routes.context import (
     BEARER_OPTIONAL,
+    AsCreator,
     AsPlayer,
-    OptionalKey,
     dependencies_of,
     new_router,
 )
@@ -40,10 +45,17 @@ from stoneage.schemas import answers
 from stoneage.store.events.durability import CommitRef
 from stoneage.store.queues import requests
 
-# Among strangers there is always a clock, or whoever is losing could just walk away.
+# A public or rated game always has a clock, or whoever is losing could just walk away.
 PUBLIC_CLOCK = Clock(seconds=24 * 3600)
 
 _CREATION_ERRORS = (ErrorCode.TOO_MANY_GAMES, ErrorCode.SERVER_FULL, ErrorCode.UPGRADE_IN_PROGRESS)
+_ACCOUNT_ERRORS = (
+    ErrorCode.BAD_SESSION,
+    ErrorCode.FOREIGN_ORIGIN,
+    ErrorCode.ALREADY_SEATED,
+    ErrorCode.TOO_MANY_RUNNING_GAMES,
+    ErrorCode.CANNOT_BE_RATED,
+)
 
 # What the page at /docs offers to send.
 _EXAMPLE = Body(
@@ -63,7 +75,11 @@ router = new_router("games")
     status_code=201,
     response_model_exclude_none=True,
     responses=errors(
-        *BODY_ERRORS, *KEY_ERRORS, *_CREATION_ERRORS, ErrorCode.IDEMPOTENCY_KEY_REUSED
+        *BODY_ERRORS,
+        *KEY_ERRORS,
+        *_CREATION_ERRORS,
+        *_ACCOUNT_ERRORS,
+        ErrorCode.IDEMPOTENCY_KEY_REUSED,
     ),
     openapi_extra=BEARER_OPTIONAL,
 )
@@ -71,11 +87,13 @@ async def create_game(
     body: Annotated[NewGame, _EXAMPLE],
     request: Request,
     response: Response,
-    key: OptionalKey,
+    creator: AsCreator,
     idempotency_key: IdempotencyKey = None,
 ) -> answers.CreatedGame:
     """Creates a game, which starts once no seat is open. An API key becomes its owner."""
     deps, address = dependencies_of(request), address_of(request.scope)
+    key, session = creator
+    of_account = account_games.fields_for(body, session)
     if key is None and (body.ref or any(seat.ref for seat in body.seats)):
         raise Problem(ErrorCode.BAD_KEY, "A `ref` needs an API key in `Authorization: Bearer`.")
     partition = secrets.choice(deps.context.partitions)
@@ -85,20 +103,27 @@ async def create_game(
     game, commitment = _new_id(secret, partition, len(body.seats)), None
     attempt = earlier = None
     if idempotency_key is not None:
-        attempt = await IdempotentRequest.of(deps.context, key or address, idempotency_key, body)
+        caller = f"account {session.account}" if session else key or address
+        attempt = await IdempotentRequest.of(deps.context, caller, idempotency_key, body)
         earlier = await attempt.earlier_game()
     if earlier is not None:
         await deps.limits.costly_request(address, key)
         game, commitment = earlier, await _commitment(deps, earlier)
-    plans = [SeatPlan(bot=seat.bot, open=not (seat.bot or seat.name)) for seat in body.seats]
+    plans = [
+        SeatPlan(bot=seat.bot, open=not (seat.bot or seat.name or seat.me)) for seat in body.seats
+    ]
     if commitment is None:
+        if of_account:
+            await check_format_for_accounts(deps.context)
+        if session is not None:
+            await own_games.check_room_for_one_more(deps.context, session.account)
         await _admit(deps, address, key, game, body.house_rules)
         game = await attempt.reserve(game) if attempt else game
         creation = requests.Create(
             seats=tuple(plans),
-            record=_record(body, key),
+            record=_record(body, key) | of_account,
             seed=body.seed,
-            clock=body.clock or (PUBLIC_CLOCK if body.public else None),
+            clock=body.clock or (PUBLIC_CLOCK if body.public or body.rated else None),
             public=body.public,
             house_rules=body.house_rules,
             expires_ms=expiry_ms(),
@@ -122,7 +147,8 @@ async def create_game(
 async def rematch(call: AsPlayer) -> answers.Rematch:
     """Gives every player who asks the same new game, and the invitation to their own seat.
 
-    Once that game has been aborted, the next to ask gets a new one.
+    Once that game has been aborted, the next to ask gets a new one. An account's seat is reserved
+    for it, and the rematch of a rated game is rated.
     """
     deps, context, seat = call.deps, call.deps.context, call.player.seat
     if not call.record.over or call.record.owner is not None:
@@ -137,10 +163,12 @@ async def rematch(call: AsPlayer) -> answers.Rematch:
             raise Problem(ErrorCode.NO_REMATCH, "This table never filled.")
         created = game_created(entries[0])
         seats = tuple(SeatPlan(bot=plan.bot, open=plan.bot is None) for plan in created.seats)
+        if carried_over := account_games.fields_for_rematch(call.record, seat, call.session):
+            await check_format_for_accounts(context)
         await _admit(deps, call.address, None, following.id, created.house_rules)
         creation = requests.Create(
             seats=seats,
-            record={"rematch_of": call.game},
+            record={"rematch_of": call.game, **carried_over},
             clock=created.clock,
             house_rules=created.house_rules,
             expires_ms=expiry_ms(),

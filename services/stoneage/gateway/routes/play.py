@@ -4,6 +4,7 @@ import time
 
 from fastapi import Response
 
+from stoneage.gateway.access.account_seats import claims_of, own_seat
 from stoneage.gateway.games import rematches
 from stoneage.gateway.games.names import with_names
 from stoneage.gateway.games.snapshots import Snapshot
@@ -36,6 +37,7 @@ from stoneage.runtime.waiting import wait_for
 from stoneage.schemas import answers
 from stoneage.schemas.view import View
 from stoneage.store.events.durability import CommitRef
+from stoneage.store.people import sessions
 from stoneage.store.queues import requests
 from stoneage.views.reading import state_of
 
@@ -67,7 +69,7 @@ router = new_router("play")
 async def view(call: AsAnyone, after: After = None, at: At = None) -> Response:
     """The view, for the token's seat or a spectator. The game's API key also sees each `ref`."""
     if at is None:
-        snapshot = await _newer_than(call, after)
+        call, snapshot = await _newer_than(call, after)
     else:
         await call.count_as_costly()
         snapshot = await call.deps.snapshots.past(call.game, call.record, at)
@@ -75,6 +77,8 @@ async def view(call: AsAnyone, after: After = None, at: At = None) -> Response:
     shown = with_names(snapshot.view(call.seat), record, refs=call.key is not None, now=at is None)
     if at is None and (rematch := await rematches.offer(call.deps.context, call.game, record)):
         shown["rematch"] = rematch
+    if call.session is not None and (own := own_seat(record, call.session, call.seat)):
+        shown["me"] = own
     return json_response(shown)
 
 
@@ -86,7 +90,8 @@ async def view(call: AsAnyone, after: After = None, at: At = None) -> Response:
 )
 async def moves(call: AsAnyone, after: After = None) -> Response:
     """Every legal move of the token's seat; none when it is another's turn."""
-    seen = (await _newer_than(call, after)).view(call.seat)
+    call, snapshot = await _newer_than(call, after)
+    seen = snapshot.view(call.seat)
     decision = seen["decision"]
     mine = decision is not None and decision["seat"] == call.seat
     mine = mine and not seen["players"][call.seat]["resigned"]
@@ -129,14 +134,17 @@ async def hint(call: AsPlayer) -> answers.Hint:
     return answers.Hint.model_validate(reply)
 
 
-async def _newer_than(call: GameRequest, after: Seq | None) -> Snapshot:
-    """The long poll: waits for a view newer than `after`, and gives the current one at the end."""
+async def _newer_than(call: GameRequest, after: Seq | None) -> tuple[GameRequest, Snapshot]:
+    """The long poll: waits for a view newer than `after`, and gives the current one at the end.
+
+    It gives the request as it stands then too, since an account may have sat down or left.
+    """
     deps = call.deps
     if after is None:
-        return await deps.snapshots.recent(call.game, call.record)
+        return call, await deps.snapshots.recent(call.game, call.record)
     snapshot = await deps.snapshots.current(call.game, call.record)
     if _ends_the_wait(snapshot, after):
-        return snapshot
+        return call, snapshot
     deadline = time.monotonic() + LONG_POLL_SECONDS
     with deps.limits.long_poll(call.address):
         async with deps.rooms.enter(call.game) as room:
@@ -147,9 +155,14 @@ async def _newer_than(call: GameRequest, after: Seq | None) -> Snapshot:
                     change, deadline - time.monotonic()
                 ):
                     break
+    if call.session is not None:
+        if not await sessions.use(deps.context.redis, call.session.account, call.session.id):
+            raise Problem(ErrorCode.BAD_SESSION)
+        claims = await claims_of(deps.context, call.game, snapshot.record, call.session)
+        return call._replace(claims=claims), snapshot
     if call.claims is not None and not call.claims.is_current(snapshot.record):
         raise Problem(ErrorCode.BAD_TOKEN)
-    return snapshot
+    return call, snapshot
 
 
 def _ends_the_wait(snapshot: Snapshot, after: Seq) -> bool:

@@ -15,7 +15,10 @@ Responses = dict[int | str, dict[str, Any]]
 GAME_ERRORS = (
     ErrorCode.BAD_TOKEN,
     ErrorCode.BAD_KEY,
+    ErrorCode.BAD_SESSION,
+    ErrorCode.FOREIGN_ORIGIN,
     ErrorCode.NOT_YOUR_GAME,
+    ErrorCode.NOT_SEATED,
     ErrorCode.NO_SUCH_GAME,
     ErrorCode.NOT_FOUND,
     ErrorCode.TOO_MANY_REQUESTS,

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from stoneage.gateway.access import tokens
+from stoneage.gateway.access.account_seats import note_leaving
 from stoneage.gateway.access.tokens import TokenClaims
-from stoneage.gateway.games import rematches
-from stoneage.gateway.games.creation import creation_of
-from stoneage.gateway.protocol.bodies import JoinRequest, NameRequest
+from stoneage.gateway.games import own_games, rematches
+from stoneage.gateway.games.creation import check_format_for_accounts, creation_of
+from stoneage.gateway.protocol.bodies import JoinRequest
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.gateway.routes.context import (
     BEARER_OPTIONAL,
@@ -22,6 +23,7 @@ from stoneage.gateway.routes.responses import (
     GAME_ERRORS,
     errors,
 )
+from stoneage.history.ids import AccountId
 from stoneage.messaging.request_reply import expiry_ms
 from stoneage.rules import causes
 from stoneage.rules.refusals import Refusal
@@ -37,6 +39,8 @@ _JOIN_ERRORS: tuple[ErrorCode | Refusal, ...] = (
     ErrorCode.ACCOUNTS_ONLY,
     ErrorCode.SEAT_RESERVED,
     ErrorCode.ALREADY_SEATED,
+    ErrorCode.TOO_MANY_RUNNING_GAMES,
+    ErrorCode.UPGRADE_IN_PROGRESS,
 )
 
 router = new_router("seats")
@@ -50,8 +54,10 @@ router = new_router("seats")
 async def join(call: AsGuest, body: JoinRequest) -> answers.Joined:
     """Takes the seat of an invitation or, with no token, any open seat of a public game.
 
-    In a public game, an invitation whose seat is taken gives another open seat.
+    In a public game, an invitation whose seat is taken gives another open seat. A session sends
+    the invitation in the body, and needs none for a seat that is reserved for its account.
     """
+    name, call = _name_of(call, body), await _with_invitation(call, body)
     deps, invitation = call.deps, call.claims
     if invitation is not None and invitation.kind != "invite":
         raise Problem(Refusal.INVITATION_SPENT)
@@ -59,9 +65,11 @@ async def join(call: AsGuest, body: JoinRequest) -> answers.Joined:
     # counted apart from the key's own, which anyone with an invitation could otherwise use up.
     owner = invitation and call.record.owner
     await deps.limits.costly_request(call.address, owner and f"{owner}:{call.address}")
-    for seat in await _seats_to_try(call, body.name):
+    if call.session is not None:
+        await _admit_account(call, call.session.account)
+    for seat in await _seats_to_try(call, name):
         try:
-            return await _take(call, seat, body)
+            return await _take(call, seat, name, body.nonce)
         except Problem as problem:
             if problem.code is not Refusal.INVITATION_SPENT:
                 raise
@@ -78,11 +86,13 @@ async def leave(call: AsLeaver) -> answers.Left:
     context, record, seat = call.deps.context, call.record, call.player.seat
     repeated = not call.player.is_current(record)
     count = record.departures(seat) + (0 if repeated else 1)
+    if call.session is not None and record.waiting and not repeated:
+        await note_leaving(context, call.game, call.player, call.session)
     try:
         receipt = await act(call, causes.Leave(seat=seat, count=count))
     except Problem as problem:
         if problem.code is Refusal.NO_SUCH_SEAT or (repeated and isinstance(problem.code, Refusal)):
-            raise Problem(ErrorCode.BAD_TOKEN) from None
+            raise Problem(ErrorCode.NOT_SEATED if call.session else ErrorCode.BAD_TOKEN) from None
         raise
     invitation = None
     # A seat that was created with a name never had an invitation, so nobody could fill it.
@@ -90,12 +100,6 @@ async def leave(call: AsLeaver) -> answers.Left:
         claims = TokenClaims.current("invite", seat, record)
         invitation = tokens.issue(await context.secret(), call.game, claims, record.format)
     return answers.Left(seq=receipt.seq, hash=receipt.hash, invitation=invitation)
-
-
-@router.post("/v1/names", responses=errors(*BODY_ERRORS))
-async def check_name(body: NameRequest) -> answers.AcceptedName:
-    """Says whether a join would accept this name, and stores nothing."""
-    return answers.AcceptedName(name=body.name)
 
 
 @router.post("/v1/games/{id}/resign", responses=errors(*_SEAT_ERRORS))
@@ -119,6 +123,28 @@ async def abort(call: AsAnyone) -> answers.Receipt:
     if call.key is not None:
         return await act(call, causes.Abort(by="platform"))
     return await act(call, causes.Abort(by="player", seat=call.player.seat))
+
+
+def _name_of(call: GameRequest, body: JoinRequest) -> str:
+    if (name := call.session.name if call.session else body.name) is None:
+        raise Problem(ErrorCode.MALFORMED, "name: Field required")
+    return name
+
+
+async def _with_invitation(call: GameRequest, body: JoinRequest) -> GameRequest:
+    """The request with its invitation as `claims`, whether that is the bearer or in the body."""
+    if body.invitation is None:
+        return call._replace(claims=None) if call.session else call
+    secret = await call.deps.context.secret()
+    return call._replace(claims=tokens.verify(secret, call.game, call.record, body.invitation))
+
+
+async def _admit_account(call: GameRequest, account: AccountId) -> None:
+    await check_format_for_accounts(call.deps.context)
+    # Others count on a reserved seat being taken, unless it is only offered in a rematch.
+    awaited = account in call.record.reserved_for and call.record.rematch_of is None
+    if not awaited and account not in call.record.accounts:
+        await own_games.check_room_for_one_more(call.deps.context, account)
 
 
 async def _seats_to_try(call: GameRequest, name: str) -> Sequence[SeatNumber | None]:
@@ -148,10 +174,12 @@ def _holder_of(invited: SeatNumber) -> str:
     return f"invitation:{invited}"
 
 
-async def _take(call: GameRequest, seat: SeatNumber | None, body: JoinRequest) -> answers.Joined:
-    deps, game = call.deps, call.game
-    if seat is not None:
-        await _guard_weak_nonce(call, seat, body.nonce)
+async def _take(
+    call: GameRequest, seat: SeatNumber | None, name: str, nonce: str
+) -> answers.Joined:
+    deps, game, account = call.deps, call.game, call.session.account if call.session else None
+    if seat is not None and account is None:
+        await _guard_weak_nonce(call, seat, nonce)
         if call.claims and seat != call.claims.seat:
             await join_attempts.remember(
                 deps.context.redis, game, seat, _holder_of(call.claims.seat)
@@ -159,18 +187,20 @@ async def _take(call: GameRequest, seat: SeatNumber | None, body: JoinRequest) -
     joining = requests.Join(
         seat=seat,
         reissues=0 if seat is None else call.record.invitation_reissues(seat),
-        name=body.name,
-        nonce=body.nonce,
+        name=name,
+        nonce=nonce,
+        account=account,
         expires_ms=expiry_ms(),
     )
     try:
         reply = await deps.confirmed(game, deps.request_client.ask("table", game, joining))
     except Problem as problem:
         if problem.code is Refusal.NO_SUCH_SEAT:
-            raise Problem(ErrorCode.BAD_TOKEN, "This game is joined with an invitation.") from None
+            code = ErrorCode.NOT_SEATED if account else ErrorCode.BAD_TOKEN
+            raise Problem(code, "This game is joined with an invitation.") from None
         raise
     claims = TokenClaims("seat", reply["seat"], reply["reissues"])
-    if reply.get("again") and (await deps.record(game)).names[claims.seat] != body.name:
+    if reply.get("again") and not account and (await deps.record(game)).names[claims.seat] != name:
         raise Problem(Refusal.INVITATION_SPENT)
     await rematches.report_change(deps.context, call.record)
     token = tokens.issue(await deps.context.secret(), game, claims, call.record.format)

@@ -11,8 +11,9 @@ from starlette.types import Scope
 
 from stoneage.archive.files import ArchiveError
 from stoneage.gateway.access import tokens
+from stoneage.gateway.access.account_seats import claims_of
 from stoneage.gateway.access.limits import FEW_COMMITS, address_of
-from stoneage.gateway.access.tokens import TokenClaims
+from stoneage.gateway.access.sessions import is_session
 from stoneage.gateway.dependencies import Dependencies
 from stoneage.gateway.games.moves import TRIES_WINDOW_SECONDS
 from stoneage.gateway.live.connection import Connection, ConnectionClosed
@@ -23,6 +24,7 @@ from stoneage.gateway.protocol.failures import EXPECTED
 from stoneage.gateway.protocol.parsing import parse
 from stoneage.gateway.routes.context import new_router
 from stoneage.history.ids import NO_COMMITS, GameId
+from stoneage.store.people.sessions import Session
 from stoneage.store.redis.errors import RedisUnavailableError
 
 HELLO_SECONDS = 10.0
@@ -47,6 +49,7 @@ class GameSocket:
         self._deps = deps
         self._game = game
         self._connection = connection
+        self._scope = scope
         self._path = scope["path"]
         self._address = address_of(scope)
         self._idle_window, self._idle_messages = 0, 0
@@ -73,8 +76,11 @@ class GameSocket:
         record = await self._deps.record_for(self._game, self._address)
         if record.seq - (hello.after or 0) > FEW_COMMITS:
             await self._deps.limits.costly_request(self._address)
-        claims = None
-        if hello.token is not None:
+        claims = session = None
+        if hello.token is not None and is_session(hello.token):
+            session = await self._deps.sessions.identify(hello.token, self._scope)
+            claims = await claims_of(context, self._game, record, session)
+        elif hello.token is not None:
             claims = tokens.verify(await context.secret(), self._game, record, hello.token)
         async with self._deps.rooms.enter(self._game) as room:
             after = min(hello.after or NO_COMMITS, record.seq)
@@ -88,22 +94,28 @@ class GameSocket:
                 self._connection,
                 on_failure=self._note,
                 wants_changes=hello.changes,
+                session=session,
             )
             room.followers.add(subscriber)
-            chat = []
+            others = [self._close_when_ended(session)] if session else []
             if hello.chat:
                 seat = tokens.seat_of(claims)
                 reader = None if seat is None else record.accounts[seat]
-                chat.append(self._deps.chat_rooms.follow(self._game, reader, self._connection))
+                reader = session.account if session else reader
+                others.append(self._deps.chat_rooms.follow(self._game, reader, self._connection))
             try:
                 await _until_one_ends(
                     asyncio.create_task(subscriber.run()),
-                    asyncio.create_task(self._answer_messages(claims)),
+                    asyncio.create_task(self._answer_messages(subscriber)),
                     subscriber.overflowed,
-                    *map(asyncio.create_task, chat),
+                    *map(asyncio.create_task, others),
                 )
             finally:
                 room.followers.discard(subscriber)
+
+    async def _close_when_ended(self, session: Session) -> None:
+        await self._deps.sessions.ended(session)
+        raise Problem(ErrorCode.BAD_SESSION)
 
     async def _hello(self) -> Hello:
         try:
@@ -114,17 +126,17 @@ class GameSocket:
         except ValidationError as error:
             raise malformed(error.errors()) from None
 
-    async def _answer_messages(self, claims: TokenClaims | None) -> None:
+    async def _answer_messages(self, subscriber: Subscriber) -> None:
         """One at a time, so answers keep their order, and TCP slows a client that sends faster."""
         # Most sockets end here. An exception that left the task would keep the socket in a cycle.
         with suppress(ConnectionClosed):
             while True:
-                answer = await self._answer(await self._connection.receive(), claims)
+                answer = await self._answer(await self._connection.receive(), subscriber)
                 if answer["type"] != "accepted":
                     self._count_idle_message()
                 await self._connection.send(orjson.dumps(answer).decode())
 
-    async def _answer(self, text: str | bytes, claims: TokenClaims | None) -> dict[str, Any]:
+    async def _answer(self, text: str | bytes, subscriber: Subscriber) -> dict[str, Any]:
         decision = None
         try:
             data = parse(text)
@@ -133,6 +145,9 @@ class GameSocket:
                     return {"type": "pong"}
                 if type(data.get("decision")) is int and abs(data["decision"]) <= MAX_SEQ:
                     decision = data["decision"]
+            claims = subscriber.claims
+            if claims is None and subscriber.session is not None:
+                raise Problem(ErrorCode.NOT_SEATED)
             if claims is None or claims.kind != "seat":
                 detail = "Only a socket that sent a seat's token may move."
                 raise Problem(ErrorCode.BAD_TOKEN, detail)
