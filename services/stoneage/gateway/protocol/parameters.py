@@ -50,5 +50,5 @@ IdempotencyKey = Annotated[
 ResultsCursor = Annotated[
     str | None,
     Query(pattern=CURSOR_PATTERN, description="The `next` of the page before."),
-    _NeverNull,
+    NeverNull,
 ]
