@@ -26,6 +26,7 @@ COMMANDS = {
     "abort": "end a game with no result",
     "erase-name": "remove a player's name from Redis and the archive",
     "keys": "add, list and revoke API keys",
+    "moderators": "add, list and remove moderators",
     "partitions": "show or raise the number of partitions",
     "adopt": "go on with another archive, secret or signing key, on purpose",
     "backup": "save Redis, the archive and the secrets",

@@ -1,7 +1,10 @@
 // The pages beside the lobby and the table. `gateway/routes/pages.py` lists their addresses too.
 
+import "./chat/blocked-players.js";
+import "./moderation/moderation-page.js";
+
 /**
  * Each page's address, and its element, whose `input` is what the pattern's groups matched.
  * @type {[RegExp, string][]}
  */
-export const PAGES = [];
+export const PAGES = [[/^moderation$/, "sa-moderation"]];

@@ -30,6 +30,7 @@
  * @property {string | null} name
  * @property {string | null} bot
  * @property {boolean} open
+ * @property {true} [account] the name is an account's
  * @property {boolean} resigned
  * @property {boolean} stand_in
  * @property {number} misses
@@ -107,7 +108,7 @@
  *   nonces: string[], nonce_hash: string, commitment: string, seed_chosen: boolean,
  *   house_rules?: HouseRules}} GameEvent
  * @typedef {{seq: number, at: string, service: string, hash: string, prev: string | null,
- *   cause: {by: string, seat?: number} | null, events: GameEvent[]}} Commit
+ *   cause: {by: string, seat?: number, action?: string} | null, events: GameEvent[]}} Commit
  * @typedef {{seq: number, hash: string}} Receipt
  */
 
@@ -124,7 +125,8 @@
  *   | {id: string, type: "free", min: number, max: number}} Building
  * @typedef {{cards: Card[], buildings: Building[], values: Amounts,
  *   gathered_at: Record<string, string>, house_rules?: HouseRuleSpec[]}} Components
- * @typedef {{version: string, bots: string[], public_url: string | null, keys_only: boolean,
+ * @typedef {{version: string, bots: string[], public_url: string | null, accounts?: boolean,
+ *   keys_only: boolean,
  *   embed_origins: string[]}} Server
  * @typedef {{move: Move, decision: number, reason: {code: string, text: string}}} Hint
  * @typedef {{seat: number, rolls: number, faces: number[], sigmas: number,

@@ -14,7 +14,16 @@ from stoneage.history.ids import partition_of
 from stoneage.rules.events import Event
 from stoneage.rules.moves import Move
 from stoneage.rules.refusals import Refusal
-from stoneage.schemas import accounts, answers, chat, messages, my_games, platforms, players
+from stoneage.schemas import (
+    accounts,
+    answers,
+    chat,
+    messages,
+    moderation,
+    my_games,
+    platforms,
+    players,
+)
 from stoneage.schemas.orders import Orders
 from stoneage.schemas.view import View
 from stoneage.store.keys import keys_of
@@ -36,6 +45,7 @@ MODELS = {
     **vars(messages),
     "Orders": Orders,
     **vars(chat),
+    **vars(moderation),
 }
 
 
@@ -83,7 +93,7 @@ def test_a_real_answer_of_every_route_fits_its_schema(host, platform, openapi, n
 
     def check(response):
         route = response.request.method, re.sub(r"/(\d+-|wh_)\w+", "/{id}", response.url.path)
-        route = route[0], re.sub(r"(?<=/players/)[^/]+", "{name}", route[1])
+        route = route[0], re.sub(r"(?:(?<=/players/)|(?<=/blocks/))[^/]+", "{name}", route[1])
         response.read()
         if route in typed and response.status_code in (200, 201):
             hold(openapi, typed[route], response.json())
@@ -123,6 +133,14 @@ def test_a_real_answer_of_every_route_fits_its_schema(host, platform, openapi, n
     person.post(f"{friendly.path}/claim", json={"token": friendly.tokens[0]})
     until(lambda: "game.ended" in str(platform.failures(hook)), "a failure")
     platform.post(f"/v1/webhooks/{hook['id']}/resend")
+    rude = sign_up(host)
+    for method in ("PUT", "DELETE"):
+        person.request(method, f"/v1/me/blocks/{rude.name}")
+    person.post(f"/v1/players/{rude.name}/reports", json={"about": "name"})
+    friendly.post("/reports", 0, {"about": "player", "seat": 1})
+    host.command("moderators", "add", person.name)
+    person.post("/v1/moderation/acts", json={"action": "mute", "target": rude.id, "reason": "Rude"})
+    person.get("/v1/moderation/search", params={"query": game.id})
     for method, path in typed:
         if method == "GET" and "{" not in path:
             platform.get(path)

@@ -16,10 +16,10 @@ ENTRY_POINTS = ["main.js", "browser-check.js", "head-start.js"]
 LAYERS = [
     ENTRY_POINTS,
     ["pages.js"],
-    ["lobby", "table"],
+    ["lobby", "moderation", "table"],
     ["dock"],
     ["board", "result", "tribes"],
-    ["audit", "layout"],
+    ["audit", "chat", "layout"],
     ["state", "ui"],
     ["i18n"],
     ["lib"],

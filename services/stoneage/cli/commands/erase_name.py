@@ -7,6 +7,8 @@ from stoneage.archive.files import NewerArchiveError
 from stoneage.audit.erasing import Wanted, erase
 from stoneage.cli.support.connecting import add_storage_options, run_on_existing
 from stoneage.cli.support.errors import BAD_USAGE, FAULT_FOUND, CommandError
+from stoneage.database import reports
+from stoneage.database.errors import DatabaseUnavailableError
 from stoneage.history.ids import is_game_id
 from stoneage.preflight.checks import check_for_changing_games
 from stoneage.proof.words import counted, safe
@@ -46,6 +48,11 @@ async def _erase(context: Context, wanted: Wanted) -> int:
     # The archive is named so that an operator notices if it is not the one that the server uses.
     print(safe(f"Erased {counted(len(seats), 'name')}{letters}. Archive: {context.archive.name}"))
     problems = [str(error) for error in erased.failures.values()]
+    if context.has_database:
+        try:
+            await context.database.write(reports.erase_evidence, erased.seats)
+        except DatabaseUnavailableError as error:
+            problems.append(f"reports may still hold the name, since the database is away: {error}")
     try:
         await rewrite_files(context.redis, context.partitions)
     except (RewriteError, RedisUnavailableError) as error:

@@ -27,6 +27,8 @@ class ErrorCode(Enum):
     SIGN_UP_CLOSED = 403, "This server takes no new accounts."
     NOT_YOUR_GAME = 403, "An API key reaches only the games that it created."
     MUTED = 403, "A moderator has muted you."
+    NOT_A_MODERATOR = 403, "This is for moderators only."
+    IS_A_MODERATOR = 403, "That cannot be done to a moderator. The operator removes them first."
     NO_HINTS = 403, "Hints are given only in a game against bots alone."
     ACCOUNTS_ONLY = 403, "A rated game is joined with a session, not as a guest."
     NOT_SEATED = 403, "This session's account has no seat in this game."
@@ -47,6 +49,9 @@ class ErrorCode(Enum):
         "A rematch follows a game that began and is over, and that no platform created.",
     )
     CHAT_CLOSED = 409, "A chat closes a day after its game has ended."
+    NOT_ANOTHER = 409, "Nobody can block or report themselves."
+    TOO_MANY_BLOCKS = 409, "This account has blocked as many players as it may."
+    NOTHING_TO_DO = 409, "That has been done already, or cannot be done to this target."
     HISTORY_CHANGED = 409, "Commits that were pushed early were lost: read the game afresh."
     ORDERS_CHANGED = 409, "The orders have changed since that version: read them afresh."
     IDEMPOTENCY_KEY_REUSED = 409, "That Idempotency-Key was sent before with another body."
@@ -65,6 +70,7 @@ class ErrorCode(Enum):
     )
     TOO_MANY_GAMES = 429, "Too many games were created in a short time."
     TOO_MANY_MESSAGES = 429, "Too many messages were sent in a short time."
+    TOO_MANY_REPORTS = 429, "Too many reports were sent."
     TOO_MANY_MOVES = 429, "Too many moves that changed nothing were sent in a short time."
     TOO_MANY_REQUESTS = 429, "Too many requests were sent in a short time."
     TOO_MANY_ATTEMPTS = 429, "Too many wrong passwords were tried. Wait, or use the recovery code."

@@ -73,6 +73,8 @@ async def say(call: AsPlayer, body: NewMessage, attempt: IdempotencyKey = None) 
 
 
 def account_of(call: GameRequest) -> AccountId | None:
+    if call.session is not None:
+        return call.session.account
     return None if call.seat is None else call.record.accounts[call.seat]
 
 

@@ -15,6 +15,7 @@ WEB = Path(__file__).parents[2] / "web"
 # The addresses at which the client shows a page. Each works with a slash at its end too.
 _PAGES = [
     "/games/{id}",
+    "/moderation",
     "/rules",
 ]
 _KEEP_FOR_GOOD = "public, max-age=31536000, immutable"

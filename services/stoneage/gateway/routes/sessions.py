@@ -4,7 +4,7 @@ import hashlib
 
 from fastapi import Request, Response
 
-from stoneage.database import accounts
+from stoneage.database import accounts, moderating
 from stoneage.database.name_keys import name_key
 from stoneage.gateway.access.attempts import attempt
 from stoneage.gateway.access.cookies import SESSION_COOKIE
@@ -32,6 +32,8 @@ async def sign_in(admission: Admitting, body: SignIn) -> NewSession:
     await admission.check_request(body.cookie)
     context, address = admission.context, admission.address
     account = await context.database.read(accounts.by_name, body.name)
+    # A player whom a moderator has renamed learns the new name only by signing in.
+    account = account or await context.database.read(moderating.formerly_called, body.name)
     target = account.id if account else hashlib.sha256(name_key(body.name).encode()).hexdigest()
     async with attempt(context, address, target):
         stored = account.password_hash if account else None

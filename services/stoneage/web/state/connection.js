@@ -13,6 +13,7 @@ const MAX_SOCKET_RETRY_MS = 30_000;
  * @typedef {object} Listener
  * @property {() => {token?: string, after?: number}} hello
  * @property {(update: Update) => void} updated
+ * @property {((news: any) => void) | null} heard null if the chat is not wanted
  * @property {() => void} stateChanged
  * @property {() => void} diverged
  * @property {(problem: Problem) => void} refused
@@ -26,7 +27,7 @@ export class Connection {
   #socket = null;
   /** @type {Polling | null} */
   #polling = null;
-  #asksForChanges = true;
+  #asksForExtras = true;
   #failures = 0;
   #timer = 0;
   #id;
@@ -77,9 +78,17 @@ export class Connection {
     return requestWithRetry(`games/${this.#id}/moves`, { token, body }, this.#signal);
   }
 
+  /** Whether the chat comes by the socket. */
+  get bringsChat() {
+    return Boolean(this.#socket?.live && this.#socket.hello?.chat);
+  }
+
   #openSocket() {
+    const { heard } = this.#listener;
+    const extras = /** @type {const} */ ({ changes: true, chat: heard !== null });
     this.#socket = new GameSocket(this.#id, {
-      hello: () => ({ ...this.#listener.hello(), changes: this.#asksForChanges || undefined }),
+      hello: () => ({ ...this.#listener.hello(), ...(this.#asksForExtras && extras) }),
+      heard: (news) => heard?.(news),
       updated: (update) => {
         this.#failures = 0;
         this.#stopPolling();
@@ -94,9 +103,9 @@ export class Connection {
   #socketLost(problem) {
     const worked = this.#socket?.live;
     this.#socket = null;
-    if (problem?.code === "malformed" && this.#asksForChanges) {
+    if (problem?.code === "malformed" && this.#asksForExtras) {
       // A gateway of release 0.1.0 refuses a hello with a field that it does not know.
-      this.#asksForChanges = false;
+      this.#asksForExtras = false;
       return this.#openSocket();
     }
     if (problem && this.#heed(problem)) return;

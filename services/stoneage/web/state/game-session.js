@@ -2,6 +2,7 @@
 
 import { markNamesakes } from "../i18n/player-name.js";
 import { asProblem, PROBLEM_SHOWN_MS, Problem, request, requestWithRetry } from "../lib/api.js";
+import { Chat } from "./chat.js";
 import { Connection } from "./connection.js";
 import { GameHistory } from "./game-history.js";
 import { seatOfToken } from "./links.js";
@@ -53,11 +54,14 @@ export class GameSession {
       lagAllowedMs: () => this.lagAllowedMs(),
       shown: () => this.refresh(),
     });
+    /** @type {Chat} */
+    this.chat = new Chat(this, () => this.#connection.bringsChat);
     this.#connection = new Connection(
       id,
       {
         hello: () => ({ token: this.#viewer(), after: this.history.latest?.seq }),
         updated: (update) => this.#updated(update),
+        heard: this.chat.wanted ? (news) => this.chat.hear(news) : null,
         stateChanged: changed,
         diverged: () => this.#startOver(),
         refused: (problem) => this.#refused(problem),
@@ -238,6 +242,7 @@ export class GameSession {
     if (!this.history.extend(view, commits)) return this.#startOver();
     this.#note(view);
     this.#forgetSeatsLeft();
+    this.chat.followSeats();
     const behind = this.playback.stepsBehind;
     this.playback.catchUp();
     // When playback is far behind, an update changes nothing on screen, so skip the redraw.

@@ -8,10 +8,11 @@ const ANSWER_TIMEOUT_MS = 8000;
 const MOVE_TIMEOUT_MS = 2000;
 
 /**
- * @typedef {{token?: string, after?: number, changes?: true}} Hello
+ * @typedef {{token?: string, after?: number, changes?: true, chat?: boolean}} Hello
  * @typedef {object} SocketListener
  * @property {() => Hello} hello
  * @property {(update: Update) => void} updated
+ * @property {(news: any) => void} heard the chat has changed
  * @property {(problem?: Problem) => void} lost the socket has closed, perhaps for a stated reason
  */
 
@@ -91,6 +92,9 @@ export class GameSocket {
         return this.#answer(message.decision, new Problem(message.problem));
       case "retry":
         return this.#answer(message.decision, null);
+      case "chat":
+      case "said":
+        return this.#listener.heard(message);
       case "error":
         return this.#lose(new Problem(message.problem));
     }

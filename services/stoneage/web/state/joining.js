@@ -172,6 +172,6 @@ async function saveCommitment(id) {
   });
 }
 
-function randomText() {
+export function randomText() {
   return toHex(crypto.getRandomValues(new Uint8Array(16)));
 }

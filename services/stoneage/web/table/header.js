@@ -4,6 +4,7 @@
 /** @import {GameSession} from "../state/game-session.js" */
 
 import { showAudit } from "../audit/audit.js";
+import { chatButton } from "../chat/chat.js";
 import { ordersButton } from "../dock/orders.js";
 import { t } from "../i18n/index.js";
 import { nameOf } from "../i18n/player-name.js";
@@ -43,7 +44,12 @@ export function tableHeader(session) {
       iconButton("history", t.audit.replay, () => session.setReplay(!session.replay), ".labelled"),
     ),
   ];
-  return header({ middle, tools, menu: () => menu(session), game: () => session.view });
+  return header({
+    middle,
+    tools: [chatButton(session), tools],
+    menu: () => menu(session),
+    game: () => session.view,
+  });
 }
 
 /** Disables a button until the log has arrived. @param {GameSession} session @param {Markup} control */

@@ -100,6 +100,7 @@ class Table extends Component {
         waiting ? h("sa-waiting-room", { input: session }) : dock(session),
         board,
         h("div.side", {}, houseRulesButton(session), tribes(session), log(session)),
+        session.chat.shown && h("sa-chat", { input: session }),
         h("div.visually-hidden", { role: "log", id: "spoken" }, this.#announcer.spoken(session)),
       ),
     ];

@@ -63,4 +63,5 @@ former_names = Table(
     METADATA,
     Column("account", Text, _account(), primary_key=True),
     Column("name", Text, nullable=False),
+    Column("name_folded", Text, nullable=False, index=True),
 )

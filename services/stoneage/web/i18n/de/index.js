@@ -1,4 +1,5 @@
 import { audit } from "./audit.js";
+import { chat } from "./chat.js";
 import { game } from "./game.js";
 import { hints } from "./hints.js";
 import { houseRules } from "./house-rules.js";
@@ -14,6 +15,7 @@ export const de = {
   code: "de",
   name: "Deutsch",
   audit,
+  chat,
   game,
   hints,
   houseRules,

@@ -1,4 +1,5 @@
 import { audit } from "./audit.js";
+import { chat } from "./chat.js";
 import { game } from "./game.js";
 import { houseRules } from "./house-rules.js";
 import { lobby, ui } from "./lobby.js";
@@ -16,6 +17,7 @@ export const en = {
   code: "en",
   name: "English",
   audit,
+  chat,
   game,
   hints,
   houseRules,

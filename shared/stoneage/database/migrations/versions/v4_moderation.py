@@ -56,6 +56,7 @@ def upgrade() -> None:
         "former_names",
         Column("account", Text),
         Column("name", Text, nullable=False),
+        Column("name_folded", Text, nullable=False),
         PrimaryKeyConstraint("account", name="pk_former_names"),
         _to_account("former_names", "account"),
     )
@@ -68,5 +69,6 @@ def upgrade() -> None:
         ("moderation_log", "at_ms"),
         ("moderation_log", "account"),
         ("moderation_log", "game"),
+        ("former_names", "name_folded"),
     ):
         op.create_index(f"ix_{table}_{'_'.join(columns)}", table, columns)

@@ -1,0 +1,134 @@
+// What one can do about another player: mute, block and report.
+
+/** @import {Message} from "../state/chat.js" */
+/** @import {GameSession} from "../state/game-session.js" */
+
+import { t } from "../i18n/index.js";
+import { nameOf } from "../i18n/player-name.js";
+import { asProblem, Problem, request } from "../lib/api.js";
+import { Component } from "../lib/component.js";
+import { h, submitting, withValue } from "../lib/dom.js";
+import { server } from "../lib/server-info.js";
+import { account, SESSION } from "../state/account.js";
+import { button, checkbox, problemNote, select, submitButton } from "../ui/controls.js";
+import { dialog } from "../ui/dialog.js";
+
+/**
+ * @typedef {object} Subject
+ * @property {string | null} accountName null for a guest, who cannot be blocked
+ * @property {GameSession} [session] the table, if they are at one
+ * @property {number | null} [seat] null if they have left it
+ * @property {Message} [message]
+ */
+
+/** @param {GameSession} session @param {number | null} seat @param {Message} [message] */
+export function showPlayerMenu(session, seat, message) {
+  const player = seat === null ? null : session.latest.players[seat];
+  const input = { accountName: player?.account ? player.name : null, session, seat, message };
+  dialog.show(() => ({
+    title: player ? nameOf(player) : t.chat.hasLeft,
+    body: h("sa-player-menu", { input }),
+  }));
+}
+
+/** For a profile. It is there for every other account. @param {string} name */
+export function blockOrReportButton(name) {
+  if (!account || account.name === name) return null;
+  const input = { accountName: name };
+  const show = () => dialog.show(() => ({ title: name, body: h("sa-player-menu", { input }) }));
+  return button(t.chat.blockOrReport, show, ".small");
+}
+
+/** @extends {Component<Subject>} */
+class PlayerMenu extends Component {
+  /** Null until it is known. @type {boolean | null} */
+  #blocked = null;
+  #about = "";
+  #comment = "";
+  #reported = false;
+  /** @type {Problem | null} */
+  #problem = null;
+
+  start() {
+    this.#about = this.input.message ? "message" : "player";
+    if (account && this.input.accountName) this.#askBlocks("me/blocks", "GET");
+  }
+
+  render() {
+    const { session, seat, message } = this.input;
+    const mayReport = server.accounts && (account || session?.chat.token);
+    return [
+      message && h("blockquote.quote", { dir: "auto" }, message.text),
+      session &&
+        typeof seat === "number" &&
+        checkbox(t.chat.mute, session.chat.isMuted(seat), (on) => session.chat.mute(seat, on)),
+      this.#block(),
+      mayReport ? this.#report() : server.accounts && h("p.quiet", {}, t.chat.signInToReport),
+      problemNote(this.#problem),
+    ];
+  }
+
+  #block() {
+    const { accountName } = this.input;
+    if (!accountName) return null;
+    if (!account) return h("p.quiet", {}, t.chat.signInToBlock);
+    const path = `me/blocks/${encodeURIComponent(accountName)}`;
+    /** @param {boolean} on */
+    const change = async (on) => {
+      await this.#askBlocks(path, on ? "PUT" : "DELETE");
+      this.input.session?.chat.reload();
+    };
+    return this.#blocked !== null && checkbox(t.chat.block, this.#blocked, change);
+  }
+
+  /** @param {string} path @param {string} method */
+  async #askBlocks(path, method) {
+    /** @type {{blocks: {name: string}[]} | null} */
+    const answer = await this.#ask(path, { token: SESSION, method });
+    if (answer) this.#blocked = answer.blocks.some(({ name }) => name === this.input.accountName);
+    this.draw();
+  }
+
+  #report() {
+    if (this.#reported) return h("p.hint", { role: "status", tabindex: -1 }, t.chat.reported);
+    const { message, seat } = this.input;
+    const kinds = [...(message ? ["message"] : []), ...(seat === null ? [] : ["player", "name"])];
+    const options = kinds.map((kind) => [kind, t.chat.kinds[kind]]);
+    const oninput = withValue((text) => (this.#comment = text));
+    return h(
+      "form.fields.ruled",
+      { onsubmit: submitting(() => this.#send()) },
+      select(t.chat.reportWhat, this.#about, options, (kind) => (this.#about = kind)),
+      h(
+        "label.field",
+        {},
+        h("span", {}, t.chat.comment),
+        h("input", { value: this.#comment, maxlength: 500, dir: "auto", oninput }),
+      ),
+      h("div.buttons", {}, submitButton(t.chat.report)),
+    );
+  }
+
+  async #send() {
+    const { session, seat, message, accountName } = this.input;
+    const about = this.#about;
+    const comment = this.#comment.replace(/\p{Cc}/gu, " ").trim() || undefined;
+    const which = about === "message" ? { message: message?.id } : { seat };
+    const place = session
+      ? `games/${session.id}`
+      : `players/${encodeURIComponent(accountName ?? "")}`;
+    const options = { token: session?.chat.token ?? SESSION, body: { about, comment, ...which } };
+    this.#reported = (await this.#ask(`${place}/reports`, options)) !== null;
+    this.draw();
+    /** @type {HTMLElement | null} */ (this.querySelector(".hint"))?.focus();
+  }
+
+  /** Null if it fails. @param {string} path @param {import("../lib/api.js").Options} options */
+  async #ask(path, options) {
+    const answer = await request(path, options).catch(asProblem);
+    this.#problem = answer instanceof Problem ? answer : null;
+    return this.#problem ? null : answer;
+  }
+}
+
+customElements.define("sa-player-menu", PlayerMenu);

@@ -1,0 +1,84 @@
+/** @import {Intent} from "./types.js" */
+
+import { t } from "../i18n/index.js";
+import { asProblem, Problem, request } from "../lib/api.js";
+import { Component } from "../lib/component.js";
+import { h, submitting, withValue } from "../lib/dom.js";
+import { SESSION } from "../state/account.js";
+import { randomText } from "../state/joining.js";
+import { button, checkbox, problemNote, select, submitButton } from "../ui/controls.js";
+import { dialog } from "../ui/dialog.js";
+import { inLanguage } from "./words.js";
+
+const MUTE_MINUTES = [60, 1440, 10_080, 43_200];
+
+/** @typedef {Intent & {done: () => unknown}} Asked */
+
+/** Asks a moderator why, and then acts. @extends {Component<Asked>} */
+class ActForm extends Component {
+  #reason = "";
+  #minutes = MUTE_MINUTES[1];
+  #closeReport = true;
+  #attempt = randomText();
+  #sending = false;
+  /** @type {Problem | null} */
+  #problem = null;
+
+  render() {
+    const { action, report } = this.input;
+    const words = inLanguage();
+    const spans = MUTE_MINUTES.map((minutes) => [String(minutes), words.span(minutes)]);
+    const oninput = withValue((text) => (this.#reason = text));
+    const props = { value: this.#reason, required: true, pattern: ".*\\S.*", maxlength: 500 };
+    return h(
+      "form.fields",
+      { onsubmit: submitting(() => this.#send()) },
+      h("p", {}, words.effects[action]),
+      action === "mute" &&
+        select(words.howLong, String(this.#minutes), spans, (value) => {
+          this.#minutes = Number(value);
+        }),
+      h(
+        "label.field",
+        {},
+        h("span", {}, words.reason),
+        h("input", { ...props, autofocus: true, dir: "auto", oninput }),
+      ),
+      report &&
+        action !== "dismiss" &&
+        checkbox(words.closeReport, this.#closeReport, (on) => {
+          this.#closeReport = on;
+          this.draw();
+        }),
+      problemNote(this.#problem),
+      h(
+        "div.buttons",
+        {},
+        button(t.ui.back, () => dialog.close()),
+        submitButton(words.actions[action]),
+      ),
+    );
+  }
+
+  async #send() {
+    if (this.#sending) return;
+    const { action, target, report, done } = this.input;
+    const body = {
+      action,
+      target,
+      reason: this.#reason.replace(/\p{Cc}/gu, " "),
+      minutes: action === "mute" ? this.#minutes : undefined,
+      report: this.#closeReport ? report : undefined,
+    };
+    this.#sending = true;
+    const options = { token: SESSION, body, idempotencyKey: this.#attempt };
+    const answer = await request("moderation/acts", options).catch(asProblem);
+    this.#sending = false;
+    this.#problem = answer instanceof Problem ? answer : null;
+    if (this.#problem) return this.draw();
+    if (this.isConnected) dialog.close();
+    done();
+  }
+}
+
+customElements.define("sa-act-form", ActForm);
