@@ -23,8 +23,6 @@ MAX_NUMBER = 2**53 - 1
 _GAP = re.compile(r"[ \t\n\ufeff\x1a\x1e]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _FRACTION = re.compile(r"\.[0-9]++[,\]}]")
-# A number that is spelt with a positive exponent is beyond the limit.
-_EXPONENT = re.compile(r"e[+0-9][0-9]++[,\]}]")
 _SAFE_INTEGERS = orjson.OPT_STRICT_INTEGER
 _TOO_DEEP = f"it is nested deeper than the limit of {MAX_DEPTH} levels"
 
@@ -54,7 +52,8 @@ def _compact_lines(text: str) -> list[Item] | None:
     A line that is spelt again exactly as it was has no repeated key, no number beyond the limit and
     no half of a surrogate pair. Whatever else the scanner would refuse or change is left to it.
     """
-    if _FRACTION.search(text) or _EXPONENT.search(text):
+    # orjson spells a number with a positive exponent only if it is beyond the limit.
+    if _FRACTION.search(text) or "e+" in text:
         return None
     items = []
     try:

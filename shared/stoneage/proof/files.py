@@ -1,6 +1,8 @@
 """Auditing the exports in a file. It is one function, so that worker processes can run it."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from stoneage.files.objects import Item
 from stoneage.files.text import UnreadableError, read_text
@@ -10,6 +12,17 @@ from stoneage.proof.report import Findings
 from stoneage.proof.verdict import SeenCommit, audit
 
 
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """An audit keeps many objects and makes no cycles, so looking for them only costs time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_without_cycle_collection()
 def findings_in(path: str, keys: Sequence[str], receipts: Sequence[SeenCommit]) -> list[Findings]:
     """One for each export. Where the file has several, `export` counts them from 1."""
     try:

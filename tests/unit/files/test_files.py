@@ -3,6 +3,7 @@
 import gzip
 import json
 
+import orjson
 import pytest
 
 from stoneage.files.text import MAX_BYTES
@@ -84,7 +85,7 @@ def test_the_answer_of_the_events_route_verifies_too(stoneage, saved):
         (b'{"seq": 9007199254740993}', "is outside the limit"),
         (b'{"seq":9007199254740993}', "is outside the limit"),
         (b'{"seq":1e20}', "is outside the limit"),
-        (b'{"seq":1e+20}', "is outside the limit"),
+        (orjson.dumps({"seq": 1e20}), "is outside the limit"),
         (b'{"seq":1,"seq":1}', "the key 'seq' appears twice"),
         (b'{"seq":"\\ud800"}', "half of a surrogate pair"),
         (b"{}\n" * 100_001, "more than the limit of 100,000 objects"),
