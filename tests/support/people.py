@@ -47,3 +47,19 @@ def sign_up(server, name=None, password=PASSWORD):
     response = api.post("/v1/accounts", json={"name": name or unique_name(), "password": password})
     assert response.status_code == 201, response.text
     return Person(api.base_url, response.json(), password)
+
+
+def use_every_account_route(person):
+    """Those that change something. The last erases the account."""
+    password = {"password": person.password}
+    person.on_another_device()
+    other = next(
+        each for each in person.get("/v1/sessions").json()["sessions"] if not each["current"]
+    )
+    person.delete(f"/v1/sessions/{other['id']}")
+    person.delete("/v1/sessions")
+    person.put("/v1/me/password", json={**password, "new_password": person.password})
+    code = person.post("/v1/me/recovery-code", json=password).json()
+    person.delete("/v1/sessions/current")
+    recovered = person.post("/v1/recoveries", json={**person.credentials, **code}).json()
+    person.request("DELETE", "/v1/me", json=password, headers=bearer(recovered["token"]))

@@ -1,7 +1,9 @@
 """Audit verifies and signs each ended game, and later moves it from Redis to the archive."""
 
 from collections.abc import Sequence
+from functools import partial
 
+from stoneage.audit import accounts
 from stoneage.audit.archiving import Archiver
 from stoneage.audit.signing import audit, current_signer
 from stoneage.messaging.service import Service
@@ -33,4 +35,6 @@ def create(context: Context) -> Service:
         await current_signer(context)
 
     service.every(0, archiver.archive_batch)
+    service.every(accounts.LOOK_EVERY_SECONDS, partial(accounts.erase_waiting_seats, context))
+    service.every(accounts.REWRITE_EVERY_SECONDS, partial(accounts.rewrite_redis_files, context))
     return service

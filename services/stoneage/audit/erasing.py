@@ -88,6 +88,17 @@ async def erase(context: Context, wanted: Wanted) -> Erased:
     return erased
 
 
+async def erase_in_archive(context: Context, game: GameId, seat: SeatNumber) -> ArchiveError | None:
+    """For a seat of an ended game that is erased in Redis already, if the game is there."""
+    erased = Erased()
+    try:
+        await asyncio.to_thread(context.archive.discard_drafts, game)
+    except ArchiveError as error:
+        return error
+    await _erase_archived(context, game, Wanted(game=game, seat=seat), erased)
+    return erased.failures.get(game)
+
+
 async def _live_games(context: Context, wanted: Wanted) -> AsyncIterator[list[GameId]]:
     if wanted.game:
         yield [wanted.game]

@@ -25,6 +25,7 @@ COMMANDS = {
     "doctor": "check a deployment, from outside too, and say how to mend it",
     "abort": "end a game with no result",
     "erase-name": "remove a player's name from Redis and the archive",
+    "accounts": "reset an account's password, or erase the account",
     "keys": "add, list and revoke API keys",
     "moderators": "add, list and remove moderators",
     "partitions": "show or raise the number of partitions",

@@ -4,6 +4,7 @@ import asyncio
 import socket
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 import uvicorn
 
@@ -13,10 +14,14 @@ from stoneage.gateway.api import build
 from stoneage.gateway.dependencies import Dependencies
 from stoneage.gateway.protocol.parsing import MAX_BODY_BYTES
 from stoneage.observability.tasks import spawn, supervise
+from stoneage.people.erasure import finish_erasures
 from stoneage.runtime.context import Context
+from stoneage.runtime.periodic import repeat
+from stoneage.store.redis.outage import Outage
 
 PING_SECONDS = 15.0
 DRAIN_SECONDS = 4
+ERASURES_EVERY_SECONDS = 5.0
 # Longer than the minute for which proxies keep an idle connection. If this side closed it first,
 # the proxy could send a request into a closed connection.
 KEEP_ALIVE_SECONDS = 75
@@ -73,6 +78,9 @@ class Gateway:
         self._counting = supervise(
             self.name, "socket counts", self._deps.limits.refresh_socket_counts
         )
+        erase = partial(finish_erasures, self._deps.context)
+        erasing = partial(repeat, self.name, ERASURES_EVERY_SECONDS, erase, Outage("erasures"))
+        self._erasing = supervise(self.name, "erasures", erasing)
         while not self._server.started:
             if (await asyncio.wait([self._serving], timeout=0.005))[0]:
                 self._serving.result()
@@ -85,6 +93,7 @@ class Gateway:
 
     async def stop(self) -> None:
         self._counting.cancel()
+        self._erasing.cancel()
         self._deps.rooms.close()
         self._server.should_exit = True
         await asyncio.wait([self._serving])

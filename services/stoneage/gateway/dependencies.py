@@ -3,6 +3,7 @@
 from collections.abc import Awaitable
 
 from stoneage.gateway.access.limits import Limits
+from stoneage.gateway.access.provider import Provider
 from stoneage.gateway.access.sessions import Sessions
 from stoneage.gateway.games.durability import Durability
 from stoneage.gateway.games.moves import MoveSubmitter
@@ -34,6 +35,7 @@ class Dependencies:
         self.chat_rooms = ChatRooms(context)
         self.limits = Limits(context)
         self.sessions = Sessions(context)
+        self.provider = Provider(context.settings)
         self.passwords = Passwords(context.settings.shortest_password)
         self.forbidden_names = ForbiddenNames.read(context.settings.forbidden_names)
         self.failures = Failures()

@@ -126,7 +126,7 @@
  * @typedef {{cards: Card[], buildings: Building[], values: Amounts,
  *   gathered_at: Record<string, string>, house_rules?: HouseRuleSpec[]}} Components
  * @typedef {{version: string, bots: string[], public_url: string | null, accounts?: boolean,
- *   keys_only: boolean,
+ *   keys_only: boolean, sign_up: boolean, shortest_password: number, provider: string | null,
  *   embed_origins: string[]}} Server
  * @typedef {{move: Move, decision: number, reason: {code: string, text: string}}} Hint
  * @typedef {{seat: number, rolls: number, faces: number[], sigmas: number,

@@ -62,6 +62,15 @@ def public_url(typed: object) -> str:
     return url.geturl().rstrip("/")
 
 
+def issuer(typed: object) -> str:
+    """Of OpenID Connect. Many providers show only the address of its discovery document."""
+    url = public_url(typed).removesuffix("/.well-known/openid-configuration")
+    parts = urlsplit(url)
+    if parts.scheme != "https" and parts.hostname not in ("localhost", "127.0.0.1", "::1"):
+        raise ValueError("give an https:// address, since sign-ins could be forged on the way")
+    return url
+
+
 def server_url(typed: object) -> str:
     """Where a command finds a server. With no scheme, it is http."""
     text = unquoted(str(typed))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
-from pydantic import BeforeValidator, Field, SecretStr
+from pydantic import BeforeValidator, Field, SecretStr, ValidationInfo, field_validator
 from pydantic_settings import (
     BaseSettings,
     EnvSettingsSource,
@@ -110,6 +110,10 @@ class Settings(BaseSettings):
     sign_ups_per_day: Positive = 1_000
     password_tries: Positive = 10
     password_tries_per_address: Positive = 500
+    oidc_issuer: Annotated[str | None, _read_by(addresses.issuer)] = None
+    oidc_client_id: Annotated[str | None, _read_by(values.text)] = None
+    oidc_client_secret: Annotated[SecretStr | None, _read_by(values.text)] = None
+    oidc_name: Annotated[str | None, _read_by(values.text)] = None
 
     # When an unused game expires
     start_within_seconds: PositiveSeconds = DAY
@@ -136,6 +140,13 @@ class Settings(BaseSettings):
     )
     log_format: Annotated[Literal["auto", "json", "text"], _read_by(_LOG_FORMAT)] = "auto"
     log_moves: Switch | None = None
+
+    @field_validator("oidc_client_id")
+    @classmethod
+    def _goes_with_the_issuer(cls, client_id: str | None, info: ValidationInfo) -> str | None:
+        if (client_id is None) != (info.data.get("oidc_issuer") is None):
+            raise ValueError(f"give both this and {PREFIX}OIDC_ISSUER, or neither")
+        return client_id
 
     @classmethod
     def settings_customise_sources(

@@ -40,6 +40,10 @@ def unquoted(text: str) -> str:
     return text
 
 
+def text(typed: object) -> str:
+    return unquoted(str(typed))
+
+
 def items(typed: object) -> list[str]:
     """Separated by commas, semicolons or spaces. It may be written as a JSON or YAML list."""
     if isinstance(typed, list | tuple):

@@ -80,6 +80,10 @@ def set_password(connection: Connection, account: AccountId, password_hash: str 
     return _change(connection, account, password_hash=password_hash)
 
 
+def set_recovery(connection: Connection, account: AccountId, recovery_hash: str) -> bool:
+    return _change(connection, account, recovery_hash=recovery_hash)
+
+
 def replace_secrets(
     connection: Connection, seen: Account, password_hash: str | None, recovery_hash: str | None
 ) -> bool:

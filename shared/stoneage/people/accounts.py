@@ -6,6 +6,7 @@ session slips in between the two steps. Each gives False if there is no such acc
 
 from stoneage.database import accounts
 from stoneage.history.ids import AccountId
+from stoneage.people import passwords
 from stoneage.runtime.context import Context
 from stoneage.store.people import sessions
 
@@ -34,3 +35,11 @@ async def set_password(
     found = await context.database.write(accounts.set_password, account, password_hash)
     await sessions.end_all(context.redis, account, spare)
     return found
+
+
+async def reset(context: Context, account: AccountId) -> str:
+    """Takes the password away, ends every session, and gives a new recovery code."""
+    code = passwords.new_recovery_code()
+    await context.database.write(accounts.set_recovery, account, passwords.recovery_hash(code))
+    await set_password(context, account, None)
+    return code

@@ -1,5 +1,7 @@
 """The answers about accounts and their sessions."""
 
+from typing import Any
+
 from stoneage.schemas.base import Schema, Time
 
 
@@ -24,3 +26,43 @@ class NewSession(Me):
 
 class EndedSessions(Schema):
     ended: int
+
+
+class ListedSession(Schema):
+    id: str
+    current: bool
+    """Whether it is the one that asks."""
+    device: str
+    """The browser and its system, such as "Firefox, Android". Empty for a program."""
+    created_at: Time
+    used_at: Time
+    """To within a few minutes."""
+    expires_at: Time
+    """Unless it is used before then."""
+
+
+class SessionList(Schema):
+    sessions: list[ListedSession]
+
+
+class RecoveryCode(Schema):
+    recovery_code: str
+
+
+class ErasedAccount(Schema):
+    games: int
+    """How many games it had a seat in."""
+    complete: bool
+    """False while audit is still taking the name out of the archive."""
+
+
+class PersonalData(Schema):
+    """All that the server holds of an account, but for the hashes of its secrets."""
+
+    account: Me
+    sessions: list[ListedSession]
+    games: list[dict[str, Any]]
+    """Each game's `id`, and the account's `seat` in it."""
+    chat: list[dict[str, Any]]
+    tables: dict[str, list[dict[str, Any]]]
+    """Its rows in each table of the database. Their names and columns may change."""

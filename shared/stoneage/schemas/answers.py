@@ -222,6 +222,10 @@ class ServerFacts(Schema):
     bots: list[str]
     public_url: str | None
     accounts: bool = False
+    sign_up: bool = False
+    shortest_password: int = 8
+    provider: str | None = None
+    """What the OpenID Connect provider is called, if there is one."""
     keys_only: bool
     embed_origins: list[str]
 

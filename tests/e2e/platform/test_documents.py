@@ -31,7 +31,7 @@ from stoneage.store.platforms.webhooks import EVENT_TYPES
 from stoneage.views.view import view_of
 from tests.support.api import SEED, bearer
 from tests.support.games import random_game
-from tests.support.people import sign_up
+from tests.support.people import sign_up, use_every_account_route
 from tests.support.sockets import open_socket
 from tests.support.waiting import until
 
@@ -94,6 +94,7 @@ def test_a_real_answer_of_every_route_fits_its_schema(host, platform, openapi, n
     def check(response):
         route = response.request.method, re.sub(r"/(\d+-|wh_)\w+", "/{id}", response.url.path)
         route = route[0], re.sub(r"(?:(?<=/players/)|(?<=/blocks/))[^/]+", "{name}", route[1])
+        route = route[0], re.sub(r"(?<=/sessions/)[0-9a-f]+$", "{id}", route[1])
         response.read()
         if route in typed and response.status_code in (200, 201):
             hold(openapi, typed[route], response.json())
@@ -103,7 +104,6 @@ def test_a_real_answer_of_every_route_fits_its_schema(host, platform, openapi, n
         client.event_hooks = {"response": [check]}
     person = sign_up(platform.players)
     person.event_hooks = {"response": [check]}
-    person.on_another_device()
     hook = platform.hook(new_receiver(status=500).url)
     clock = {"seconds": 600, "bank_seconds": 60}
     game = platform.create([{"ref": "u"}, {"bot": "greedy"}], public=True, clock=clock, seed=SEED)
@@ -146,7 +146,7 @@ def test_a_real_answer_of_every_route_fits_its_schema(host, platform, openapi, n
             platform.get(path)
             person.get(path)
     platform.delete(f"/v1/webhooks/{hook['id']}")
-    person.delete("/v1/sessions/current")
+    use_every_account_route(person)
     assert held == set(typed)
 
 

@@ -16,7 +16,7 @@ OPERATION = """
 include-operation-id = "{name}"
 headers = {{ Authorization = "Bearer {bearer}" }}
 """
-# A move of the right shape may be illegal, which the rules say and no schema can.
+# A move of the right shape may be illegal, and a password weak, which no schema can say.
 MAY_BE_ILLEGAL = """
 checks.positive_data_acceptance.expected-statuses = ["2xx", 401, 403, 404, 409, 422, 429]
 """
@@ -52,7 +52,7 @@ def test_schemathesis_finds_no_fault(start_server, receiver, tmp_path):
                 game = over(server.api) if name == "rematch" else make(platform)
                 games[name], bearer = [game.id], game.tokens[0]
             config += OPERATION.format(name=name, bearer=bearer)
-            config += MAY_BE_ILLEGAL if name == "move" else ""
+            config += MAY_BE_ILLEGAL if name in ("move", "sign_up") else ""
     (tmp_path / "schemathesis.toml").write_text(config)
     given = {"receiver": receiver.url, "games": games}
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json"]

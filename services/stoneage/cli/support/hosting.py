@@ -19,6 +19,7 @@ from stoneage.cli.support.errors import FAULT_FOUND, CommandError
 from stoneage.config.settings import Settings
 from stoneage.embedded.errors import EmbeddedError
 from stoneage.embedded.launcher import EmbeddedRedis
+from stoneage.files.text import UnreadableError
 from stoneage.observability import metrics
 from stoneage.observability.health import Health
 from stoneage.observability.logs import logger
@@ -127,7 +128,11 @@ def _service(name: str, context: Context, listener: socket.socket | None) -> Run
 
     if name == "gateway":
         declared = [app(each).SERVICE for each in RULE_SERVICES]
-        return cast(Runnable, app(name).Gateway(context, listener, declared))
+        try:
+            return cast(Runnable, app(name).Gateway(context, listener, declared))
+        except UnreadableError as error:
+            file = context.settings.forbidden_names
+            raise CommandError(f"STONEAGE_FORBIDDEN_NAMES: {file}: {error}") from None
     return cast(Runnable, app(name).create(context))
 
 

@@ -38,3 +38,29 @@ class SignUp(StartsSession):
 class SignIn(StartsSession):
     name: TypedName
     password: Password
+
+
+class Recovery(StartsSession):
+    name: TypedName
+    recovery_code: StrictStr = Field(max_length=100, repr=False)
+    password: Password = Field(description="The new one.")
+
+
+class Confirmation(Body):
+    password: Password | None = Field(default=None, description="If the account has one.")
+
+
+class PasswordChange(Body):
+    password: Password
+    new_password: Password
+
+
+class ProviderAnswer(Body):
+    """The query with which the provider has sent the browser back."""
+
+    code: StrictStr = Field(max_length=8_000, repr=False)
+    state: StrictStr = Field(max_length=200, repr=False)
+
+
+class ChosenName(Body):
+    name: AccountName

@@ -21,6 +21,8 @@ class ErrorCode(Enum):
     BAD_KEY = 401, "This needs a valid API key in `Authorization: Bearer`."
     BAD_SESSION = 401, "This needs a valid session in `Authorization: Bearer`. Sign in."
     BAD_CREDENTIALS = 401, "The name or the password is wrong."
+    SIGN_IN_EXPIRED = 401, "This sign-in was not begun in this browser, or took too long."
+    PROVIDER_FAILED = 401, "Signing in at the provider failed. The cause is in the server's log."
     WRONG_PASSWORD = 403, "That is not the account's password."
     FOREIGN_ORIGIN = 403, "The session's cookie counts only on this server's own pages."
     BANNED = 403, "A moderator has banned this account."

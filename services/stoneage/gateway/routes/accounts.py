@@ -1,8 +1,10 @@
 """Signing up, and an account's own data."""
 
-from stoneage.database import accounts
+from fastapi import Request, Response
+
+from stoneage.database import accounts, personal_data
 from stoneage.database.accounts import Account
-from stoneage.gateway.protocol.account_bodies import SignUp
+from stoneage.gateway.protocol.account_bodies import Confirmation, SignUp
 from stoneage.gateway.protocol.errors import ErrorCode
 from stoneage.gateway.routes.admission import (
     ADMISSION_ERRORS,
@@ -12,10 +14,17 @@ from stoneage.gateway.routes.admission import (
 )
 from stoneage.gateway.routes.callers import SESSION_ERRORS, SignedIn
 from stoneage.gateway.routes.context import new_router
+from stoneage.gateway.routes.passwords import CONFIRMATION_ERRORS, confirm
 from stoneage.gateway.routes.responses import errors
-from stoneage.people import passwords
+from stoneage.gateway.routes.sessions import clear_own_cookie, sessions_of
+from stoneage.people import erasure, passwords
+from stoneage.people.games import seats_of
 from stoneage.runtime.context import now_ms
-from stoneage.schemas.accounts import Me, NewSession
+from stoneage.schemas.accounts import ErasedAccount, Me, NewSession, PersonalData
+from stoneage.store.chat import messages
+
+DOWNLOADS_PER_MINUTE = 10
+WAIT_FOR_AUDIT_SECONDS = 4.0
 
 router = new_router("accounts")
 
@@ -46,3 +55,36 @@ async def me(caller: SignedIn) -> Me:
     """The session's account."""
     await caller.deps.limits.costly_request(caller.address)
     return described(await caller.account())
+
+
+@router.get("/v1/me/data", responses=errors(*SESSION_ERRORS))
+async def download(caller: SignedIn) -> PersonalData:
+    """All that the server holds of the account."""
+    context, account = caller.deps.context, await caller.account()
+    await caller.deps.limits.count(
+        ErrorCode.TOO_MANY_REQUESTS, f"data:{account.id}", DOWNLOADS_PER_MINUTE
+    )
+    return PersonalData(
+        account=described(account),
+        sessions=await sessions_of(caller),
+        games=[{"id": game, "seat": seat} for game, seat in await seats_of(context, account.id)],
+        chat=await messages.written_by(context.redis, account.id),
+        tables=await context.database.read(personal_data.rows_of, account.id),
+    )
+
+
+@router.delete("/v1/me", responses=errors(*CONFIRMATION_ERRORS))
+async def erase(
+    caller: SignedIn, request: Request, response: Response, body: Confirmation | None = None
+) -> ErasedAccount:
+    """Erases the account, and its name and chat from all its games, which still verify.
+
+    It resigns the games that are running, and leaves the tables that wait.
+    """
+    context, account = caller.deps.context, await caller.account()
+    if account.password_hash is not None:
+        await confirm(caller, account, body.password if body else None)
+    seats = await erasure.erase_account(context, account.id)
+    clear_own_cookie(caller, request, response)
+    complete = await erasure.wait_for_audit(context, seats, WAIT_FOR_AUDIT_SECONDS)
+    return ErasedAccount(games=len(seats), complete=complete)

@@ -1,5 +1,7 @@
 """The server itself: its health, its metrics, and what a client needs to know of it."""
 
+from urllib.parse import urlsplit
+
 from fastapi import Request, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
@@ -62,6 +64,10 @@ async def server(request: Request) -> answers.ServerFacts:
         bots=list(BOT_LEVELS),
         public_url=settings.public_url and settings.public_url.rstrip("/"),
         accounts=context.has_database,
+        sign_up=context.has_database and settings.takes_sign_ups,
+        shortest_password=settings.shortest_password,
+        provider=settings.oidc_issuer
+        and (settings.oidc_name or urlsplit(settings.oidc_issuer).hostname),
         keys_only=settings.keys_only,
         embed_origins=list(settings.embed_origins),
     )

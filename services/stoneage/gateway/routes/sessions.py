@@ -1,8 +1,9 @@
-"""Signing in and out."""
+"""Signing in and out, and an account's list of sessions."""
 
 import hashlib
+from typing import Annotated
 
-from fastapi import Request, Response
+from fastapi import Path, Request, Response
 
 from stoneage.database import accounts, moderating
 from stoneage.database.name_keys import name_key
@@ -11,11 +12,12 @@ from stoneage.gateway.access.cookies import SESSION_COOKIE
 from stoneage.gateway.protocol.account_bodies import SignIn
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.gateway.routes.admission import ADMISSION_ERRORS, Admitting
-from stoneage.gateway.routes.callers import SESSION_ERRORS, SignedIn
+from stoneage.gateway.routes.callers import SESSION_ERRORS, Caller, SignedIn
 from stoneage.gateway.routes.context import new_router
 from stoneage.gateway.routes.responses import errors
+from stoneage.history.times import format_time
 from stoneage.observability.logs import logger
-from stoneage.schemas.accounts import EndedSessions, NewSession
+from stoneage.schemas.accounts import EndedSessions, ListedSession, NewSession, SessionList
 from stoneage.store.people import sessions
 
 router = new_router("accounts")
@@ -48,6 +50,52 @@ async def sign_out(caller: SignedIn, request: Request, response: Response) -> En
     """Ends the session of this request."""
     context, session = caller.deps.context, caller.session
     ended = await sessions.end(context.redis, session.account, session.id)
-    if sessions.id_of(SESSION_COOKIE.read(request.scope, context.settings) or "") == session.id:
-        SESSION_COOKIE.clear(response, request.scope, context.settings)
+    clear_own_cookie(caller, request, response)
     return EndedSessions(ended=int(ended))
+
+
+@router.get("/v1/sessions", responses=errors(*SESSION_ERRORS))
+async def list_sessions(caller: SignedIn) -> SessionList:
+    """The account's sessions, the last used first."""
+    await caller.deps.limits.costly_request(caller.address)
+    return SessionList(sessions=await sessions_of(caller))
+
+
+@router.delete("/v1/sessions", responses=errors(*SESSION_ERRORS))
+async def end_other_sessions(caller: SignedIn) -> EndedSessions:
+    """Ends every session of the account but this one."""
+    await caller.deps.limits.costly_request(caller.address)
+    redis, session = caller.deps.context.redis, caller.session
+    return EndedSessions(ended=await sessions.end_all(redis, session.account, session.id))
+
+
+@router.delete("/v1/sessions/{id}", responses=errors(*SESSION_ERRORS, ErrorCode.NOT_FOUND))
+async def end_session(
+    caller: SignedIn, session_id: Annotated[str, Path(alias="id")]
+) -> EndedSessions:
+    """Ends one of the account's sessions."""
+    await caller.deps.limits.costly_request(caller.address)
+    if not await sessions.end(caller.deps.context.redis, caller.session.account, session_id):
+        raise Problem(ErrorCode.NOT_FOUND, "The account has no such session.")
+    return EndedSessions(ended=1)
+
+
+async def sessions_of(caller: Caller) -> list[ListedSession]:
+    return [
+        ListedSession(
+            id=each.id,
+            current=each.id == caller.session.id,
+            device=each.device,
+            created_at=format_time(each.created_ms),
+            used_at=format_time(each.used_ms),
+            expires_at=format_time(each.expires_ms),
+        )
+        for each in await sessions.listed(caller.deps.context.redis, caller.session.account)
+    ]
+
+
+def clear_own_cookie(caller: Caller, request: Request, response: Response) -> None:
+    """A request with a token may also carry the cookie of another session, which stays."""
+    settings = caller.deps.context.settings
+    if sessions.id_of(SESSION_COOKIE.read(request.scope, settings) or "") == caller.session.id:
+        SESSION_COOKIE.clear(response, request.scope, settings)
