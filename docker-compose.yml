@@ -85,6 +85,11 @@ services:
     command: [run, ratings, --wait]
     volumes: ["archive:/var/lib/stoneage/archive:ro"]
 
+  pairing:
+    <<: *service
+    command: [run, pairing, --wait]
+    volumes: ["archive:/var/lib/stoneage/archive:ro"]
+
   projection:
     <<: *service
     command: [run, projection, --wait]

@@ -103,6 +103,17 @@ spec:
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
+metadata: {name: pairing}
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: pairing}
+  minReplicas: 2
+  maxReplicas: 4
+  metrics:
+    - type: Resource
+      resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}
+---
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
 metadata: {name: projection}
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: projection}

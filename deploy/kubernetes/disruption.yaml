@@ -47,6 +47,11 @@ spec: {maxUnavailable: 1, selector: {matchLabels: {app.kubernetes.io/name: ratin
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
+metadata: {name: pairing}
+spec: {maxUnavailable: 1, selector: {matchLabels: {app.kubernetes.io/name: pairing}}}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
 metadata: {name: projection}
 spec: {maxUnavailable: 1, selector: {matchLabels: {app.kubernetes.io/name: projection}}}
 ---

@@ -22,6 +22,7 @@ scrape_configs:
           - audit
           - webhooks
           - ratings
+          - pairing
           - projection
           - gateway
           # End of the generated part.

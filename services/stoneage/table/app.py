@@ -75,6 +75,8 @@ def create(context: Context) -> Service:
                 return seating.join(game, record, request, now_ms)
             case requests.Act():
                 return seating.act(game, request.action, now_ms)
+            case requests.CallOff():
+                return seating.call_off(game, now_ms)
             case requests.Check():
                 return timekeeping.check(
                     game, request, downtimes[partition_of(game.id)], now_ms, settings

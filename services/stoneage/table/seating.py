@@ -174,6 +174,11 @@ def act(game: Game, action: causes.Cause, now_ms: int) -> Outcome:
     return outcome._replace(changes=changes)
 
 
+def call_off(game: Game, now_ms: int) -> Outcome:
+    waiting = game.state.status == "waiting"
+    return act(game, causes.Abort(by="clock"), now_ms) if waiting else Outcome()
+
+
 def _token_reissues(seat: Seat) -> int:
     """The count that a valid token of this seat carries. Leaving ends a token as reissuing does."""
     return seat.reissues + seat.departures

@@ -77,6 +77,7 @@
  * @property {boolean} seed_chosen
  * @property {boolean} public
  * @property {boolean} [unlisted]
+ * @property {boolean} [rated]
  * @property {{id: string, status: string, seats: number[]} | null} [rematch]
  * @property {number} [rules]
  * @property {boolean} [all_away]

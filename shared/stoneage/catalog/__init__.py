@@ -35,6 +35,7 @@ CATALOG = (
     ServiceEntry("audit", archive="write", signs=True),
     ServiceEntry("webhooks", only_games_with=("owner",), archive="read", secret=True),
     ServiceEntry("ratings", only_games_with=("accounts",), database="needs", archive="read"),
+    ServiceEntry("pairing", only_games_with=("paired",), database="needs", archive="read"),
     ServiceEntry("projection", feed=True, needed_to_play=True),
     ServiceEntry("gateway", inbox=False, database="uses", archive="read", secret=True),
 )

@@ -120,6 +120,12 @@ class Settings(BaseSettings):
     idle_seconds: PositiveSeconds = 14 * DAY
     all_away_seconds: Seconds = 3600
 
+    # Quick pairing
+    live_seek_seconds: PositiveSeconds = 20
+    slow_seek_seconds: PositiveSeconds = 3 * DAY
+    live_join_seconds: PositiveSeconds = 30
+    slow_join_seconds: PositiveSeconds = DAY
+
     # Limits
     games_per_minute: Positive = 300
     games_per_day: Positive = 10_000

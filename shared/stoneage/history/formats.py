@@ -17,6 +17,8 @@ from stoneage.rules.versions import RULES_VERSION
 
 # The newest format that this release reads and writes.
 FORMAT = 2
+# The oldest format whose games can seat accounts.
+ACCOUNTS_FORMAT = 2
 # The newest layout of a file in the archive, which is numbered apart from the commits in it.
 ARCHIVE_FORMAT = 1
 # The oldest format whose readers know each version of the rules.

@@ -23,6 +23,7 @@ from stoneage.schemas import (
     my_games,
     platforms,
     players,
+    seeks,
 )
 from stoneage.schemas.orders import Orders
 from stoneage.schemas.view import View
@@ -37,6 +38,7 @@ from tests.support.waiting import until
 
 REFERENCE = (Path(__file__).parents[3] / "docs/api.md").read_text(encoding="utf-8")
 MODELS = {
+    **vars(seeks),
     **vars(accounts),
     **vars(answers),
     **vars(my_games),
@@ -92,7 +94,7 @@ def test_a_real_answer_of_every_route_fits_its_schema(host, platform, openapi, n
     held = set()
 
     def check(response):
-        route = response.request.method, re.sub(r"/(\d+-|wh_)\w+", "/{id}", response.url.path)
+        route = response.request.method, re.sub(r"/(\d+-|sk_|wh_)\w+", "/{id}", response.url.path)
         route = route[0], re.sub(r"(?:(?<=/players/)|(?<=/blocks/))[^/]+", "{name}", route[1])
         route = route[0], re.sub(r"(?<=/sessions/)[0-9a-f]+$", "{id}", route[1])
         response.read()
@@ -104,6 +106,7 @@ def test_a_real_answer_of_every_route_fits_its_schema(host, platform, openapi, n
         client.event_hooks = {"response": [check]}
     person = sign_up(platform.players)
     person.event_hooks = {"response": [check]}
+    person.get(person.post("/v1/seeks", json={"players": 4, "pace": "live"}).headers["location"])
     hook = platform.hook(new_receiver(status=500).url)
     clock = {"seconds": 600, "bank_seconds": 60}
     game = platform.create([{"ref": "u"}, {"bot": "greedy"}], public=True, clock=clock, seed=SEED)

@@ -17,7 +17,7 @@ LAYERS = [
     ENTRY_POINTS,
     ["pages.js"],
     ["lobby", "moderation", "table"],
-    ["dock"],
+    ["dock", "pairing"],
     ["board", "result", "tribes"],
     ["audit", "chat", "layout"],
     ["state", "ui"],

@@ -4,15 +4,13 @@ from collections.abc import Sequence
 
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.history.commit import Entry
-from stoneage.history.formats import format_needed
+from stoneage.history.formats import ACCOUNTS_FORMAT, format_needed
 from stoneage.history.game import parse_commit
 from stoneage.history.ids import FIRST_COMMIT, GameId
 from stoneage.rules.events import GameCreated, GameStarted
 from stoneage.rules.house_rules import HouseRules
 from stoneage.runtime.context import Context
 
-# A copy that reads no later format than 1 knows of no accounts.
-ACCOUNTS_FORMAT = 2
 # Old copies leave within seconds of a rolling upgrade's end. A setting changes only by hand.
 OLD_COPY_RETRY_SECONDS = 5
 MAX_FORMAT_RETRY_SECONDS = 300

@@ -27,6 +27,7 @@ class ErrorCode(Enum):
     FOREIGN_ORIGIN = 403, "The session's cookie counts only on this server's own pages."
     BANNED = 403, "A moderator has banned this account."
     SIGN_UP_CLOSED = 403, "This server takes no new accounts."
+    PAIRING_CLOSED = 403, "This server pairs nobody: only an API key creates games here."
     NOT_YOUR_GAME = 403, "An API key reaches only the games that it created."
     MUTED = 403, "A moderator has muted you."
     NOT_A_MODERATOR = 403, "This is for moderators only."
@@ -40,6 +41,7 @@ class ErrorCode(Enum):
     NO_SUCH_GAME = 404, "There is no such game."
     NO_SUCH_PLAYER = 404, "No account has that name."
     NO_SUCH_COMMIT = 404, "The game has no commit with that seq."
+    NO_SUCH_SEEK = 404, "This account has no such seek. It may have lapsed or been cancelled."
     NO_SUCH_WEBHOOK = 404, "This key has no such webhook."
     METHOD_NOT_ALLOWED = 405, "This address does not take that method."
     ALREADY_ANSWERED = 409, "That decision has been answered with another move."
@@ -80,6 +82,7 @@ class ErrorCode(Enum):
     TOO_MANY_SOCKETS = 429, "Too many connections are open."
     INTERNAL_ERROR = 500, "The server failed. The fault is in its log."
     UNAVAILABLE = 503, "Redis or a service is away. Send the request again."
+    NO_PAIRING = 503, "No pairing service is running. `stoneage run pairing` starts one."
     SERVER_FULL = 503, "The server is nearly full, and takes no new game until others end."
     UPGRADE_IN_PROGRESS = 503, "The server is being upgraded, and cannot store such a game yet."
 

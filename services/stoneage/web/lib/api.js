@@ -42,6 +42,7 @@ export async function request(path, options = {}) {
   } catch {
     throw new Problem({ status: 0, code: "offline" });
   }
+  if (response.status === 204) return {};
   const answer = await response.json().catch(() => null);
   if (!answer) throw new Problem({ status: response.ok ? 0 : response.status, code: "offline" });
   if (response.ok && response.status !== 202) return answer;

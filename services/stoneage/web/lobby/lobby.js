@@ -8,6 +8,7 @@ import { h, submitting } from "../lib/dom.js";
 import { hasNavigated, link, navigate } from "../lib/navigation.js";
 import { server } from "../lib/server-info.js";
 import { changeSettings, settings } from "../lib/settings.js";
+import "../pairing/quick-pairing.js";
 import { createGame, ownName, resumeAnyJoining } from "../state/joining.js";
 import { button, nameField, problemNote, submitButton } from "../ui/controls.js";
 import { figure } from "../ui/icons.js";
@@ -58,6 +59,7 @@ class Lobby extends Component {
         h(
           "div.lobby-columns",
           {},
+          server.accounts && !server.keys_only && h("sa-quick-pairing", { input: null }),
           h("section.paper", { "aria-labelledby": "new-game" }, this.#newGame()),
           h("sa-game-lists", { key: this.#joined ?? undefined, input: null }),
         ),

@@ -7,6 +7,7 @@ import { Component } from "../lib/component.js";
 import { h, submitting } from "../lib/dom.js";
 import { embedded, link, shareLink } from "../lib/navigation.js";
 import { changeSettings, settings } from "../lib/settings.js";
+import "../pairing/paired-note.js";
 import { ownName, takeSeat } from "../state/joining.js";
 import { invitationInAddress, invitedSeat, isAmong } from "../state/links.js";
 import { savedGame } from "../state/saved-games.js";
@@ -45,6 +46,7 @@ class WaitingRoom extends Component {
       h("h2", {}, invited ? t.lobby.invited : t.table.statuses.waiting),
       obstacle && h("p.warning", { "data-obstacle": obstacle }, t.lobby.obstacles[obstacle]),
       h("p.quiet", {}, t.lobby.clockText(view.clock), " ", t.lobby.startsWhenFull),
+      view.rated && !embedded && h("sa-paired-note", { input: session.id }),
       houseRulesNote(view.house_rules, view.players),
       saved.rematch && h("p", {}, t.lobby.rematchHow),
       saved.seatedElsewhere && !me && h("p.warning", {}, t.lobby.seatedElsewhere),

@@ -29,6 +29,7 @@ _TRANSIENT = {
     "rate",
     "sockets",
     "sessions",
+    "seeks",
     "confirmations",
     "restoring",
 }

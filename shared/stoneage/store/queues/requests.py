@@ -51,6 +51,13 @@ class Act(Value):
     expires_ms: int
 
 
+class CallOff(Value):
+    """To the table: abort the game as one that never filled, unless it has started by now."""
+
+    type: Literal["call_off"] = "call_off"
+    expires_ms: int
+
+
 class Check(Value):
     """To the table, from its sweep at `at_ms`. The last outage ended at `resumed_ms`."""
 
@@ -74,5 +81,5 @@ class Hint(Value):
     expires_ms: int
 
 
-Request = Create | Join | Act | Check | TimeUp | Hint
+Request = Create | Join | Act | CallOff | Check | TimeUp | Hint
 REQUEST: TypeAdapter[Request] = TypeAdapter(Annotated[Request, Field(discriminator="type")])

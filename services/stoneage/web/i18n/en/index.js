@@ -5,6 +5,7 @@ import { houseRules } from "./house-rules.js";
 import { lobby, ui } from "./lobby.js";
 import { log } from "./log.js";
 import { orders } from "./orders.js";
+import { pairing } from "./pairing.js";
 import { refusals } from "./refusals.js";
 import { rules } from "./rules.js";
 import { table } from "./table.js";
@@ -24,6 +25,7 @@ export const en = {
   lobby,
   log,
   orders,
+  pairing,
   refusals,
   rules,
   table,

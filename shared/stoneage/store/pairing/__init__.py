@@ -1,0 +1,1 @@
+"""Seeks, and the tables that they have been paired for."""
