@@ -1,4 +1,4 @@
-"""A moderator, and tables at which accounts sit."""
+"""An account that the operator has made a moderator."""
 
 from tests.support.people import sign_up
 
@@ -23,12 +23,3 @@ class Moderator:
         response = self.tries(action, target, **more)
         assert response.status_code == 200, response.text
         return response.json()
-
-
-def table_of(server, first, second, **options):
-    """A running game. Its `tokens` are the two sessions, and `seat_token` is the second's own."""
-    game = first.create([{"me": True}, {}], **options)
-    game.api, invitation = server.api, game.tokens[1]
-    joined = game.post("/join", second.token, {"invitation": invitation}).raise_for_status()
-    game.tokens, game.seat_token = [first.token, second.token], joined.json()["token"]
-    return game

@@ -1,6 +1,10 @@
-"""What Redis keeps of a chat."""
+"""What Redis keeps of a chat, and for how long it takes messages."""
 
+from stoneage.config.settings import Settings
+from stoneage.gateway.games import chat
 from stoneage.history.ids import game_id
+from stoneage.history.times import parse_time
+from stoneage.runtime.context import Context
 from stoneage.store.chat import messages
 from stoneage.store.chat.erasure import forget_account
 from stoneage.store.chat.messages import MAX_MESSAGES, Sitter
@@ -22,3 +26,15 @@ async def test_the_newest_messages_are_kept_and_an_accounts_can_be_found(redis_u
     assert len(await messages.of(redis, GAME)) == MAX_MESSAGES - 1
     assert await messages.of(redis, OTHER) == []
     await redis.close()
+
+
+async def test_a_chat_closes_a_day_after_its_game_has_ended(server, monkeypatch):
+    game = server.api.create()
+    game.post("/abort", 0).raise_for_status()
+    closing_ms = parse_time(game.commits()[-1]["at"]) + chat.OPEN_AFTER_THE_END_MS
+    context = Context(Settings(data=server.data), server.redis_url)
+    record = await context.logs.record(game.id)
+    for now_ms, is_open in ((closing_ms - 1, True), (closing_ms, False)):
+        monkeypatch.setattr(chat, "now_ms", lambda now_ms=now_ms: now_ms)
+        assert await chat.is_open(context, game.id, record) is is_open
+    await context.close()
