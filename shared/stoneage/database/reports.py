@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, delete, func, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, select, update
 
 from stoneage.database.tables.accounts import accounts
 from stoneage.database.tables.moderation import reports
@@ -73,8 +73,11 @@ def close(connection: Connection, report: str, now_ms: int) -> None:
 def erase_evidence(connection: Connection, seats: Iterable[tuple[GameId, SeatNumber]]) -> None:
     """The copies of these seats' names and messages."""
     blank = update(reports).values(evidence=Evidence().model_dump_json())
-    for game, seat in seats:
-        connection.execute(blank.where(_report.game == game, _report.seat == seat))
+    at_seat = blank.where(
+        _report.game == bindparam("of_game"), _report.seat == bindparam("of_seat")
+    )
+    if wanted := [{"of_game": game, "of_seat": seat} for game, seat in seats]:
+        connection.execute(at_seat, wanted)
 
 
 def _latest(connection: Connection, condition: ColumnElement[bool]) -> list[Report]:

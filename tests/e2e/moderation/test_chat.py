@@ -76,6 +76,7 @@ def test_who_takes_a_seat_is_not_the_author_of_what_the_one_before_wrote(server)
     assert heard(game) == [(None, "Bye"), (1, "Hello")]
 
 
+@pytest.mark.slow
 def test_the_chat_outlasts_archiving_and_goes_with_its_authors_name(host):
     game = host.api.create()
     say(game, 0, "Good game")

@@ -116,6 +116,19 @@ def test_a_rename_takes_the_name_out_of_games_and_can_be_undone(server, moderato
     assert problem(moderator.tries("restore_name", troll.id)) == (409, "name_taken")
 
 
+@pytest.mark.slow
+def test_a_name_leaves_games_that_are_in_the_archive_too(host):
+    moderator, troll = Moderator(host), sign_up(host)
+    game = create(troll, [{"name": "Rude guest"}])
+    game.post("/resign", 0).raise_for_status()
+    until(lambda: not host.redis().keys(f"*:log:{game.id}"), "the game to be archived")
+    moderator.does("erase", moderator.find(game.id)["table"]["players"][1]["sitter"])
+    until(lambda: "Rude guest" not in game.get("/export").text, "the guest's name to go")
+    assert troll.name in game.get("/export").text
+    moderator.does("rename", troll.id)
+    until(lambda: troll.name not in game.get("/export").text, "the account's name to go")
+
+
 def test_the_log_of_a_closed_table_names_a_moderator(server, moderator, stoneage, saved):
     game = server.api.create()
     assert moderator.does("close", game.id, key="close") == moderator.does(

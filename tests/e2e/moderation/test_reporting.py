@@ -1,5 +1,7 @@
 """What a player can do about another: block and report."""
 
+import pytest
+
 from stoneage.gateway.routes.reports import QUOTES, REPORTS_A_DAY
 from tests.support.account_games import game_between
 from tests.support.api import problem
@@ -51,6 +53,7 @@ def test_blocks_and_reports_need_a_caller_and_somebody_else(server, ada):
         assert problem(game.post("/reports", ada.token, {**report, "seat": 0, **body}))[0] == 422
 
 
+@pytest.mark.slow
 def test_a_report_is_kept_once_with_the_servers_copy_of_the_evidence(server, moderator):
     game = server.api.create()
     say(game, 0, "Hello")
@@ -88,3 +91,24 @@ def test_an_account_sends_only_so_many_reports(ada, troll):
     ]
     assert {each.status_code for each in sent[:-1]} == {200}
     assert problem(sent[-1]) == (429, "too_many_reports")
+
+
+def test_an_account_downloads_its_own_part_and_erasure_takes_all_of_it(
+    server, moderator, ada, troll
+):
+    game = server.api.create()
+    rude = say(game, 1, "Boo as a guest")
+    game.post("/reports", 0, {"about": "message", "message": rude["id"]}).raise_for_status()
+    troll.post(f"{game.path}/claim", json={"token": game.tokens[1]}).raise_for_status()
+    say(game, troll.token, "Boo again")
+    report = {"about": "player", "comment": "In confidence"}
+    ada.post(f"/v1/players/{troll.name}/reports", json=report).raise_for_status()
+    ada.put(f"/v1/me/blocks/{troll.name}").raise_for_status()
+    download = troll.get("/v1/me/data").raise_for_status().text
+    assert "Boo again" in download
+    assert ada.id not in download and "In confidence" not in download
+
+    troll.request("DELETE", "/v1/me", json={"password": troll.password}).raise_for_status()
+    assert (heard(game), blocked_by(ada)) == ([], [])
+    assert moderator.find(game.id)["reports"][0]["evidence"] == {"name": None, "messages": []}
+    assert "In confidence" not in str(moderator.get("reports"))

@@ -18,14 +18,15 @@ from stoneage.gateway.protocol.bodies import Body
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.gateway.protocol.free_text import FreeText
 from stoneage.history.ids import AccountId, GameId
+from stoneage.people.erasure import erase_from_games, erase_seats
 from stoneage.rules import causes
 from stoneage.rules.refusals import Refusal
 from stoneage.rules.seats import SeatNumber
 from stoneage.runtime.context import now_ms
 from stoneage.store.chat import messages, mutes
 from stoneage.store.chat.messages import Sitter
-from stoneage.store.events.erasure import erase_in_redis
-from stoneage.store.people import seated, sessions
+from stoneage.store.people import sessions
+from stoneage.store.people.erasures import Seat
 
 LONGEST_MUTE_MINUTES = 365 * 24 * 60
 
@@ -131,7 +132,7 @@ async def _follow_up(deps: Dependencies, act: Act, sitter: Sitter | None) -> Non
     elif act.action in ("rename", "restore_name", "ban", "unban") and act.account:
         await _follow_account(deps, act.account)
         if act.action == "rename":
-            await _erase_from_games(deps, act.account)
+            await erase_from_games(deps.context, act.account)
 
 
 async def _follow_account(deps: Dependencies, account_id: AccountId) -> None:
@@ -149,16 +150,7 @@ async def _erase(deps: Dependencies, sitter: Sitter) -> None:
     await messages.erase(deps.context.redis, sitter.game, lambda each: each.author == sitter)
     record = await deps.record(sitter.game)
     if not sitter.has_left(record):
-        await erase_in_redis(deps.context.redis, sitter.game, record, [sitter.seat])
-
-
-async def _erase_from_games(deps: Dependencies, account: AccountId) -> None:
-    context = deps.context
-    for game in await seated.games_of(context.redis, context.partitions, account):
-        record = await deps.record(game)
-        if account in record.accounts:
-            seat = SeatNumber(record.accounts.index(account))
-            await erase_in_redis(context.redis, game, record, [seat])
+        await erase_seats(deps.context, [Seat(sitter.game, sitter.seat)])
 
 
 async def _close(deps: Dependencies, act: Act, game: GameId) -> None:
