@@ -106,6 +106,7 @@ def test_an_account_downloads_its_own_part_and_erasure_takes_all_of_it(
     ada.put(f"/v1/me/blocks/{troll.name}").raise_for_status()
     download = troll.get("/v1/me/data").raise_for_status().text
     assert "Boo again" in download
+    assert ada.get("/v1/me/data").json()["tables"]["blocks"][0]["name"] == troll.name
     assert ada.id not in download and "In confidence" not in download
 
     troll.request("DELETE", "/v1/me", json={"password": troll.password}).raise_for_status()

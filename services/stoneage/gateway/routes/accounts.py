@@ -2,7 +2,7 @@
 
 from fastapi import Request, Response
 
-from stoneage.database import accounts, personal_data
+from stoneage.database import accounts, blocks, personal_data
 from stoneage.database.accounts import Account
 from stoneage.gateway.protocol.account_bodies import Confirmation, SignUp
 from stoneage.gateway.protocol.errors import ErrorCode
@@ -64,12 +64,15 @@ async def download(caller: SignedIn) -> PersonalData:
     await caller.deps.limits.count(
         ErrorCode.TOO_MANY_REQUESTS, f"data:{account.id}", DOWNLOADS_PER_MINUTE
     )
+    tables = await context.database.read(personal_data.rows_of, account.id)
+    blocked = await context.database.read(blocks.of, account.id)
+    tables["blocks"] = [{"name": name, "created_ms": since_ms} for name, since_ms in blocked]
     return PersonalData(
         account=described(account),
         sessions=await sessions_of(caller),
         games=[{"id": game, "seat": seat} for game, seat in await seats_of(context, account.id)],
         chat=await messages.written_by(context.redis, account.id),
-        tables=await context.database.read(personal_data.rows_of, account.id),
+        tables=tables,
     )
 
 
