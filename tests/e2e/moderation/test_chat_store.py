@@ -28,6 +28,16 @@ async def test_the_newest_messages_are_kept_and_an_accounts_can_be_found(redis_u
     await redis.close()
 
 
+async def test_an_erased_message_is_not_in_what_redis_would_write_to_disk(redis_url):
+    redis, rude = Redis(redis_url), "qZ7xW3kP"
+    for seat, text in enumerate((rude, "Peace")):
+        await messages.say(redis, Sitter(GAME, seat, 0), None, text, None)
+    assert rude.encode() in await redis.call(0, "DUMP", messages.channel(GAME))
+    await messages.erase_seats(redis, GAME, [0])
+    assert rude.encode() not in await redis.call(0, "DUMP", messages.channel(GAME))
+    await redis.close()
+
+
 async def test_a_chat_closes_a_day_after_its_game_has_ended(server, monkeypatch):
     game = server.api.create()
     game.post("/abort", 0).raise_for_status()

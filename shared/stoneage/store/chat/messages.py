@@ -1,4 +1,4 @@
-"""Each table's messages: a short stream that expires, and is no part of the game's log."""
+"""Each table's messages: a short list that expires, and is no part of the game's log."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from stoneage.history.times import format_time
 from stoneage.rules.seats import SeatNumber
 from stoneage.store.keys import keys_of
 from stoneage.store.partitions import META
-from stoneage.store.redis.client import Command, Redis, pairs
+from stoneage.store.redis.client import Command, Redis
 from stoneage.store.redis.functions import FunctionCall
 
 MAX_MESSAGES = 200
@@ -45,7 +45,7 @@ class Message(NamedTuple):
 
     @property
     def at(self) -> str:
-        return format_time(int(self.id.partition("-")[0]))
+        return format_time(int(self.id))
 
     def account_in(self, record: Record) -> AccountId | None:
         """Its author's account, even if they wrote it as a guest and signed up afterwards."""
@@ -79,7 +79,7 @@ async def say(
 
 async def of(redis: Redis, game: GameId) -> list[Message]:
     """The oldest first."""
-    entries = await redis.call(partition_of(game), "XRANGE", _key(game), "-", "+")
+    entries = await redis.call(partition_of(game), "ZRANGE", _key(game), 0, -1)
     return [_message(game, entry) for entry in entries]
 
 
@@ -106,8 +106,8 @@ async def erase_account(redis: Redis, account: AccountId) -> None:
 
 async def erase(redis: Redis, game: GameId, matches: Callable[[Message], bool]) -> None:
     if ids := [each.id for each in await of(redis, game) if matches(each)]:
-        commands: list[Command] = [("XDEL", _key(game), *ids), ("SPUBLISH", channel(game), "")]
-        await redis.pipeline(partition_of(game), commands)
+        commands: list[Command] = [("ZREMRANGEBYSCORE", _key(game), ms, ms) for ms in ids]
+        await redis.pipeline(partition_of(game), [*commands, ("SPUBLISH", channel(game), "")])
 
 
 async def _note_table(redis: Redis, account: AccountId, game: GameId) -> None:
@@ -126,10 +126,10 @@ async def _tables_of(redis: Redis, account: AccountId) -> list[GameId]:
     return sorted(GameId(each.decode()) for each in found)
 
 
-def _message(game: GameId, entry: Sequence[Any]) -> Message:
-    entry_id, fields = entry
-    seat, tenure, account, text = orjson.loads(pairs(fields)[b"message"])
-    return Message(entry_id.decode(), Sitter(game, seat, tenure), account, text)
+def _message(game: GameId, entry: bytes) -> Message:
+    ms, _, message = entry.split(b" ", 2)
+    seat, tenure, account, text = orjson.loads(message)
+    return Message(ms.decode(), Sitter(game, seat, tenure), account, text)
 
 
 def _key(game: GameId) -> str:
