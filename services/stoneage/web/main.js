@@ -9,6 +9,7 @@ import { h } from "./lib/dom.js";
 import { loadServerInfo } from "./lib/server-info.js";
 import { settings } from "./lib/settings.js";
 import "./state/account.js";
+import { keepGamesOnSignIn } from "./state/claims.js";
 import { repairAddress } from "./state/links.js";
 import { button } from "./ui/controls.js";
 import { dialog } from "./ui/dialog.js";
@@ -29,6 +30,7 @@ class App extends Component {
     repairAddress();
     await loadServerInfo();
     this.#loaded = true;
+    keepGamesOnSignIn();
     this.draw();
   }
 

@@ -2,9 +2,13 @@
 
 import "./chat/blocked-players.js";
 import "./moderation/moderation-page.js";
+import "./lobby/my-games.js";
 
 /**
  * Each page's address, and its element, whose `input` is what the pattern's groups matched.
  * @type {[RegExp, string][]}
  */
-export const PAGES = [[/^moderation$/, "sa-moderation"]];
+export const PAGES = [
+  [/^moderation$/, "sa-moderation"],
+  [/^my-games$/, "sa-my-games"],
+];

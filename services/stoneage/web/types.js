@@ -76,8 +76,9 @@
  * @property {string} commitment
  * @property {boolean} seed_chosen
  * @property {boolean} public
- * @property {boolean} [unlisted]
  * @property {boolean} [rated]
+ * @property {{seat: number, taken: boolean, rematch: boolean}} [me] only over HTTP, for a session
+ * @property {boolean} [unlisted]
  * @property {{id: string, status: string, seats: number[]} | null} [rematch]
  * @property {number} [rules]
  * @property {boolean} [all_away]

@@ -12,9 +12,9 @@ from stoneage.history.ids import AccountId, GameId
 from stoneage.history.record import Record
 from stoneage.rules.seats import SeatNumber
 from stoneage.runtime.context import Context, now_ms
+from stoneage.store.events import unrecorded
 from stoneage.store.people import seated
 from stoneage.store.people.sessions import Session
-from stoneage.store.queues import inbox
 
 MAX_CONFLICTS = 10
 
@@ -36,6 +36,7 @@ async def claim(context: Context, game: GameId, session: Session, token: str) ->
     # Read afresh: if the game has ended meanwhile, it may have done so without this account.
     if (await _record(context, game)).over:
         await _keep_for_history(context, game, seat, session.account)
+    await unrecorded.add(context.redis, game, now_ms())
     return seat
 
 
@@ -79,4 +80,3 @@ async def _keep_for_history(
     claimed = await context.database.write(claims.add, game, seat, account, now_ms())
     if claimed.get(seat) != account:
         raise Problem(ErrorCode.NOT_CLAIMABLE if seat in claimed else ErrorCode.ALREADY_SEATED)
-    await inbox.send(context.redis, "ratings", game)

@@ -16,6 +16,7 @@ WEB = Path(__file__).parents[2] / "web"
 _PAGES = [
     "/games/{id}",
     "/moderation",
+    "/my-games",
     "/rules",
 ]
 _KEEP_FOR_GOOD = "public, max-age=31536000, immutable"

@@ -7,22 +7,27 @@ import { Component } from "../lib/component.js";
 import { h } from "../lib/dom.js";
 import { navigate } from "../lib/navigation.js";
 import { settings } from "../lib/settings.js";
+import { account } from "../state/account.js";
 import { takeSeat } from "../state/joining.js";
 import { button, problemNote } from "../ui/controls.js";
 import { houseRulesNote } from "../ui/house-rules.js";
+import { ratedTag } from "../ui/player-label.js";
+import { AccountGames } from "./account-games.js";
 import { gameEntry } from "./game-entry.js";
 import { OwnGames, seated } from "./own-games.js";
 
 const REFRESH_MS = 5000;
+const MY_GAMES_SHOWN = 8;
 
 /**
  * @typedef {{id: string, clock: ClockSettings | null, seed_chosen: boolean, seats: Player[],
- *   house_rules?: HouseRules}} OpenGame
+ *   house_rules?: HouseRules, rated?: boolean}} OpenGame
  */
 
-/** This browser's games, and the public ones with an open seat. @extends {Component<null>} */
+/** One's own games, and the public ones with an open seat. @extends {Component<null>} */
 class GameLists extends Component {
   #own = new OwnGames(() => this.draw());
+  #mine = new AccountGames(MY_GAMES_SHOWN, () => this.draw());
   /** @type {OpenGame[]} */
   #open = [];
   #pages = 1;
@@ -35,12 +40,23 @@ class GameLists extends Component {
   #joining = false;
 
   start() {
+    const { signal } = this;
+    const startOver = () => {
+      this.#mine.games = null;
+      this.#refresh();
+    };
+    addEventListener("account", startOver, { signal });
+    addEventListener("claimed", () => this.#refresh(), { signal });
     this.every(REFRESH_MS, () => document.hidden || this.#refresh());
     this.#refresh();
   }
 
   async #refresh() {
-    const [problem] = await Promise.all([this.#loadOpen().catch(asProblem), this.#own.refresh()]);
+    const [problem] = await Promise.all([
+      this.#loadOpen().catch(asProblem),
+      this.#own.refresh(),
+      this.#mine.refresh(),
+    ]);
     this.#loadProblem = problem ?? null;
     this.draw();
   }
@@ -59,13 +75,17 @@ class GameLists extends Component {
   }
 
   render() {
-    const open = this.#open.filter(({ id }) => !seated(id));
+    const open = this.#open.filter(({ id, seats }) => {
+      const mine = seats.some((seat) => seat.account && seat.name === account?.name);
+      return !mine && !seated(id) && !this.#mine.has(id);
+    });
     const showMore = () => {
       this.#pages++;
       this.#refresh();
     };
     return [
-      this.#own.render(),
+      this.#mine.section(),
+      this.#own.render((id) => this.#mine.has(id)),
       h(
         "section.paper",
         { "aria-labelledby": "open-games" },
@@ -84,27 +104,28 @@ class GameLists extends Component {
   }
 
   /** @param {OpenGame} game */
-  #openGame({ id, seats, clock, seed_chosen, house_rules }) {
-    const join = button(t.lobby.join, () => this.#join(id), ".primary");
+  #openGame({ id, seats, clock, seed_chosen, house_rules, rated }) {
+    const join = button(t.lobby.join, () => this.#join(id, Boolean(rated)), ".primary");
     const warning = seed_chosen && h("b", {}, ` ${t.lobby.seedChosen}`);
     return gameEntry(
       id,
       seats,
-      [t.lobby.clockText(clock), warning, houseRulesNote(house_rules, seats)],
+      [ratedTag({ rated }), t.lobby.clockText(clock), warning, houseRulesNote(house_rules, seats)],
       join,
     );
   }
 
-  /** @param {string} id */
-  async #join(id) {
+  /** @param {string} id @param {boolean} rated */
+  async #join(id, rated) {
     if (this.#joining) return;
-    // The table's own page asks for a name.
-    if (!settings.name.trim()) return navigate(`games/${id}`);
+    // The table's own page asks a guest for a name, or to sign in.
+    if (!account && (rated || !settings.name.trim())) return navigate(`games/${id}`);
     this.#joining = true;
     const outcome = await takeSeat(id, null).catch(asProblem);
     this.#joining = false;
     if (!this.isConnected) return;
-    if (!(outcome instanceof Problem)) return navigate(`games/${id}`);
+    const goesOn = !(outcome instanceof Problem) || outcome.code === "already_seated";
+    if (goesOn) return navigate(`games/${id}`);
     this.#joinProblem = outcome;
     clearTimeout(this.#problemTimer);
     this.#problemTimer = setTimeout(() => {

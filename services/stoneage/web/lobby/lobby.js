@@ -9,6 +9,7 @@ import { hasNavigated, link, navigate } from "../lib/navigation.js";
 import { server } from "../lib/server-info.js";
 import { changeSettings, settings } from "../lib/settings.js";
 import "../pairing/quick-pairing.js";
+import { account } from "../state/account.js";
 import { createGame, ownName, resumeAnyJoining } from "../state/joining.js";
 import { button, nameField, problemNote, submitButton } from "../ui/controls.js";
 import { figure } from "../ui/icons.js";
@@ -71,12 +72,15 @@ class Lobby extends Component {
     const title = h("h2", { id: "new-game" }, t.lobby.newGame);
     if (server.keys_only) return [title, h("p", {}, t.lobby.keysOnly)];
     const form = this.#form;
+    const rename = (/** @type {string} */ name) => changeSettings({ name });
     const invite = () => this.#create([{ here: ownName() }, { friend: true }]);
     return h(
       "form.fields",
       { onsubmit: submitting(() => this.#create(form.seats)) },
       title,
-      nameField(t.lobby.yourName, settings.name, (name) => changeSettings({ name }), ownName()),
+      account
+        ? h("p.playing-as", {}, t.myGames.playingAs(account.name))
+        : nameField(t.lobby.yourName, settings.name, rename, ownName()),
       form.fields(),
       problemNote(this.#problem),
       h(

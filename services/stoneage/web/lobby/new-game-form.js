@@ -3,6 +3,7 @@
 import { t } from "../i18n/index.js";
 import { h } from "../lib/dom.js";
 import { server } from "../lib/server-info.js";
+import { account } from "../state/account.js";
 import { ownName } from "../state/joining.js";
 import { checkbox, chips, nameField, select } from "../ui/controls.js";
 import { figure } from "../ui/icons.js";
@@ -11,7 +12,7 @@ import { HouseRuleFields } from "./house-rule-fields.js";
 const TABLE_SIZES = [2, 3, 4];
 const CLOCK_SECONDS = [0, 15, 30, 60, 120, 300, 3600, 86_400, 259_200];
 const BANK_SECONDS = [0, 60, 300, 900, 3600, 86_400, 604_800];
-// A public game always has a clock, or a stranger who leaves would stall it for ever.
+// A public or rated game always has a clock, or a stranger who leaves would stall it for ever.
 const PUBLIC_SECONDS = 60;
 
 /** The form for a new game. The first seat is its creator's. */
@@ -22,6 +23,7 @@ export class NewGameForm {
   #seconds = 0;
   #bank = 0;
   #public = false;
+  #rated = false;
   #houseRules;
   #changed;
 
@@ -55,7 +57,7 @@ export class NewGameForm {
     const clock = this.#seconds ? { seconds: this.#seconds, bank_seconds: this.#bank } : undefined;
     const rules = this.#houseRules.chosen(seats);
     const house_rules = Object.keys(rules).length ? rules : undefined;
-    return { clock, public: this.#isPublic(), house_rules };
+    return { clock, public: this.#isPublic(), house_rules, rated: this.#isRated() || undefined };
   }
 
   fields() {
@@ -69,7 +71,7 @@ export class NewGameForm {
     const choices = (spans) => spans.map((n) => [String(n), n ? t.game.span(n) : t.lobby.none]);
     /** @param {boolean} on */
     const publish = (on) => this.#set(() => (this.#public = on));
-    const clocks = CLOCK_SECONDS.filter((seconds) => seconds > 0 || !this.#isPublic());
+    const clocks = CLOCK_SECONDS.filter((seconds) => seconds > 0 || !this.#needsClock());
     return [
       chips(t.lobby.tableSize, sizes),
       this.#others.slice(0, this.#size - 1).map((other, index) => this.#seat(other, index + 1)),
@@ -84,9 +86,37 @@ export class NewGameForm {
             this.#set(() => (this.#bank = Number(value))),
           ),
       ),
+      account && this.#ratedField(),
       this.#hasOpenSeat() && checkbox(t.lobby.public, this.#public, publish),
       this.#houseRules.render(this.#size),
     ];
+  }
+
+  /** Choosing it opens the other seats. A later change that rules it out says so. */
+  #ratedField() {
+    /** @param {boolean} on */
+    const rate = (on) =>
+      this.#set(() => {
+        this.#rated = on;
+        if (on) for (const other of this.#others) other.who = "friend";
+      });
+    const ruledOut = this.#rated && !this.#isRated();
+    return h(
+      "div.rated-choice",
+      {},
+      checkbox(t.myGames.ratedChoice, this.#isRated(), rate),
+      h("p.quiet", { role: "status" }, ruledOut && t.myGames.ratedNeeds),
+    );
+  }
+
+  #isRated() {
+    const standard = Object.keys(this.#houseRules.chosen(this.#size)).length === 0;
+    const open = this.seats.slice(1).every((seat) => "friend" in seat);
+    return this.#rated && account !== null && standard && open;
+  }
+
+  #needsClock() {
+    return this.#isPublic() || this.#isRated();
   }
 
   /** @param {{who: string, name: string}} other @param {number} seat */
@@ -120,7 +150,7 @@ export class NewGameForm {
   /** @param {() => unknown} change */
   #set(change) {
     change();
-    if (this.#isPublic()) this.#seconds ||= PUBLIC_SECONDS;
+    if (this.#needsClock()) this.#seconds ||= PUBLIC_SECONDS;
     this.#changed();
   }
 }

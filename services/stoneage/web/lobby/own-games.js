@@ -6,6 +6,7 @@ import { asProblem, Problem, request } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { link } from "../lib/navigation.js";
 import { rematchText, winnerText } from "../result/result.js";
+import { account } from "../state/account.js";
 import { forgetGame, savedGame, savedGameIds, updateSavedGame } from "../state/saved-games.js";
 import { isOver } from "../state/status.js";
 import { button } from "../ui/controls.js";
@@ -38,9 +39,11 @@ export class OwnGames {
     await this.#loadMissing();
   }
 
-  render() {
+  /** @param {(id: string) => boolean} isAccounts those are listed as the account's */
+  render(isAccounts) {
     const { running, ended, more } = this.#listed();
-    const views = [...running, ...ended].flatMap((id) => this.#views.get(id) ?? []);
+    const games = [...running, ...ended].filter((id) => !isAccounts(id));
+    const views = games.flatMap((id) => this.#views.get(id) ?? []);
     const showMore = () => {
       this.#endedShown += ENDED_A_PAGE;
       this.#loadMissing();
@@ -50,7 +53,7 @@ export class OwnGames {
       h(
         "section.paper.own-games",
         { "aria-labelledby": "own-games" },
-        h("h2", { id: "own-games" }, t.lobby.yourGames),
+        h("h2", { id: "own-games" }, account ? t.myGames.asGuest : t.lobby.yourGames),
         h("ul.games", {}, views.map(ownGame)),
         more && button(t.lobby.earlierGames, showMore),
       )

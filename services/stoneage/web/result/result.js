@@ -127,7 +127,7 @@ async function rematch(session) {
   if (offer?.status === "finished") return navigate(`games/${offer.id}`);
   rematchPending.add(session);
   const names = session.latest.players.map((player) => player.name ?? nameOf(player));
-  const next = await joinRematch(session.id, names).catch(asProblem);
+  const next = await joinRematch(session.id, session.tokens, names).catch(asProblem);
   rematchPending.delete(session);
   if (session.signal.aborted) return;
   if (!(next instanceof Problem)) return navigate(`games/${next}`);

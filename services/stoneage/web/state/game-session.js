@@ -2,13 +2,14 @@
 
 import { markNamesakes } from "../i18n/player-name.js";
 import { asProblem, PROBLEM_SHOWN_MS, Problem, request, requestWithRetry } from "../lib/api.js";
+import { account, SESSION } from "./account.js";
 import { Chat } from "./chat.js";
 import { Connection } from "./connection.js";
 import { GameHistory } from "./game-history.js";
-import { seatOfToken } from "./links.js";
+import { seatIn } from "./links.js";
 import { Playback } from "./playback.js";
 import { Replay } from "./replay.js";
-import { forgetSeat, savedGame, updateSavedGame } from "./saved-games.js";
+import { forgetAccountSeatsLeft, forgetSeat, savedGame, updateSavedGame } from "./saved-games.js";
 import { isOver } from "./status.js";
 import { Turn } from "./turn.js";
 
@@ -19,8 +20,10 @@ const SHORT_LOG_COMMITS = 100;
 
 /** The state of one open game: the seats that this page holds, its history and what is shown. */
 export class GameSession {
-  /** @type {Map<number, string>} */
+  /** By seat. The account's seat has SESSION. @type {Map<number, string>} */
   tokens = new Map();
+  /** The open seat that is kept for the account. @type {View["me"]} */
+  reserved = undefined;
   /** Whether the player has closed the notice about polling. */
   pollingNoted = false;
   /** Why the game cannot be shown at all. @type {Problem | null} */
@@ -33,6 +36,10 @@ export class GameSession {
   #problemTimer = 0;
   /** The seats whose tokens the server has just refused. @type {Map<number, string>} */
   #refusedTokens = new Map();
+  /** Whether the account's seat counts here: not in an embedded table, nor once it is refused. */
+  #withAccount;
+  /** The account's own view, while it is on the way. @type {Promise<View | Problem> | null} */
+  #accountView = null;
   #given;
   #connection;
 
@@ -47,6 +54,7 @@ export class GameSession {
     this.changed = changed;
     this.signal = signal;
     this.#given = given;
+    this.#withAccount = given.remember && account !== null;
     this.history = new GameHistory(id, () => this.#viewer());
     this.turn = new Turn(this);
     this.playback = new Playback(this.history, {
@@ -112,7 +120,37 @@ export class GameSession {
   connect() {
     const saved = this.#given.remember ? Object.entries(savedGame(this.id).tokens) : [];
     for (const [seat, token] of saved) this.tokens.set(Number(seat), token);
+    if (this.#withAccount) this.#findAccountSeat();
     this.#connection.open();
+  }
+
+  async #findAccountSeat() {
+    const asked = requestWithRetry(`games/${this.id}`, { token: SESSION }, this.signal);
+    const answer = asked.catch(asProblem);
+    this.#accountView = answer;
+    const view = await answer;
+    if (this.#accountView !== answer || this.signal.aborted) return;
+    const viewer = this.#viewer();
+    this.#accountView = null;
+    if (!(view instanceof Problem)) {
+      this.reserved = view.me?.taken ? undefined : view.me;
+      // Where the connection is the account's, it has the newer word.
+      if (viewer !== SESSION) this.#holdAccountSeat(seatIn(view));
+    }
+    if (this.#viewer() !== viewer) this.#connection.open();
+    this.refresh();
+  }
+
+  /** @param {number | null} seat null if the account has none, or has left it */
+  #holdAccountSeat(seat) {
+    for (const [held, token] of this.tokens) {
+      if (token === SESSION) this.tokens.delete(held);
+    }
+    if (seat === null) return;
+    this.reserved = undefined;
+    // The account's seat comes first, as its player sat down first.
+    const guests = [...this.tokens].filter(([held]) => held !== seat);
+    this.tokens = new Map([[seat, SESSION], ...guests]);
   }
 
   /** Goes on as a spectator, once this page's seats have been left. */
@@ -194,7 +232,11 @@ export class GameSession {
 
   /** The token to read views with. A shared screen uses none, so face-down cards stay hidden. */
   #viewer() {
-    return this.#given.token ?? (this.tokens.size === 1 ? [...this.tokens.values()][0] : undefined);
+    if (this.#given.token) return this.#given.token;
+    const [only = this.#withAccount ? SESSION : undefined] = this.tokens.values();
+    // Until the account's view has come, a guest's seat may prove to be one of two.
+    const shared = this.tokens.size > 1 || (this.#accountView && only !== SESSION);
+    return shared ? undefined : only;
   }
 
   /** Shows a running game while its log is still on the way. The connection reports any problem. */
@@ -202,13 +244,13 @@ export class GameSession {
     const token = this.#viewer();
     /** @type {View | Problem} */
     const view =
-      (await takeHeadStart(token)) ??
+      (await (token === SESSION ? this.#accountView : takeHeadStart(token))) ??
       (await request(`games/${this.id}`, { token }).catch(asProblem));
     const overtaken = this.ready || this.signal.aborted || token !== this.#viewer();
     if (view instanceof Problem || overtaken) return;
     if (view.status !== "playing" || view.seq <= SHORT_LOG_COMMITS) return;
     markNamesakes(view.players);
-    this.#takeGivenSeat(view, seatOfToken(token));
+    this.#takeGivenSeat(view, seatIn(view, token));
     this.#note(view);
     this.playback.view = view;
     this.refresh();
@@ -216,6 +258,7 @@ export class GameSession {
 
   /** @param {View} view @param {Update["seat"]} seat the one that the server gave this view for */
   #takeGivenSeat(view, seat) {
+    if (this.#viewer() === SESSION && seat !== undefined) return this.#holdAccountSeat(seat);
     const { token, remember } = this.#given;
     if (!token || typeof seat !== "number" || view.players[seat].open) return;
     this.tokens.set(seat, token);
@@ -243,6 +286,9 @@ export class GameSession {
     this.#note(view);
     this.#forgetSeatsLeft();
     this.chat.followSeats();
+    if (commits.some(({ events }) => events[0].type === "SeatLeft")) {
+      forgetAccountSeatsLeft(this.id, this.history.commits);
+    }
     const behind = this.playback.stepsBehind;
     this.playback.catchUp();
     // When playback is far behind, an update changes nothing on screen, so skip the redraw.
@@ -275,6 +321,7 @@ export class GameSession {
     if (problem.status === 401 && this.#viewer()) {
       this.report(problem);
       this.#refusedTokens = new Map([...this.tokens].filter(([, each]) => each === this.#viewer()));
+      if (this.#viewer() === SESSION) this.#withAccount = false;
       if (this.#given.token) this.#given.token = null;
       else this.tokens.clear();
       this.#connection.open();

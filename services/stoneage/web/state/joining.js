@@ -10,6 +10,7 @@ import { asProblem, Problem, request, requestWithRetry } from "../lib/api.js";
 import { settings } from "../lib/settings.js";
 import { toHex } from "../lib/sha256.js";
 import { load, save } from "../lib/storage.js";
+import { account, SESSION } from "./account.js";
 import { clearAddress, invitationInAddress, isAmong } from "./links.js";
 import { forgetSeat, savedGame, savedGameIds, updateSavedGame } from "./saved-games.js";
 
@@ -19,25 +20,33 @@ const CREATING = "creating";
 const RESUME_CREATING_MS = 60_000;
 
 /**
- * @typedef {{here: string} | {bot: string} | {friend: true}} SeatChoice
- * @typedef {{clock?: ClockSettings, public?: boolean, house_rules?: HouseRules}} GameOptions
+ * @typedef {{here: string, account?: string} | {bot: string} | {friend: true}} SeatChoice
+ * @typedef {{clock?: ClockSettings, public?: boolean, house_rules?: HouseRules,
+ *   rated?: boolean}} GameOptions
  * @typedef {{seats: SeatChoice[], options: GameOptions, key: string, at: number}} Creation
  */
 
 /**
- * @param {SeatChoice[]} seats @param {GameOptions} options
+ * @param {SeatChoice[]} choices the first is the creator's, and so the account's if there is one
+ * @param {GameOptions} options
  * @returns {Promise<string>} the game's id
  */
-export async function createGame(seats, options = {}) {
-  await Promise.all(seats.map((seat) => "here" in seat && checkName(seat.here)));
+export async function createGame([first, ...others], options = {}) {
+  const seats = [account ? { here: account.name, account: account.id } : first, ...others];
+  await Promise.all(seats.map((seat) => "here" in seat && !seat.account && checkName(seat.here)));
   const earlier = unansweredCreation();
   const same =
     JSON.stringify([earlier?.seats, earlier?.options]) === JSON.stringify([seats, options]);
   return create(earlier && same ? earlier : { seats, options, key: randomText(), at: Date.now() });
 }
 
-/** A name that the join refused would leave a table with no host. @param {string} name */
+/**
+ * A guest's name is no account's, and one that the join refused would leave a table with no host.
+ * @param {string} name
+ */
 async function checkName(name) {
+  // The names that the page itself gives always work, whoever registers them.
+  if ([t.lobby.defaultName, ...[2, 3, 4].map(t.lobby.player)].includes(name)) return;
   const answer = await request("names", { body: { name } }).catch(asProblem);
   // A gateway of release 0.1.0 lacks this route.
   if (answer instanceof Problem && answer.status !== 404) throw answer;
@@ -54,7 +63,8 @@ async function create(creation) {
   const { seats, options, key } = creation;
   const body = { seats: seats.map((seat) => ("bot" in seat ? seat : {})), ...options };
   save(CREATING, creation);
-  const created = await request("games", { body, idempotencyKey: key }).catch(asProblem);
+  const token = seats.some((seat) => "account" in seat) ? SESSION : null;
+  const created = await request("games", { token, body, idempotencyKey: key }).catch(asProblem);
   if (created.status !== 0) save(CREATING, null);
   if (created instanceof Problem) throw created;
   updateSavedGame(created.id, (saved) => {
@@ -63,29 +73,53 @@ async function create(creation) {
       const { token } = created.seats[seat];
       if (!token || saved.tokens[seat]) continue;
       saved.invitations[seat] = token;
-      if ("here" in choice) saved.joining[token] ??= { name: choice.here, nonce: randomText() };
+      if (!("here" in choice)) continue;
+      saved.joining[token] ??= { name: choice.here, nonce: randomText(), account: choice.account };
     }
   });
   await finishJoins(created.id);
   return created.id;
 }
 
-/** @param {string} id @param {string | null} invitation none for a public game @param {string} name */
-async function join(id, invitation, name) {
+/**
+ * @param {string} id @param {string | null} invitation none for a public game or a reserved seat
+ * @param {string} name @param {string} [by] the account's id, unless a guest joins
+ */
+async function join(id, invitation, name, by) {
   const key = invitation ?? PUBLIC;
-  const body = savedGame(id).joining[key] ?? { name, nonce: randomText() };
-  updateSavedGame(id, (saved) => Object.assign(saved.joining, { [key]: body }));
+  const joining = savedGame(id).joining[key] ?? { name, nonce: randomText(), account: by };
+  updateSavedGame(id, (saved) => Object.assign(saved.joining, { [key]: joining }));
   try {
-    const { seat, token } = await requestWithRetry(`games/${id}/join`, { token: invitation, body });
+    // Whoever began this join has signed out since.
+    if (joining.account && joining.account !== account?.id) return;
+    const { seat, token } = await sendJoin(id, invitation, joining);
     updateSavedGame(id, (saved) => {
-      saved.tokens[seat] = token;
-      saved.nonces[seat] = body.nonce;
+      if (token) saved.tokens[seat] = token;
+      saved.nonces[seat] = joining.nonce;
       saved.accepted[seat] = key;
       delete saved.invitations[seat];
     });
   } finally {
     updateSavedGame(id, (saved) => delete saved.joining[key]);
   }
+}
+
+/**
+ * An account's seat gives no token to keep, so that signing out ends this browser's access.
+ * @param {string} id @param {string | null} invitation
+ * @param {{name: string, nonce: string, account?: string}} joining
+ * @returns {Promise<{seat: number, token?: string}>}
+ */
+async function sendJoin(id, invitation, { name, nonce, account: by }) {
+  const path = `games/${id}/join`;
+  if (by) {
+    const body = { nonce, invitation: invitation ?? undefined };
+    const answer = await requestWithRetry(path, { token: SESSION, body }).catch(asProblem);
+    if (!(answer instanceof Problem)) return { seat: answer.seat };
+    // During an upgrade the seat is taken as a guest, and claimed later.
+    if (answer.code !== "upgrade_in_progress") throw answer;
+  }
+  return requestWithRetry(path, { token: invitation, body: { name, nonce } });
 }
 
 /** Sends a game's unanswered joins, and gives whether there were any. @param {string} id */
@@ -98,14 +132,23 @@ async function finishJoins(id) {
   return joins.length > 0;
 }
 
-export function ownName() {
+export function guestName() {
   return settings.name.trim() || t.lobby.defaultName;
 }
 
-/** Joins another's game. @param {string} id @param {string | null} invitation */
-export async function takeSeat(id, invitation) {
-  await saveCommitment(id);
-  await join(id, invitation, ownName());
+export function ownName() {
+  return account?.name ?? guestName();
+}
+
+/**
+ * Joins another's game.
+ * @param {string} id @param {string | null} invitation
+ * @param {boolean} asGuest also while signed in, for another person at this screen
+ */
+export async function takeSeat(id, invitation, asGuest = false) {
+  const by = asGuest ? null : account;
+  await Promise.all([saveCommitment(id), by || checkName(guestName())]);
+  await join(id, invitation, by?.name ?? guestName(), by?.id);
   // By now the address may be another game's, with an invitation of its own.
   if (location.pathname.includes(id)) clearAddress();
 }
@@ -138,8 +181,9 @@ export async function leaveSeats(id, tokens, keepInvitations) {
   for (const [seat, token] of [...tokens]) {
     const options = { token, method: "POST" };
     const left = await requestWithRetry(`games/${id}/leave`, options).catch(asProblem);
-    // 401 answers a repeat that came after somebody else had taken the seat.
-    if (left instanceof Problem && left.status !== 401) throw left;
+    // This answers a repeat that came after somebody else had taken the seat.
+    const gone = left.code === (token === SESSION ? "not_seated" : "bad_token");
+    if (left instanceof Problem && !gone) throw left;
     forgetSeat(id, seat, token);
     if (keepInvitations && left.invitation) {
       updateSavedGame(id, (saved) => Object.assign(saved.invitations, { [seat]: left.invitation }));
@@ -147,16 +191,21 @@ export async function leaveSeats(id, tokens, keepInvitations) {
   }
 }
 
-/** Takes the same seats in the game that follows. @param {string} id @param {string[]} names */
-export async function joinRematch(id, names) {
+/**
+ * Takes the same seats in the game that follows.
+ * @param {string} id @param {Map<number, string>} tokens by seat @param {string[]} names
+ */
+export async function joinRematch(id, tokens, names) {
   let next = "";
-  for (const [seat, token] of Object.entries(savedGame(id).tokens)) {
+  for (const [seat, token] of [...tokens]) {
     const offer = await requestWithRetry(`games/${id}/rematch`, { token, method: "POST" });
     next = offer.id;
     if (savedGame(next).tokens[offer.seat]) continue;
     updateSavedGame(next, (saved) => Object.assign(saved, { rematch: true }));
     await saveCommitment(next);
-    const refusal = await join(next, offer.token, names[Number(seat)]).catch(asProblem);
+    const by = token === SESSION ? account?.id : undefined;
+    const refusal = await join(next, offer.token, names[seat], by).catch(asProblem);
+    if (refusal?.code === "already_seated") continue;
     if (refusal && refusal.code !== "invitation_spent") throw refusal;
     // Only this player gets that invitation, so they have used it on another device.
     updateSavedGame(next, (saved) => Object.assign(saved, { seatedElsewhere: Boolean(refusal) }));

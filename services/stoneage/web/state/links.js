@@ -1,5 +1,7 @@
 // Reading a game's address, as mail and chat programs deliver it.
 
+import { load, save } from "../lib/storage.js";
+
 const GAME = /^games\/(\d+-[a-z2-7]{24})(?![a-z0-9])[^#]*#?(.*)$/s;
 const SECRET = /(?<![a-z])(invite|token|open[0-3])=([\w-]+)/g;
 // Some programs encode a link more than once, which turns `%23` into `%2523`.
@@ -30,6 +32,20 @@ export function invitationInAddress() {
   return secretInAddress("invite");
 }
 
+/** Keeps it while its holder goes to sign in, since no query may carry it. @param {string} id */
+export function keepInvitation(id) {
+  const invitation = invitationInAddress();
+  if (invitation) save("invitation", { id, invitation });
+}
+
+/** Puts a kept invitation back into its game's address. @param {string} id */
+export function restoreInvitation(id) {
+  const kept = load("invitation");
+  if (kept?.id !== id) return;
+  save("invitation", null);
+  if (!location.hash) history.replaceState(null, "", `${location.href}#invite=${kept.invitation}`);
+}
+
 /** Drops the secret after the #, so that copying the address shares no seat. */
 export function clearAddress() {
   history.replaceState(null, "", location.pathname + location.search);
@@ -40,8 +56,12 @@ export function invitedSeat(invitation) {
   return Number(invitation.match(/^invite(\d)/)?.[1]);
 }
 
-/** The seat of a token that the server has accepted. An invitation has none. @param {string} [token] */
-export function seatOfToken(token) {
+/**
+ * The seat that the server has given this view for. An invitation has none.
+ * @param {import("../types.js").View} view @param {string} [token]
+ */
+export function seatIn(view, token) {
+  if (view.me?.taken) return view.me.seat;
   const digit = token?.match(/^seat(\d)/)?.[1];
   return digit ? Number(digit) : null;
 }

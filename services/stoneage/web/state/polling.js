@@ -1,7 +1,7 @@
 /** @import {Commit, Update, View} from "../types.js" */
 
 import { asProblem, backoff, Problem, request } from "../lib/api.js";
-import { seatOfToken } from "./links.js";
+import { seatIn } from "./links.js";
 import { isOver } from "./status.js";
 
 // The server answers a long poll within 25 s.
@@ -55,7 +55,7 @@ export class Polling {
     this.#failures = 0;
     const idle = following && update.view.seq === after;
     this.#next(isOver(update.view) ? ENDED_PAUSE_MS : idle ? IDLE_PAUSE_MS : 0, true);
-    this.#listener.updated(following ? update : { ...update, seat: seatOfToken(token) });
+    this.#listener.updated(following ? update : { ...update, seat: seatIn(update.view, token) });
   }
 
   /**

@@ -1,19 +1,22 @@
 // What this browser remembers of its games: seats, invitations, nonces and receipts.
 
+import { sha256, toHex, utf8 } from "../lib/sha256.js";
 import { load, save } from "../lib/storage.js";
+import { SESSION } from "./account.js";
 
 const MAX_GAMES = 100;
 
 /**
  * @typedef {object} SavedGame
- * @property {Record<string, string>} tokens by seat
+ * @property {Record<string, string>} tokens by seat. A seat of an account has none
  * @property {Record<string, string>} nonces by seat
  * @property {Record<string, string>} invitations by seat, kept by the game's creator
- * @property {Record<string, {name: string, nonce: string}>} joining join requests that have
- *   had no answer yet, by invitation
+ * @property {Record<string, {name: string, nonce: string, account?: string}>} joining join
+ *   requests that have had no answer yet, by invitation
  * @property {Record<string, string>} accepted the invitations that were used here, by seat
  * @property {Record<string, string>} receipts each accepted move's hash, by seq
  * @property {string} [commitment] as first seen
+ * @property {boolean} [offered] an account has been offered this game's first seat
  * @property {boolean} [rematch]
  * @property {boolean} [seatedElsewhere] another device took this player's seat in the rematch
  * @property {boolean} [over]
@@ -62,10 +65,24 @@ export function updateSavedGame(id, change) {
  * @param {string} id @param {number} seat @param {string} token
  */
 export function forgetSeat(id, seat, token) {
-  if (savedGame(id).tokens[seat] !== token) return;
+  if ((savedGame(id).tokens[seat] ?? SESSION) !== token || !savedGameIds().includes(id)) return;
   updateSavedGame(id, ({ tokens, nonces, accepted }) => {
     for (const bySeat of [tokens, nonces, accepted]) delete bySeat[seat];
   });
+}
+
+/**
+ * An account may leave its seat on another device. The nonce given here is then out of the game.
+ * @param {string} id @param {import("../types.js").Commit[]} commits
+ */
+export function forgetAccountSeatsLeft(id, commits) {
+  /** Of each seat's latest player. @type {Record<number, string>} */
+  const nonceHashes = {};
+  for (const { type, seat, nonce_hash } of commits.flatMap((commit) => commit.events)) {
+    if (type === "SeatTaken") nonceHashes[seat] = nonce_hash;
+    const own = type === "SeatLeft" && savedGame(id).nonces[seat];
+    if (own && toHex(sha256(utf8(own))) === nonceHashes[seat]) forgetSeat(id, seat, SESSION);
+  }
 }
 
 /** @param {string} id */

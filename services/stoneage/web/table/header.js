@@ -11,6 +11,7 @@ import { nameOf } from "../i18n/player-name.js";
 import { header } from "../layout/header.js";
 import { h } from "../lib/dom.js";
 import { embedded, shareLink } from "../lib/navigation.js";
+import { SESSION } from "../state/account.js";
 import { seatLink } from "../state/seat-link.js";
 import { isOver } from "../state/status.js";
 import { cardList } from "../ui/cards.js";
@@ -69,6 +70,7 @@ function menu(session) {
     !embedded && linkField(t.table.watchLink, shareLink(id)),
     !embedded &&
       playing &&
+      token !== SESSION &&
       h(
         "details",
         {},

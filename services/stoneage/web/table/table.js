@@ -10,16 +10,18 @@ import { Component } from "../lib/component.js";
 import { h } from "../lib/dom.js";
 import { embedded, link } from "../lib/navigation.js";
 import { guardPlaceOf } from "../lib/repeat-guard.js";
+import { account } from "../state/account.js";
 import { EmbedBridge } from "../state/embed-bridge.js";
 import { GameSession } from "../state/game-session.js";
 import { resumeJoining } from "../state/joining.js";
-import { repairAddress } from "../state/links.js";
+import { repairAddress, restoreInvitation } from "../state/links.js";
 import { acceptSeatLink } from "../state/seat-link.js";
 import { isOver } from "../state/status.js";
 import { tribes } from "../tribes/tribes.js";
 import { problemNote } from "../ui/controls.js";
 import { dialog } from "../ui/dialog.js";
 import { houseRulesNote } from "../ui/house-rules.js";
+import { ratedTag } from "../ui/player-label.js";
 import { Announcer } from "./announcer.js";
 import { tableHeader } from "./header.js";
 import { log } from "./log.js";
@@ -53,11 +55,19 @@ class Table extends Component {
       return;
     }
     addEventListener("hashchange", () => this.#openFromAddress(), { signal });
+    addEventListener("claimed", () => this.#session?.connect(), { signal });
+    let player = account?.id;
+    const followAccount = () => {
+      if (player !== account?.id) this.#openFromAddress();
+      player = account?.id;
+    };
+    addEventListener("account", followAccount, { signal });
     this.#openFromAddress();
   }
 
   async #openFromAddress() {
     repairAddress();
+    restoreInvitation(this.input);
     this.#openSession(acceptSeatLink(this.input), true);
     const resumed = await resumeJoining(this.input).catch(asProblem);
     if (resumed === true) this.#session?.connect();
@@ -99,7 +109,14 @@ class Table extends Component {
         notices(session),
         waiting ? h("sa-waiting-room", { input: session }) : dock(session),
         board,
-        h("div.side", {}, houseRulesButton(session), tribes(session), log(session)),
+        h(
+          "div.side",
+          {},
+          ratedNote(session),
+          houseRulesButton(session),
+          tribes(session),
+          log(session),
+        ),
         session.chat.shown && h("sa-chat", { input: session }),
         h("div.visually-hidden", { role: "log", id: "spoken" }, this.#announcer.spoken(session)),
       ),
@@ -133,6 +150,11 @@ class Table extends Component {
     const present = session.replay ? session.latest : session.view;
     if (isOver(present)) this.#bridge?.postEnded(present);
   }
+}
+
+/** The waiting room says so itself. @param {GameSession} session */
+function ratedNote({ view }) {
+  return view.rated && view.status === "playing" && h("p.table-rated", {}, ratedTag(view));
 }
 
 /** Shows as much of the house rules as fits, and opens the rules help. @param {GameSession} session */

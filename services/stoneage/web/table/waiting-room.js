@@ -8,12 +8,13 @@ import { h, submitting } from "../lib/dom.js";
 import { embedded, link, shareLink } from "../lib/navigation.js";
 import { changeSettings, settings } from "../lib/settings.js";
 import "../pairing/paired-note.js";
-import { ownName, takeSeat } from "../state/joining.js";
-import { invitationInAddress, invitedSeat, isAmong } from "../state/links.js";
+import { account, SESSION } from "../state/account.js";
+import { guestName, takeSeat } from "../state/joining.js";
+import { invitationInAddress, invitedSeat, isAmong, keepInvitation } from "../state/links.js";
 import { savedGame } from "../state/saved-games.js";
 import { button, linkField, nameField, problemNote, submitButton } from "../ui/controls.js";
 import { houseRulesNote } from "../ui/house-rules.js";
-import { tribeName } from "../ui/icons.js";
+import { playerLabel, ratedTag } from "../ui/player-label.js";
 import { leaveButton } from "./leave-button.js";
 
 const LOOPBACK = /^\w+:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/;
@@ -27,13 +28,15 @@ class WaitingRoom extends Component {
   #invalid = null;
   #checked = "";
   #seatingAnother = false;
+  #triedReserved = false;
 
   render() {
     const session = this.input;
     const { view, me } = session;
     const saved = savedGame(session.id);
     const obstacle = embedded ? null : this.#obstacle();
-    const invited = !embedded && !obstacle && (invitationInAddress() || (view.public && !me));
+    const offered = invitationInAddress() || session.reserved || (view.public && !me);
+    const invited = !embedded && !obstacle && offered;
     const hasLinks = Object.keys(saved.invitations).some((seat) => view.players[+seat]?.open);
     const visitor = !embedded && !me && !invited;
     const seatAnother = () => {
@@ -47,6 +50,7 @@ class WaitingRoom extends Component {
       obstacle && h("p.warning", { "data-obstacle": obstacle }, t.lobby.obstacles[obstacle]),
       h("p.quiet", {}, t.lobby.clockText(view.clock), " ", t.lobby.startsWhenFull),
       view.rated && !embedded && h("sa-paired-note", { input: session.id }),
+      view.rated && h("p", {}, ratedTag(view), t.myGames.ratedNote),
       houseRulesNote(view.house_rules, view.players),
       saved.rematch && h("p", {}, t.lobby.rematchHow),
       saved.seatedElsewhere && !me && h("p.warning", {}, t.lobby.seatedElsewhere),
@@ -72,7 +76,9 @@ class WaitingRoom extends Component {
         h(
           "div.buttons",
           {},
-          (obstacle === "own" || obstacle === "seated") && button(t.lobby.seatAnother, seatAnother),
+          (obstacle === "own" || obstacle === "seated") &&
+            !view.rated &&
+            button(t.lobby.seatAnother, seatAnother),
           me ? leaveButton(session) : link("a.button", "./", t.ui.toLobby),
         ),
     );
@@ -81,11 +87,23 @@ class WaitingRoom extends Component {
   draw() {
     super.draw();
     this.#checkInvitation();
+    this.#takeReservedSeat();
+  }
+
+  /** Opening the game takes it, unless it is an offer of a rematch, or its player has left it. */
+  #takeReservedSeat() {
+    const { reserved, history } = this.input;
+    if (!reserved || reserved.rematch || this.#triedReserved || !this.isConnected) return;
+    this.#triedReserved = true;
+    const events = history.commits.flatMap((commit) => commit.events);
+    if (!events.some(({ type, seat }) => type === "SeatLeft" && seat === reserved.seat))
+      this.#join();
   }
 
   /** Why this visitor is not offered a seat, if they may have come for one. */
   #obstacle() {
-    const { id, view, me } = this.input;
+    const { id, view, me, reserved } = this.input;
+    if (reserved) return null;
     const { invitations, rematch, joining } = savedGame(id);
     const invitation = invitationInAddress();
     if (!invitation) {
@@ -119,31 +137,49 @@ class WaitingRoom extends Component {
     return h(
       "li",
       {},
-      tribeName(player),
+      playerLabel(player),
       !player.open && h("span.tag", {}, player.bot ? t.lobby.bot(player.bot) : who),
       invite && linkField(t.lobby.invitation(player.seat + 1), shareLink(id, { invite })),
     );
   }
 
   #joinForm() {
+    const by = this.#joiningAccount();
+    if (this.input.view.rated && !by) {
+      const { id } = this.input;
+      keepInvitation(id);
+      const signIn = link("a.button.primary", `sign-in?next=games/${id}`, t.myGames.signIn);
+      return [h("p", {}, t.myGames.ratedNeedsAccount), h("div.buttons", {}, signIn)];
+    }
+    const rename = (/** @type {string} */ name) => changeSettings({ name });
     return h(
       "form.join",
       { onsubmit: submitting(() => this.#join()) },
-      nameField(t.lobby.yourName, settings.name, (name) => changeSettings({ name }), ownName()),
+      by
+        ? h("p.playing-as", {}, t.myGames.playingAs(by.name))
+        : nameField(t.lobby.yourName, settings.name, rename, guestName()),
       submitButton(t.lobby.takeSeat, !this.#joining),
     );
+  }
+
+  /** Once the account has its seat, another person at this screen is a guest. */
+  #joiningAccount() {
+    return [...this.input.tokens.values()].includes(SESSION) && !this.#joining ? null : account;
   }
 
   async #join() {
     if (this.#joining) return;
     const session = this.input;
+    const asGuest = !this.#joiningAccount();
     this.#joining = true;
     this.#problem = null;
     this.draw();
     const invitation = invitationInAddress() === this.#invalid ? null : invitationInAddress();
-    const outcome = await takeSeat(session.id, invitation).catch(asProblem);
+    const outcome = await takeSeat(session.id, invitation, asGuest).catch(asProblem);
     this.#joining = false;
-    this.#problem = outcome instanceof Problem ? outcome : null;
+    // The account may have sat down on another device meanwhile.
+    this.#problem =
+      outcome instanceof Problem && outcome.code !== "already_seated" ? outcome : null;
     if (!this.#problem) session.connect();
     this.draw();
   }

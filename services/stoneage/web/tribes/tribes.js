@@ -8,7 +8,8 @@ import { nameOf } from "../i18n/player-name.js";
 import { h } from "../lib/dom.js";
 import { cardById } from "../lib/server-info.js";
 import { MULTIPLIES } from "../ui/cards.js";
-import { icon, picture, toolTile, tribeName } from "../ui/icons.js";
+import { icon, picture, toolTile } from "../ui/icons.js";
+import { playerLabel } from "../ui/player-label.js";
 import { showHoldings } from "./holdings.js";
 
 /** @param {GameSession} session */
@@ -30,7 +31,7 @@ function tribe(session, player) {
       "div.tribe-head",
       {},
       asked && picture("span.pointer", t.table.turnOf(nameOf(player)), icon("play")),
-      h("h2", {}, tribeName(player)),
+      h("h2", {}, playerLabel(player)),
       first && picture("span", t.table.firstPlayer, icon("first")),
       statusTag(session, player),
       view.clock && !player.bot && h("sa-clock", { input: { session, seat } }),

@@ -5,6 +5,7 @@ import { hints } from "./hints.js";
 import { houseRules } from "./house-rules.js";
 import { lobby, ui } from "./lobby.js";
 import { log } from "./log.js";
+import { myGames } from "./my-games.js";
 import { orders } from "./orders.js";
 import { pairing } from "./pairing.js";
 import { refusals } from "./refusals.js";
@@ -22,6 +23,7 @@ export const de = {
   houseRules,
   lobby,
   log,
+  myGames,
   orders,
   pairing,
   refusals,

@@ -4,6 +4,7 @@ import { game } from "./game.js";
 import { houseRules } from "./house-rules.js";
 import { lobby, ui } from "./lobby.js";
 import { log } from "./log.js";
+import { myGames } from "./my-games.js";
 import { orders } from "./orders.js";
 import { pairing } from "./pairing.js";
 import { refusals } from "./refusals.js";
@@ -24,6 +25,7 @@ export const en = {
   houseRules,
   lobby,
   log,
+  myGames,
   orders,
   pairing,
   refusals,

@@ -1,0 +1,119 @@
+/** @import {Player} from "../types.js" */
+
+import { t } from "../i18n/index.js";
+import { markNamesakes, nameOf } from "../i18n/player-name.js";
+import { asProblem, Problem, request } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { link } from "../lib/navigation.js";
+import { account, SESSION } from "../state/account.js";
+import { button, problemNote } from "../ui/controls.js";
+import { ratedTag } from "../ui/player-label.js";
+import { gameEntry } from "./game-entry.js";
+
+/**
+ * @typedef {{id: string, status: string, seat: number, my_turn: boolean, waits_for_me: boolean,
+ *   rated: boolean, players: Player[], round: number | null, deadline: string | null,
+ *   ended_at: string | null, winners: number[]}} MyGame
+ */
+
+/** The signed-in account's games, from any device: those that wait for it first. */
+export class AccountGames {
+  /** Null until they have been loaded. @type {MyGame[] | null} */
+  games = null;
+  more = false;
+  /** @type {Problem | null} */
+  #problem = null;
+  #pages = 1;
+  #pageSize;
+  #changed;
+
+  /** @param {number} pageSize @param {() => void} changed */
+  constructor(pageSize, changed) {
+    this.#pageSize = pageSize;
+    this.#changed = changed;
+  }
+
+  /** @param {string} id */
+  has(id) {
+    return Boolean(this.games?.some((game) => game.id === id));
+  }
+
+  async refresh() {
+    const asker = account?.id;
+    /** @type {Map<string, MyGame>} */
+    const games = new Map();
+    let cursor = "";
+    let problem = null;
+    for (let page = 0; asker && page < this.#pages && (cursor || !page) && !problem; page++) {
+      const path = `me/games?limit=${this.#pageSize}${cursor && `&cursor=${cursor}`}`;
+      const answer = await request(path, { token: SESSION }).catch(asProblem);
+      if (answer instanceof Problem) problem = answer;
+      else cursor = answer.next ?? "";
+      for (const game of answer.games ?? []) games.set(game.id, game);
+    }
+    if (account?.id !== asker) return;
+    for (const { players } of games.values()) markNamesakes(players);
+    this.#problem = problem;
+    if (!problem || games.size) [this.games, this.more] = [[...games.values()], Boolean(cursor)];
+    this.#changed();
+  }
+
+  list() {
+    return [problemNote(this.#problem), h("ul.games", {}, this.games?.map(myGame))];
+  }
+
+  moreButton() {
+    const showMore = () => {
+      this.#pages++;
+      this.refresh();
+    };
+    return this.more && button(t.lobby.moreGames, showMore);
+  }
+
+  /** For the lobby. */
+  section() {
+    return (
+      account &&
+      Boolean(this.games?.length || this.#problem) &&
+      h(
+        "section.paper.own-games",
+        { "aria-labelledby": "my-games" },
+        h("h2", { id: "my-games" }, t.myGames.title),
+        this.list(),
+        this.more && link("a.button", "my-games", t.myGames.all),
+      )
+    );
+  }
+}
+
+/** @param {MyGame} game */
+function myGame(game) {
+  const { id, players, waits_for_me, ended_at, deadline, my_turn } = game;
+  const note = [
+    ratedTag(game),
+    progress(game),
+    ended_at && [" · ", time(ended_at)],
+    waits_for_me && h("b", {}, ` · ${callToAct(game)}`),
+    my_turn && deadline && [` ${t.myGames.until} `, time(deadline)],
+  ];
+  const open = link(`a.button${waits_for_me ? ".primary" : ""}`, `games/${id}`, t.lobby.open);
+  return gameEntry(id, players, note, open);
+}
+
+/** @param {MyGame} game */
+function progress({ status, round, winners, players }) {
+  if (status === "finished") return t.table.winners(winners.map((seat) => nameOf(players[seat])));
+  return round ? t.game.round(round) : t.table.statuses[status];
+}
+
+/** @param {MyGame} game */
+function callToAct({ status, my_turn }) {
+  if (status === "waiting") return t.lobby.invited;
+  return my_turn ? t.table.yourTurn : t.lobby.waitsForYou;
+}
+
+/** @param {string} at */
+function time(at) {
+  const format = new Intl.DateTimeFormat(t.code, { dateStyle: "medium", timeStyle: "short" });
+  return h("time", { datetime: at }, format.format(new Date(at)));
+}
