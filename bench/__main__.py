@@ -11,7 +11,9 @@ from bench.copies import copies
 from bench.footprint import footprint
 from bench.growth import CAPACITY_GAMES, ageing, capacity, crowd, growth, soak
 from bench.handovers import handovers
+from bench.people import ACCOUNTS, people
 from bench.replays import replays
+from bench.skill import skill
 from bench.versus import PACES, ROWS, versus
 
 BENCHMARKS = {
@@ -28,6 +30,8 @@ BENCHMARKS = {
         capacity,
         soak,
         cold_load,
+        people,
+        skill,
         handovers,
     )
 }
@@ -43,8 +47,10 @@ def main() -> None:
     parser.add_argument(
         "--games", nargs="+", type=int, default=CAPACITY_GAMES, help="the steps of capacity"
     )
+    parser.add_argument("--accounts", type=int, default=ACCOUNTS, help="the size of people")
     args = parser.parse_args()
     options = {"versus": (args.rows, args.paces), "capacity": (sorted(set(args.games)),)}
+    options["people"] = (args.accounts,)
     if unknown := set(args.names) - set(BENCHMARKS):
         parser.error(f"there is no benchmark {', '.join(unknown)}")
     for name in args.names or BENCHMARKS:
