@@ -42,7 +42,7 @@ async def record_ended(context: Context, partition: int, games: unrecorded.Due) 
             logger("ratings").error("could not read a result", game=game, error=describe(error))
             await unrecorded.add(redis, game, now_ms() + RECHECK_MS)
     if ended:
-        await context.database.write(results.record, ended)
+        await context.database.write(results.record_and_rerate, ended)
     await unrecorded.settle(redis, partition, later, until_ms=now_ms() + RECHECK_MS)
     await unrecorded.settle(redis, partition, {g: at for g, at in games.items() if g not in later})
 

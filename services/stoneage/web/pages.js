@@ -3,12 +3,16 @@
 import "./chat/blocked-players.js";
 import "./moderation/moderation-page.js";
 import "./lobby/my-games.js";
+import "./players/leaderboard-page.js";
+import "./players/profile-page.js";
 
 /**
  * Each page's address, and its element, whose `input` is what the pattern's groups matched.
  * @type {[RegExp, string][]}
  */
 export const PAGES = [
+  [/^leaderboard$/, "sa-leaderboard"],
+  [/^players\/([^/]+)$/, "sa-profile"],
   [/^moderation$/, "sa-moderation"],
   [/^my-games$/, "sa-my-games"],
 ];

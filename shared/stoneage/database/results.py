@@ -57,6 +57,12 @@ def record(connection: Connection, ended: Sequence[Result]) -> None:
         rerating.rate_game(connection, result.game)
 
 
+def record_and_rerate(connection: Connection, ended: Sequence[Result]) -> None:
+    """So that a result that is only a little late is never seen without its effects."""
+    record(connection, ended)
+    rerating.rate_stale(connection)
+
+
 def void(connection: Connection, game: GameId, now_ms: int) -> bool:
     """Takes a game out of the ratings for good. False if it has no rated result, or is void.
 

@@ -17,6 +17,8 @@ _PAGES = [
     "/games/{id}",
     "/moderation",
     "/my-games",
+    "/leaderboard",
+    "/players/{name}",
     "/rules",
 ]
 _KEEP_FOR_GOOD = "public, max-age=31536000, immutable"

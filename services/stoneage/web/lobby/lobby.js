@@ -64,6 +64,7 @@ class Lobby extends Component {
           h("section.paper", { "aria-labelledby": "new-game" }, this.#newGame()),
           h("sa-game-lists", { key: this.#joined ?? undefined, input: null }),
         ),
+        server.accounts && link("a.to-leaderboard", "leaderboard", t.players.leaderboard),
       ),
     ];
   }

@@ -13,6 +13,7 @@ import { button } from "../ui/controls.js";
 import { dialog } from "../ui/dialog.js";
 import { icon, tribeName } from "../ui/icons.js";
 import { CATEGORY_ICONS, categoryLabel } from "../ui/score-categories.js";
+import "./rating-changes.js";
 import { scoreChart } from "./score-chart.js";
 
 /** @param {View} view @param {Result} result */
@@ -39,6 +40,8 @@ export function showResult(session) {
     body: [
       h("p.quiet", {}, t.game.endings[result.reason]),
       h("p.rematch-offer", { role: "status" }, rematchText(session.latest)),
+      (view.rated || view.players.some((player) => player.account)) &&
+        h("sa-rating-changes", { input: session.latest }),
       h(
         "div.columns.even",
         {},

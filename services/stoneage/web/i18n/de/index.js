@@ -8,6 +8,7 @@ import { log } from "./log.js";
 import { myGames } from "./my-games.js";
 import { orders } from "./orders.js";
 import { pairing } from "./pairing.js";
+import { players } from "./players.js";
 import { refusals } from "./refusals.js";
 import { rules } from "./rules.js";
 import { table } from "./table.js";
@@ -26,6 +27,7 @@ export const de = {
   myGames,
   orders,
   pairing,
+  players,
   refusals,
   rules,
   table,

@@ -1,0 +1,63 @@
+import { formatters, plural } from "../format.js";
+
+const { signed } = formatters("de");
+
+/** @type {typeof import("../en/players.js").players} */
+export const players = {
+  signed,
+  leaderboard: "Bestenliste",
+  pool: "Personen am Tisch",
+  pools: { duel: "Zu zweit", group: "Zu dritt oder viert" },
+  rank: "Platz",
+  player: "Name",
+  rating: "Wertung",
+  games: "Partien",
+  listedAfter: (games) => `In die Liste kommt, wer ${games} gewertete Partien dieser Größe hat.`,
+  nobodyListed: "Noch steht niemand in der Liste.",
+  find: "Jemanden suchen",
+  show: "Anzeigen",
+  loading: "Wird geladen …",
+  tryAgain: "Erneut versuchen",
+  since: (date) => `Dabei seit ${date}`,
+  banned: "Gesperrt",
+  provisional: "vorläufig",
+  ratedGames: (count) => plural(count, "gewertete Partie", "gewertete Partien"),
+  noRatedGames: "Noch keine gewertete Partie.",
+  course: (pool, [first, lowest, highest, last]) =>
+    `${pool}: Die Wertung ging von ${first} auf ${last}. Der tiefste gezeigte Stand ist ${lowest}, der höchste ${highest}.`,
+  asTable: "Als Tabelle",
+  date: "Datum",
+  record: "Bilanz",
+  played: "Beendete Partien",
+  won: "Gewonnen",
+  left: "Vorzeitig verlassen",
+  resigned: "durch Aufgabe",
+  timedOut: "durch Fernbleiben",
+  averages: "Punkte im Schnitt",
+  averagedOver: (count) =>
+    `Aus ${plural(count, "zuletzt ausgespielten Partie", "zuletzt ausgespielten Partien")}.`,
+  noAverages: "Zuletzt wurde keine Partie zu Ende gespielt.",
+  noGames: "Noch wurde keine Partie beendet.",
+  more: "Mehr anzeigen",
+  outcomes: {
+    won: "Gewonnen",
+    lost: "Verloren",
+    resigned: "Aufgegeben",
+    timed_out: "Ferngeblieben",
+  },
+  statuses: { unrated: "ungewertet", voided: "annulliert" },
+  nameless: "Anonym",
+  view: "Ansehen",
+  viewGameOf: (date) => `Die Partie vom ${date} ansehen`,
+  private: "privat",
+  provisionalMark: "Ein Fragezeichen zeigt, dass eine Wertung noch vorläufig ist.",
+  newRatings: "Neue Wertungen",
+  fromTo: (before, after) => `von ${before} auf ${after}`,
+  onEndScreen: {
+    pending: "Warten auf die neuen Wertungen …",
+    late: "Die neuen Wertungen verspäten sich. Das Ergebnis ist gespeichert und zählt, sobald der Server aufgeholt hat.",
+    unrated: "Diese Partie wurde nicht gewertet.",
+    voided: "Die Moderation hat dieses Ergebnis annulliert, daher ändert es keine Wertung.",
+    unknown: "Die Wertungen können nicht angezeigt werden.",
+  },
+};
