@@ -9,9 +9,8 @@ from prometheus_client import Counter
 from stoneage.database import blocks, seekers
 from stoneage.history.ids import GAME_ID_BYTES, AccountId, GameId, game_id
 from stoneage.history.results import pool_for
-from stoneage.messaging.request_reply import expiry_ms
 from stoneage.pairing.matching import Apart, Seeker, match
-from stoneage.pairing.table_requests import can_create, creation
+from stoneage.pairing.table_requests import can_create, creation, expiry_ms
 from stoneage.runtime.context import Context
 from stoneage.store.pairing import seeks, tables
 from stoneage.store.pairing.seeks import Seek

@@ -4,6 +4,7 @@ The next step follows from the table's plan and its game's record alone. So any 
 at any time and any number of times.
 """
 
+import asyncio
 from collections.abc import Sequence
 
 from prometheus_client import Counter
@@ -12,10 +13,9 @@ from stoneage.archive.files import ArchiveError
 from stoneage.history.game import parse_commit
 from stoneage.history.ids import GameId, Seq
 from stoneage.history.record import Record
-from stoneage.messaging.request_reply import expiry_ms
 from stoneage.observability.logs import describe, logger
 from stoneage.pairing import turning_up
-from stoneage.pairing.table_requests import can_create, creation
+from stoneage.pairing.table_requests import can_create, creation, expiry_ms
 from stoneage.pairing.uptime import Uptime
 from stoneage.rules.causes import Abort
 from stoneage.runtime.context import Context, now_ms
@@ -44,15 +44,20 @@ class TableWatch:
         context, steps, expires_ms = self._context, _Steps(), expiry_ms()
         redis_ms, found = await tables.read(context.redis, games)
         records = await tables.records(context.redis, [table.game for table in found])
-        for table in found:
+
+        async def decide(table: PairedTable) -> None:
             try:
-                record = records.get(table.game) or await context.logs.record(table.game)
+                record = records.get(table.game) or await self._archived(table.game)
                 await self._decide(steps, table, record, redis_ms, expires_ms)
             except (ArchiveError, DamagedEntryError) as error:
                 logger("pairing").error("could not read", game=table.game, error=describe(error))
+
+        await asyncio.gather(*map(decide, found))
         await tables.await_players(context.redis, context.settings, steps.awaited)
         await tables.settle(context.redis, context.settings, steps.settlements)
-        await tables.ask_table(context.redis, steps.requests)
+        # Otherwise its inbox would fill with repeats.
+        if not context.membership.missing(["table"], now_ms()):
+            await tables.ask_table(context.redis, steps.requests)
         CALLED_OFF.inc(sum(not each.started for each in steps.settlements))
 
     async def _decide(
@@ -75,6 +80,10 @@ class TableWatch:
         limit_ms = tables.turn_up_ms(self._context.settings)[table.pace]
         overdue = turning_up.is_overdue(table, at_ms)
         return overdue and self._uptime.has_allowed_for(limit_ms, now_ms())
+
+    async def _archived(self, game: GameId) -> Record | None:
+        stored = await self._context.logs.archived(game)
+        return stored.record if stored else None
 
     async def _abort_of(self, game: GameId, record: Record) -> Abort:
         """Only an abort ends a game that has not started."""

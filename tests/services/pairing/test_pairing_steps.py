@@ -15,10 +15,12 @@ from stoneage.database import blocks
 from stoneage.database.tables.accounts import accounts
 from stoneage.database.tables.results import ratings
 from stoneage.messaging.request_reply import RequestClient, expiry_ms
+from stoneage.pairing import table_requests
 from stoneage.pairing.matchmaker import Matchmaker
 from stoneage.pairing.table_watch import TableWatch
 from stoneage.rules import causes
-from stoneage.runtime.context import Context
+from stoneage.runtime.context import Context, now_ms
+from stoneage.runtime.heartbeat import send_heartbeat
 from stoneage.store.keys import keys_of
 from stoneage.store.pairing import seeks, tables
 from stoneage.store.pairing.calls import KEYS
@@ -75,6 +77,7 @@ class Site:
             await self.table_has_caught_up()
             if games := await self.redis.hkeys(KEYS["tables"]):
                 await self.redis.zadd(KEYS["due"], dict.fromkeys(games, 0), xx=True)
+            await send_heartbeat(self.context, ["table"])
             await self.watch.look_at()
 
     async def paired(self, people):
@@ -159,6 +162,26 @@ async def test_a_table_whose_copy_died_after_the_claim_is_made_once(site, monkey
     (game,) = await site.games()
     assert [(await site.seek_of(who)).game for who in "ab"] == [game, game]
     assert await site.statuses("ab") == ["paired", "paired"]
+
+
+async def test_a_table_is_made_though_its_request_waits_behind_a_long_backlog(site, monkeypatch):
+    a_minute_ago = now_ms() - 60_000
+    monkeypatch.setattr(table_requests, "now_ms", lambda: a_minute_ago)
+    assert await site.paired("ab") in await site.games()
+
+
+async def test_a_game_that_was_archived_meanwhile_is_not_made_again(site):
+    await site.seek("ab")
+    await site.pair()
+    (game,) = await site.games()
+    await site.client.act(game, causes.Abort(by="operator"))
+    stored = await site.context.logs.live(game)
+    site.context.archive.write(stored)
+    assert await site.context.logs.remove_archived(stored)
+    await site.redis.delete(keys_of(0).game(game))
+    await site.look()
+    assert await site.games() == {}
+    assert await site.statuses("ab") == ["waiting", "waiting"]
 
 
 async def test_who_came_waits_again_and_avoids_who_did_not(site):

@@ -19,7 +19,7 @@ from stoneage.store.redis.client import Redis
 from stoneage.store.redis.functions import FunctionCall
 
 # A table that needed something done is looked at again after this, in case it was not.
-RETRY_MS = 3_000
+RETRY_MS = 5_000
 MAX_READ_AT_ONCE = 500
 # How long a seek still names its game after that has started.
 KEEP_STARTED_MS = 600_000
