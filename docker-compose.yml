@@ -90,6 +90,11 @@ services:
     command: [run, pairing, --wait]
     volumes: ["archive:/var/lib/stoneage/archive:ro"]
 
+  notices:
+    <<: *service
+    command: [run, notices, --wait]
+    volumes: ["archive:/var/lib/stoneage/archive:ro"]
+
   projection:
     <<: *service
     command: [run, projection, --wait]

@@ -13,6 +13,7 @@ from stoneage.database.location import Location
 pytest.register_assert_rewrite("tests.support", "tests.faults.rig")
 
 from tests.support import release as last_release  # noqa: E402
+from tests.support.notices import PostOffice  # noqa: E402
 from tests.support.order import longest_first  # noqa: E402
 from tests.support.paths import ROOT  # noqa: E402
 from tests.support.platforms import Platform, Receiver  # noqa: E402
@@ -97,10 +98,18 @@ def fleet(tmp_path, redis_url):
 
 
 @pytest.fixture(scope="session")
-def host(tmp_path_factory):
+def post():
+    """A shared mail server."""
+    with PostOffice() as office:
+        yield office
+
+
+@pytest.fixture(scope="session")
+def host(tmp_path_factory, post):
     """A shared server for platforms: it may call loopback, and archives a game once it ends."""
     settings = {
         "webhooks_allow_private": "true",
+        "smtp_url": post.url,
         "archive_after_seconds": 0,
         "embed_origins": "https://portal.example",
     }

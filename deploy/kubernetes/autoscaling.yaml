@@ -114,6 +114,17 @@ spec:
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
+metadata: {name: notices}
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: notices}
+  minReplicas: 2
+  maxReplicas: 4
+  metrics:
+    - type: Resource
+      resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}
+---
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
 metadata: {name: projection}
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: projection}

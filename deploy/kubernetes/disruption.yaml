@@ -52,6 +52,11 @@ spec: {maxUnavailable: 1, selector: {matchLabels: {app.kubernetes.io/name: pairi
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
+metadata: {name: notices}
+spec: {maxUnavailable: 1, selector: {matchLabels: {app.kubernetes.io/name: notices}}}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
 metadata: {name: projection}
 spec: {maxUnavailable: 1, selector: {matchLabels: {app.kubernetes.io/name: projection}}}
 ---

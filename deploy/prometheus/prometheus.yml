@@ -23,6 +23,7 @@ scrape_configs:
           - webhooks
           - ratings
           - pairing
+          - notices
           - projection
           - gateway
           # End of the generated part.

@@ -71,6 +71,7 @@ class Receiver(ThreadingHTTPServer):
     """
 
     request_queue_size = 128
+    answer_headers = None
 
     def __init__(self, status=204, location=None, tls=None, port=0):
         super().__init__(("127.0.0.1", port), _Handler)
@@ -114,6 +115,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         if self.server.location:
             self.send_header("Location", self.server.location)
+        for name, value in (self.server.answer_headers or {}).items():
+            self.send_header(name, value)
         self.send_header("Content-Length", "0")
         self.end_headers()
 

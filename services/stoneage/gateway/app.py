@@ -17,11 +17,13 @@ from stoneage.observability.tasks import spawn, supervise
 from stoneage.people.erasure import finish_erasures
 from stoneage.runtime.context import Context
 from stoneage.runtime.periodic import repeat
+from stoneage.store.notices import link_base
 from stoneage.store.redis.outage import Outage
 
 PING_SECONDS = 15.0
 DRAIN_SECONDS = 4
 ERASURES_EVERY_SECONDS = 5.0
+ANNOUNCE_SECONDS = 10.0
 # Longer than the minute for which proxies keep an idle connection. If this side closed it first,
 # the proxy could send a request into a closed connection.
 KEEP_ALIVE_SECONDS = 75
@@ -81,10 +83,22 @@ class Gateway:
         erase = partial(finish_erasures, self._deps.context)
         erasing = partial(repeat, self.name, ERASURES_EVERY_SECONDS, erase, Outage("erasures"))
         self._erasing = supervise(self.name, "erasures", erasing)
+        self._announcing = supervise(self.name, "address", self._announce_address)
         while not self._server.started:
             if (await asyncio.wait([self._serving], timeout=0.005))[0]:
                 self._serving.result()
         self._serving.add_done_callback(self._server_ended)
+
+    async def _announce_address(self) -> None:
+        """With no public URL, the links in mails lead to where a gateway listens."""
+        context, (host, port, *_) = self._deps.context, self._listener.getsockname()
+        if context.settings.smtp_url and not context.settings.public_url:
+            host = (
+                "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+            )
+            address = f"http://{host}:{port}{context.settings.path_prefix}"
+            announce = partial(link_base.announce, context.redis, address)
+            await repeat(self.name, ANNOUNCE_SECONDS, announce, Outage(self.name))
 
     def _server_ended(self, _: object) -> None:
         # uvicorn cannot be started again: it has closed the socket, or still accepts on it.
@@ -94,6 +108,7 @@ class Gateway:
     async def stop(self) -> None:
         self._counting.cancel()
         self._erasing.cancel()
+        self._announcing.cancel()
         self._deps.rooms.close()
         self._server.should_exit = True
         await asyncio.wait([self._serving])

@@ -9,6 +9,8 @@ import { h } from "./lib/dom.js";
 import { loadServerInfo } from "./lib/server-info.js";
 import { settings } from "./lib/settings.js";
 import "./state/account.js";
+import { startPush } from "./notices/push.js";
+import { startCounting } from "./notices/waiting.js";
 import { keepGamesOnSignIn } from "./state/claims.js";
 import { repairAddress } from "./state/links.js";
 import { button } from "./ui/controls.js";
@@ -32,6 +34,8 @@ class App extends Component {
     this.#loaded = true;
     keepGamesOnSignIn();
     this.draw();
+    startCounting();
+    startPush();
   }
 
   render() {

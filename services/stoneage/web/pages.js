@@ -5,6 +5,8 @@ import "./moderation/moderation-page.js";
 import "./lobby/my-games.js";
 import "./players/leaderboard-page.js";
 import "./players/profile-page.js";
+import "./mail/mail-pages.js";
+import "./notices/settings.js";
 
 /**
  * Each page's address, and its element, whose `input` is what the pattern's groups matched.
@@ -15,4 +17,6 @@ export const PAGES = [
   [/^players\/([^/]+)$/, "sa-profile"],
   [/^moderation$/, "sa-moderation"],
   [/^my-games$/, "sa-my-games"],
+  [/^mail\/(confirmed|expired|unsubscribe)$/, "sa-mail-page"],
+  [/^reset-password$/, "sa-reset-page"],
 ];

@@ -110,7 +110,8 @@
  *   nonces: string[], nonce_hash: string, commitment: string, seed_chosen: boolean,
  *   house_rules?: HouseRules}} GameEvent
  * @typedef {{seq: number, at: string, service: string, hash: string, prev: string | null,
- *   cause: {by: string, seat?: number, action?: string} | null, events: GameEvent[]}} Commit
+ *   cause: {by: string, seat?: number, action?: string, move?: Move} | null,
+ *   events: GameEvent[]}} Commit
  * @typedef {{seq: number, hash: string}} Receipt
  */
 
@@ -129,7 +130,7 @@
  *   gathered_at: Record<string, string>, house_rules?: HouseRuleSpec[]}} Components
  * @typedef {{version: string, bots: string[], public_url: string | null, accounts?: boolean,
  *   keys_only: boolean, sign_up: boolean, shortest_password: number, provider: string | null,
- *   embed_origins: string[]}} Server
+ *   mail: boolean, embed_origins: string[]}} Server
  * @typedef {{move: Move, decision: number, reason: {code: string, text: string}}} Hint
  * @typedef {{seat: number, rolls: number, faces: number[], sigmas: number,
  *   goods: Record<string, {rolls: number, yield: number, expected: number}>}} Luck

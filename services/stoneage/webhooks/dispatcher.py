@@ -21,7 +21,7 @@ from stoneage.store.redis.errors import RedisUnavailableError
 from stoneage.store.redis.outage import Outage
 
 if TYPE_CHECKING:
-    from stoneage.webhooks.sender import Sender
+    from stoneage.network.sender import Sender
 
 # Attempts under way for one outbox.
 AT_ONCE = 8
@@ -71,7 +71,7 @@ class Dispatcher:
     async def _work(self, outbox: Outbox, woken: asyncio.Event) -> None:
         try:
             # The HTTP library and the certificates are slow to load, and not needed to start.
-            module = await asyncio.to_thread(importlib.import_module, "stoneage.webhooks.sender")
+            module = await asyncio.to_thread(importlib.import_module, "stoneage.network.sender")
             async with module.Sender(self._context.settings.webhooks_allow_private) as sender:
                 await self._drain(outbox, woken, sender)
         except* RedisUnavailableError as errors:

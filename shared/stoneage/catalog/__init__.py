@@ -36,6 +36,13 @@ CATALOG = (
     ServiceEntry("webhooks", only_games_with=("owner",), archive="read", secret=True),
     ServiceEntry("ratings", only_games_with=("accounts",), database="needs", archive="read"),
     ServiceEntry("pairing", only_games_with=("paired",), database="needs", archive="read"),
+    ServiceEntry(
+        "notices",
+        only_games_with=("accounts", "push"),
+        database="needs",
+        archive="read",
+        secret=True,
+    ),
     ServiceEntry("projection", feed=True, needed_to_play=True),
     ServiceEntry("gateway", inbox=False, database="uses", archive="read", secret=True),
 )

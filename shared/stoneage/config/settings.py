@@ -14,7 +14,7 @@ from pydantic_settings import (
     SettingsConfigDict,
 )
 
-from stoneage.config import addresses, database_urls, locations, values
+from stoneage.config import addresses, database_urls, locations, mail, values
 from stoneage.history.ids import MAX_PARTITIONS
 
 PREFIX = "STONEAGE_"
@@ -114,6 +114,11 @@ class Settings(BaseSettings):
     oidc_client_id: Annotated[str | None, _read_by(values.text)] = None
     oidc_client_secret: Annotated[SecretStr | None, _read_by(values.text)] = None
     oidc_name: Annotated[str | None, _read_by(values.text)] = None
+
+    # Notices
+    smtp_url: Annotated[SecretStr | None, _read_by(mail.smtp_url)] = None
+    mail_from: Annotated[str | None, _read_by(mail.sender)] = None
+    notice_delay_seconds: Seconds = 2
 
     # When an unused game expires
     start_within_seconds: PositiveSeconds = DAY

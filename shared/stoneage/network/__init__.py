@@ -1,1 +1,1 @@
-"""Checks on addresses that users give us."""
+"""Checking and calling the addresses that users give us."""

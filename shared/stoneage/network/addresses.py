@@ -1,4 +1,4 @@
-"""Where a webhook may point. Nothing here looks a name up or opens a connection."""
+"""Where a webhook or a push address may point. Nothing here looks a name up or connects."""
 
 import socket
 from contextlib import suppress

@@ -226,6 +226,7 @@ class ServerFacts(Schema):
     shortest_password: int = 8
     provider: str | None = None
     """What the OpenID Connect provider is called, if there is one."""
+    mail: bool = False
     keys_only: bool
     embed_origins: list[str]
 

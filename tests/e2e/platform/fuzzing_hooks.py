@@ -8,10 +8,13 @@ import re
 import schemathesis
 
 from stoneage.gateway.protocol.bodies import MAX_SEQ, MAX_URL_LENGTH, NewWebhook
+from stoneage.gateway.protocol.notice_bodies import PushKeys
 from stoneage.history.ids import GAME_ID_PATTERN
+from stoneage.network.push_keys import public_key
 
 GIVEN = json.loads(os.environ["FUZZING"])
 URL = re.compile(NewWebhook.model_json_schema()["properties"]["url"]["pattern"])
+P256DH = re.compile(PushKeys.model_json_schema()["properties"]["p256dh"]["pattern"])
 
 _created = set()
 _turns = itertools.count()
@@ -20,9 +23,16 @@ _turns = itertools.count()
 @schemathesis.hook
 def before_call(context, case, kwargs):
     # The server takes no URL outside this pattern, so it is never given one to dial but ours.
-    url = case.body.get("url") if isinstance(case.body, dict) else None
-    if isinstance(url, str) and URL.fullmatch(url) and len(url) <= MAX_URL_LENGTH:
-        case.body["url"] = GIVEN["receiver"]
+    body = case.body if isinstance(case.body, dict) else {}
+    for field in ("url", "endpoint"):
+        url = body.get(field)
+        if isinstance(url, str) and URL.fullmatch(url) and len(url) <= MAX_URL_LENGTH:
+            body[field] = GIVEN["receiver"]
+
+    # No schema can say that a key is a point of the curve.
+    keys = body.get("keys")
+    if isinstance(keys, dict) and P256DH.fullmatch(str(keys.get("p256dh"))):
+        keys["p256dh"] = public_key(b"any")
 
     # Only a session may join without a name, which no schema can say.
     if (

@@ -21,6 +21,7 @@ from stoneage.schemas import (
     messages,
     moderation,
     my_games,
+    notices,
     platforms,
     players,
     seeks,
@@ -32,6 +33,7 @@ from stoneage.store.platforms.webhooks import EVENT_TYPES
 from stoneage.views.view import view_of
 from tests.support.api import SEED, bearer
 from tests.support.games import random_game
+from tests.support.notices import PushService, new_address
 from tests.support.people import sign_up, use_every_account_route
 from tests.support.sockets import open_socket
 from tests.support.waiting import until
@@ -48,6 +50,7 @@ MODELS = {
     "Orders": Orders,
     **vars(chat),
     **vars(moderation),
+    **vars(notices),
 }
 
 
@@ -144,6 +147,14 @@ def test_a_real_answer_of_every_route_fits_its_schema(host, platform, openapi, n
     host.command("moderators", "add", person.name)
     person.post("/v1/moderation/acts", json={"action": "mute", "target": rude.id, "reason": "Rude"})
     person.get("/v1/moderation/search", params={"query": game.id})
+    with PushService(platform.players) as browser:
+        person.delete(f"/v1/push/{browser.subscribe(person).id}")
+    person.put("/v1/me/notices", json={"push": []})
+    person.put("/v1/me/email", json={"address": new_address()})
+    person.delete("/v1/me/email")
+    invitations = f"{person.create([{'me': True}, {}]).path}/invitations"
+    person.post(invitations, json={"name": sign_up(host).name})
+    person.get(invitations)
     for method, path in typed:
         if method == "GET" and "{" not in path:
             platform.get(path)

@@ -10,8 +10,8 @@ import trustme
 from pydantic import ValidationError
 
 from stoneage.gateway.protocol.bodies import NewWebhook
+from stoneage.network import sender
 from stoneage.network.addresses import is_public, plainly_private
-from stoneage.webhooks import sender
 from tests.support.api import problem
 from tests.support.platforms import Platform
 from tests.support.waiting import PATIENCE_SECONDS, until

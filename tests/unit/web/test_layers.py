@@ -10,16 +10,17 @@ from pathlib import Path
 
 WEB = Path(__file__).parents[3] / "services/stoneage/web"
 
-# The scripts that index.html loads.
-ENTRY_POINTS = ["main.js", "browser-check.js", "head-start.js"]
+# The scripts that index.html loads, and the worker that the page registers.
+ENTRY_POINTS = ["main.js", "browser-check.js", "head-start.js", "service-worker.js"]
 # Each may import only from the rows below its own.
 LAYERS = [
     ENTRY_POINTS,
     ["pages.js"],
-    ["lobby", "moderation", "table"],
+    ["lobby", "mail", "moderation", "table"],
     ["dock", "pairing"],
     ["board", "result", "tribes"],
     ["audit", "chat", "layout"],
+    ["notices"],
     ["state", "ui"],
     ["i18n"],
     ["lib"],

@@ -10,6 +10,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
+from stoneage.history.ids import AccountId
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store.people import attempts
 
@@ -46,3 +47,9 @@ async def attempt(context: Context, address: str, target: str | None) -> AsyncIt
         await attempts.take_back(redis, counted)
         raise
     await attempts.take_back(redis, counted)
+
+
+async def lift_limits(context: Context, address: str, account: AccountId) -> None:
+    """For an owner who has reset a forgotten password, and may have used up their tries on it."""
+    await attempts.forget(context.redis, f"on:{account}:{address}")
+    await attempts.remember(context.redis, account, address, now_ms())

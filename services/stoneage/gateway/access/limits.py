@@ -63,7 +63,9 @@ class Limits:
         redis = self._context.redis
         count, left_ms = await counters.count_request(redis, code.name.lower(), period, client)
         if count > most:
-            detail = f"{code.value[1]} The limit is {most} a {period}."
+            detail = (
+                f"{code.value[1]} The limit is {most} {'an' if period == 'hour' else 'a'} {period}."
+            )
             raise Problem(code, detail, max(1, math.ceil(left_ms / 1000)))
 
     async def check_memory(self, partition: int) -> None:

@@ -11,7 +11,7 @@ from stoneage.gateway.access.idempotency import IdempotentRequest
 from stoneage.gateway.access.limits import address_of
 from stoneage.gateway.access.tokens import TokenClaims
 from stoneage.gateway.dependencies import Dependencies
-from stoneage.gateway.games import account_games, listing, own_games, rematches
+from stoneage.gateway.games import account_games, listing, own_games, rematch_notices, rematches
 from stoneage.gateway.games.creation import (
     check_format,
     check_format_for_accounts,
@@ -175,6 +175,7 @@ async def rematch(call: AsPlayer) -> answers.Rematch:
         )
         await _create(deps, following.id, creation)
     await rematches.announce(context, call.game, following, seat)
+    await rematch_notices.tell_others(context, call.game, call.record, following, seat)
     record = following.record or await deps.record(following.id)
     claims = TokenClaims("invite", seat)
     token = tokens.issue(await context.secret(), following.id, claims, record.format)

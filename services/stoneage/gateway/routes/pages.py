@@ -6,7 +6,7 @@ from fastapi import FastAPI
 from starlette.exceptions import HTTPException
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import FileResponse, HTMLResponse, Response
 from starlette.staticfiles import StaticFiles
 
 from stoneage.gateway.pages.bundle import Bundle
@@ -20,6 +20,10 @@ _PAGES = [
     "/leaderboard",
     "/players/{name}",
     "/rules",
+    "/mail/confirmed",
+    "/mail/expired",
+    "/mail/unsubscribe",
+    "/reset-password",
 ]
 _KEEP_FOR_GOOD = "public, max-age=31536000, immutable"
 
@@ -53,9 +57,15 @@ class _Pages:
         return Response(asset.gzipped, headers=headers, media_type=asset.media_type)
 
 
+def _service_worker(_: Request) -> Response:
+    return FileResponse(WEB / "service-worker.js", media_type="text/javascript")
+
+
 def add_pages(app: FastAPI, path_prefix: str) -> None:
     pages = _Pages(path_prefix)
     for path in ("/", *_PAGES, *(f"{each}/" for each in _PAGES)):
         app.add_route(path, pages.page, include_in_schema=False)
     app.add_route("/static/bundle/{digest}/{name:path}", pages.asset, include_in_schema=False)
+    # A service worker serves only the addresses below its own.
+    app.add_route("/service-worker.js", _service_worker, include_in_schema=False)
     app.mount("/static", GZipMiddleware(StaticFiles(directory=WEB), compresslevel=6))

@@ -68,6 +68,7 @@ async def server(request: Request) -> answers.ServerFacts:
         shortest_password=settings.shortest_password,
         provider=settings.oidc_issuer
         and (settings.oidc_name or urlsplit(settings.oidc_issuer).hostname),
+        mail=context.has_database and settings.smtp_url is not None,
         keys_only=settings.keys_only,
         embed_origins=list(settings.embed_origins),
     )

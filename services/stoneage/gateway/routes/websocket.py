@@ -15,6 +15,7 @@ from stoneage.gateway.access.account_seats import claims_of
 from stoneage.gateway.access.limits import FEW_COMMITS, address_of
 from stoneage.gateway.access.sessions import is_session
 from stoneage.gateway.dependencies import Dependencies
+from stoneage.gateway.games import looking
 from stoneage.gateway.games.moves import TRIES_WINDOW_SECONDS
 from stoneage.gateway.live.connection import Connection, ConnectionClosed
 from stoneage.gateway.live.subscriber import Subscriber
@@ -51,6 +52,7 @@ class GameSocket:
         self._connection = connection
         self._scope = scope
         self._path = scope["path"]
+        self._scope = scope
         self._address = address_of(scope)
         self._idle_window, self._idle_messages = 0, 0
 
@@ -82,7 +84,8 @@ class GameSocket:
             claims = await claims_of(context, self._game, record, session)
         elif hello.token is not None:
             claims = tokens.verify(await context.secret(), self._game, record, hello.token)
-        async with self._deps.rooms.enter(self._game) as room:
+        looks = looking.while_open(context, self._game, record, tokens.seat_of(claims), self._scope)
+        async with self._deps.rooms.enter(self._game) as room, looks:
             after = min(hello.after or NO_COMMITS, record.seq)
             subscriber = Subscriber(
                 context,

@@ -7,6 +7,7 @@
 import { t } from "../i18n/index.js";
 import { nameOf } from "../i18n/player-name.js";
 import { h, submitting } from "../lib/dom.js";
+import { nextGame } from "../notices/next-game.js";
 import { stock } from "../tribes/tribes.js";
 import { iconButton } from "../ui/controls.js";
 import { figure, icon } from "../ui/icons.js";
@@ -68,6 +69,7 @@ export function dock(session) {
         {},
         countdown(session),
         decision && alone && iconButton("hint", t.turn.hint, () => turn.askForHint(), ".outlined"),
+        !decision && !session.replay && nextGame(session.id),
         panel.buttons,
       ),
     ),

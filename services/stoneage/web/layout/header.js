@@ -6,6 +6,7 @@ import { chime } from "../lib/chime.js";
 import { h } from "../lib/dom.js";
 import { embedded, link } from "../lib/navigation.js";
 import { changeSettings, PACES, settings } from "../lib/settings.js";
+import "../notices/push-switch.js";
 import { checkbox, iconButton, select } from "../ui/controls.js";
 import { dialog } from "../ui/dialog.js";
 import { showRules } from "./rules-help.js";
@@ -45,5 +46,6 @@ function preferences() {
       changeSettings({ sound });
       if (sound) chime();
     }),
+    h("sa-push-switch", { input: null }),
   );
 }

@@ -30,7 +30,7 @@ export function log(session) {
 }
 
 /** @param {GameSession} session @param {Commit[]} commits @returns {Markup[]} */
-function lines(session, commits) {
+export function lines(session, commits) {
   /** @param {number} seq @param {string} text */
   const replayLink = (seq, text) => {
     const onclick = () => {

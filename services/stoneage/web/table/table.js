@@ -10,6 +10,8 @@ import { Component } from "../lib/component.js";
 import { h } from "../lib/dom.js";
 import { embedded, link } from "../lib/navigation.js";
 import { guardPlaceOf } from "../lib/repeat-guard.js";
+import { Looking } from "../notices/looking.js";
+import { noteTable } from "../notices/waiting.js";
 import { account } from "../state/account.js";
 import { EmbedBridge } from "../state/embed-bridge.js";
 import { GameSession } from "../state/game-session.js";
@@ -27,6 +29,7 @@ import { tableHeader } from "./header.js";
 import { log } from "./log.js";
 import { notices } from "./notices.js";
 import { ReplayAddress } from "./replay-address.js";
+import { SinceLastMove } from "./since-last-move.js";
 import "./waiting-room.js";
 
 /** One game. Its input is the game's id. @extends {Component<string>} */
@@ -35,6 +38,10 @@ class Table extends Component {
   #session = null;
   /** @type {EmbedBridge | null} */
   #bridge = null;
+  /** @type {Looking | null} */
+  #looking = null;
+  /** @type {SinceLastMove | null} */
+  #since = null;
   #sessionLifetime = new AbortController();
   #replayAddress = new ReplayAddress();
   #announcer = new Announcer(this);
@@ -43,6 +50,7 @@ class Table extends Component {
     const { signal } = this;
     signal.addEventListener("abort", () => this.#sessionLifetime.abort());
     addEventListener("settings", () => this.#session?.refresh(), { signal });
+    addEventListener("waiting", () => this.draw(), { signal });
     if (embedded && parent !== window) {
       this.#bridge = new EmbedBridge(
         this.input,
@@ -85,6 +93,8 @@ class Table extends Component {
       changed,
       this.#sessionLifetime.signal,
     );
+    this.#looking = new Looking(this.#session);
+    this.#since = new SinceLastMove(this.#session);
     this.draw();
   }
 
@@ -113,6 +123,7 @@ class Table extends Component {
           "div.side",
           {},
           ratedNote(session),
+          this.#since?.render(),
           houseRulesButton(session),
           tribes(session),
           log(session),
@@ -147,6 +158,8 @@ class Table extends Component {
     dialog.draw();
     this.#announcer.follow(session);
     this.#replayAddress.follow(session);
+    this.#looking?.follow();
+    noteTable(session.latest, session.tokens);
     const present = session.replay ? session.latest : session.view;
     if (isOver(present)) this.#bridge?.postEnded(present);
   }

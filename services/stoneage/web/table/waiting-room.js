@@ -11,6 +11,7 @@ import "../pairing/paired-note.js";
 import { account, SESSION } from "../state/account.js";
 import { guestName, takeSeat } from "../state/joining.js";
 import { invitationInAddress, invitedSeat, isAmong, keepInvitation } from "../state/links.js";
+import "../notices/invitations.js";
 import { savedGame } from "../state/saved-games.js";
 import { button, linkField, nameField, problemNote, submitButton } from "../ui/controls.js";
 import { houseRulesNote } from "../ui/house-rules.js";
@@ -63,6 +64,7 @@ class WaitingRoom extends Component {
         {},
         view.players.map((player) => this.#seat(player)),
       ),
+      me && session.tokens.get(me.seat) === SESSION && h("sa-invitations", { input: session }),
       view.public &&
         me &&
         !hasLinks &&

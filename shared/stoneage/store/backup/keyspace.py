@@ -32,6 +32,8 @@ _TRANSIENT = {
     "seeks",
     "confirmations",
     "restoring",
+    "notices",
+    "looking",
 }
 # The one inbox that is copied. The others' entries follow from the games' logs, but a log does not
 # say which webhooks have yet to be sent.

@@ -6,9 +6,9 @@ from stoneage.store.keys import keys_of
 from stoneage.store.partitions import META
 from stoneage.store.redis.client import Command, Redis, pairs
 
-Period = Literal["minute", "day"]
+Period = Literal["minute", "hour", "day"]
 
-_PERIOD_MS: dict[Period, int] = {"minute": 60_000, "day": 86_400_000}
+_PERIOD_MS: dict[Period, int] = {"minute": 60_000, "hour": 3_600_000, "day": 86_400_000}
 
 
 class RateWindow(NamedTuple):

@@ -27,6 +27,10 @@ async def take_back(redis: Redis, counters: Sequence[str]) -> None:
     await redis.pipeline(META, commands)
 
 
+async def forget(redis: Redis, counter: str) -> None:
+    await redis.call(META, "DEL", _counter_key(counter))
+
+
 async def is_known(redis: Redis, account: str, address: str, now_ms: int) -> bool:
     last_ms = await redis.call(META, "ZSCORE", _addresses_key(account), address)
     return last_ms is not None and float(last_ms) > now_ms - KNOWN_FOR_SECONDS * 1000

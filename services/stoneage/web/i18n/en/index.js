@@ -5,6 +5,7 @@ import { houseRules } from "./house-rules.js";
 import { lobby, ui } from "./lobby.js";
 import { log } from "./log.js";
 import { myGames } from "./my-games.js";
+import { notices } from "./notices.js";
 import { orders } from "./orders.js";
 import { pairing } from "./pairing.js";
 import { players } from "./players.js";
@@ -30,6 +31,7 @@ export const en = {
   orders,
   pairing,
   players,
+  notices,
   refusals,
   rules,
   table,

@@ -1,4 +1,4 @@
-"""Posting to a receiver. No redirect is followed, and no proxy is used."""
+"""Posting to a URL that a user gave us. No redirect is followed, and no proxy is used."""
 
 import asyncio
 import socket
@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from importlib.metadata import version
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 from urllib.parse import urlsplit
 
 import httpcore
@@ -28,6 +28,16 @@ class PrivateAddressError(Exception):
     pass
 
 
+class Answer(NamedTuple):
+    status: int
+    # By their names in lower case.
+    headers: Mapping[bytes, bytes]
+
+    @property
+    def error(self) -> str | None:
+        return None if 200 <= self.status < 300 else f"HTTP {self.status}"
+
+
 class Sender:
     def __init__(self, allow_private: bool) -> None:
         self._pool = httpcore.AsyncConnectionPool(
@@ -46,6 +56,13 @@ class Sender:
         self, url: str, headers: Mapping[str, str], body: bytes, seconds: float
     ) -> str | None:
         """Returns None on success, or else the cause. That never quotes the receiver's answer."""
+        answer = await self.exchange(url, headers, body, seconds)
+        return answer if isinstance(answer, str) else answer.error
+
+    async def exchange(
+        self, url: str, headers: Mapping[str, str], body: bytes, seconds: float
+    ) -> Answer | str:
+        """Posts, and returns the answer, or why none came."""
         parts = urlsplit(url)
         # httpcore's own parser would drop `;parameters` from the path.
         path = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
@@ -54,7 +71,7 @@ class Sender:
             "user-agent": _USER_AGENT,
             "content-type": "application/json",
         }
-        status = None
+        answer = None
         try:
             target = httpcore.URL(
                 scheme=parts.scheme, host=parts.hostname or "", port=parts.port, target=path
@@ -62,18 +79,18 @@ class Sender:
             async with (
                 asyncio.timeout(seconds),
                 self._pool.stream(
-                    "POST", target, headers=[*own.items(), *headers.items()], content=body
+                    "POST", target, headers=[*{**own, **headers}.items()], content=body
                 ) as response,
             ):
-                status, read = response.status, 0
+                named = {name.lower(): value for name, value in response.headers}
+                answer, read = Answer(response.status, named), 0
                 # Read only so that the connection can be used again.
                 async for chunk in response.aiter_stream():
                     if (read := read + len(chunk)) > MAX_ANSWER_BYTES:
                         break
         except Exception as error:
-            if status is None:
-                return _cause(error, seconds)
-        return None if status and 200 <= status < 300 else f"HTTP {status}"
+            return answer or _cause(error, seconds)
+        return answer
 
 
 def _cause(error: Exception, seconds: float) -> str:

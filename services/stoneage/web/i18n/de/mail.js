@@ -1,0 +1,46 @@
+/** @type {typeof import("../en/mail.js").mailEn} */
+export const mailDe = {
+  title: "Benachrichtigungen",
+  intro: "Von einer Partie erfährst du nur, solange du sie nicht vor dir hast.",
+  tellMe: "Sag mir Bescheid",
+  ways: { push: "Push", mail: "Mail" },
+  topics: {
+    turn: "Ich bin am Zug",
+    time: "Meine Zeit läuft ab",
+    stand_in: "Ein Bot vertritt mich",
+    invitation: "Einladung oder Revanche",
+    began: "Eine Partie oder Runde hat begonnen",
+    ended: "Eine Partie ist zu Ende",
+  },
+  noAddress:
+    "Mit einer bestätigten Adresse wirst du per Mail benachrichtigt und kannst dein Passwort zurücksetzen.",
+  goesTo: (address) => `Mails gehen an ${address}.`,
+  pending: (address) => `Bestätige ${address} mit dem Link, der gerade dorthin geschickt wird.`,
+  address: "Mailadresse",
+  otherAddress: "Andere Mailadresse",
+  sendLink: "Link senden",
+  language: "Sprache der Mails",
+  remove: "Adresse entfernen",
+  toAccount: "Zu deinem Konto",
+  confirmed: "Adresse bestätigt",
+  confirmedNote: "Auf der Seite deines Kontos wählst du, wovon du per Mail erfährst.",
+  expired: "Dieser Link gilt nicht",
+  expiredNote:
+    "Er ist älter als ein Tag, oder die Adresse hat sich geändert. Du kannst dir einen neuen schicken lassen.",
+  unsubscribe: "Abbestellen",
+  unsubscribeNote:
+    "Damit enden alle Mails zu deinen Partien. Dein Passwort kannst du weiterhin zurücksetzen.",
+  stopMails: "Diese Mails abbestellen",
+  unsubscribed: "Du bekommst keine Mails mehr zu deinen Partien.",
+  forgot: "Passwort per Mail zurücksetzen",
+  reset: "Passwort zurücksetzen",
+  resetNote: "Das geht, wenn du für dein Konto eine Mailadresse bestätigt hast.",
+  nameOrAddress: "Name oder Mailadresse",
+  resetAsked:
+    "Wenn dieses Konto eine bestätigte Adresse hat, wird ein Link dorthin geschickt. Er gilt 30 Minuten.",
+  newPassword: "Neues Passwort",
+  setPassword: "Passwort setzen",
+  anotherLink: "Neuen Link anfordern",
+  resetDone: "Dein Passwort ist geändert, und du bist überall abgemeldet.",
+  toSignIn: "Anmelden",
+};
