@@ -8,6 +8,7 @@ from stoneage.proof.export import Export
 from stoneage.proof.signing import Signer
 from stoneage.rules.causes import (
     CorrectTime,
+    DaysOff,
     Extend,
     Leave,
     Pause,
@@ -76,6 +77,16 @@ def deserted():
         else:
             untimed.act(when_waiting_ends(untimed.state))
     return timed, untimed
+
+
+@cache
+def with_days_off():
+    table = Table(clock=Clock(seconds=3600))
+    for until_ms in (table.now_ms + 10**8, None):
+        assert table.act(DaysOff(seat=table.state.decision.seat, until_ms=until_ms)) is None
+        table.wait(9000)
+    assert table.act(Resign(seat=0)) is None
+    return table
 
 
 def _miss_or_let_the_bot_move(table):

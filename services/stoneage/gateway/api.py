@@ -24,6 +24,7 @@ from stoneage.gateway.routes import (
     blocks,
     chat,
     claims,
+    days_off,
     event_stream,
     games,
     guest_names,
@@ -84,6 +85,7 @@ _ROUTERS = [
         invitations,
         notice_settings,
         mail_links,
+        days_off,
         server,
         websocket,
     )

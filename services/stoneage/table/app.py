@@ -20,7 +20,7 @@ from stoneage.store.events.append import Outcome
 from stoneage.store.events.records import live_records
 from stoneage.store.queues import requests
 from stoneage.store.queues.inbox import StreamEntry
-from stoneage.table import seating, timekeeping
+from stoneage.table import days_off, seating, timekeeping
 
 EMITS = (
     events.GameCreated,
@@ -36,6 +36,8 @@ EMITS = (
     events.TimeCorrected,
     events.WaitEnded,
     events.SeatAbandoned,
+    events.DaysOffTaken,
+    events.DaysOffEnded,
     events.TokenReissued,
     events.GameAborted,
     events.SeedRevealed,
@@ -47,6 +49,7 @@ def create(context: Context) -> Service:
     # Of each partition, read afresh ahead of each batch.
     downtimes: dict[int, list[Downtime]] = {}
     records: dict[int, dict[GameId, Record]] = {}
+    days_off_ends: dict[int, dict[GameId, days_off.Ends]] = {}
 
     async def before(
         partition: int, entries: Sequence[StreamEntry], games: dict[GameId, Game]
@@ -55,10 +58,16 @@ def create(context: Context) -> Service:
         records[partition] = await live_records(context.redis, partition, _being_joined(entries))
         records[partition] |= await _load_archived(context, entries, games)
         # Nobody waits for the reply to a check.
-        if not all(entry.reply_to for entry in entries):
+        if checked := [games[entry.game] for entry in entries if not entry.reply_to]:
             _, downtimes[partition] = await schedule.downtimes(context.redis, partition)
+            days_off_ends[partition] = await days_off.read_ends(context, partition, checked)
+
+    def ends_in(game: Game) -> days_off.Ends:
+        return days_off_ends[partition_of(game.id)].get(game.id, {})
 
     def handle(game: Game, entry: StreamEntry, now_ms: int) -> Outcome:
+        if not entry.request:
+            return days_off.log_a_change(game, ends_in(game), now_ms) or Outcome()
         request = requests.REQUEST.validate_json(entry.request)
         if now_ms > getattr(request, "expires_ms", now_ms):
             return Outcome()
@@ -79,7 +88,7 @@ def create(context: Context) -> Service:
                 return seating.call_off(game, now_ms)
             case requests.Check():
                 return timekeeping.check(
-                    game, request, downtimes[partition_of(game.id)], now_ms, settings
+                    game, request, downtimes[partition_of(game.id)], now_ms, settings, ends_in(game)
                 )
         raise ValueError(f"the table takes no {request.type} request")
 

@@ -52,6 +52,7 @@ def create(game: Game, request: requests.Create, now_ms: int, max_format: int) -
             public=request.public,
             house_rules=request.house_rules,
             rules=newest_rules(max_format),
+            days_off=Record(request.record).days_off_allowed,
         )
         record = {**request.record, **salts, "players": str(len(request.seats))}
         if request.clock is not None:

@@ -22,6 +22,7 @@ from stoneage.runtime.context import Context, now_ms
 from stoneage.store.events import schedule
 from stoneage.store.events.append import Outcome
 from stoneage.store.queues.requests import Check, TimeUp
+from stoneage.table import days_off
 
 SWEEP_EVERY_SECONDS = 0.4
 GAMES_A_SWEEP = 200
@@ -69,7 +70,12 @@ class Sweeper:
 
 
 def check(
-    game: Game, request: Check, downtimes: Sequence[Downtime], now: int, settings: Settings
+    game: Game,
+    request: Check,
+    downtimes: Sequence[Downtime],
+    now: int,
+    settings: Settings,
+    days_off_ends: days_off.Ends | None = None,
 ) -> Outcome:
     """What a game needs, now that the sweep has found it due."""
     state, service = game.state, waits_on(game)
@@ -79,7 +85,10 @@ def check(
     known = downtimes if state.rules > 1 else [*downtimes, Downtime(0, request.resumed_ms)]
     if action := compensation(game, known, now):
         return _act(game, action, now)
-    due = due_ms(game, settings, now, downtimes)
+    ends = days_off_ends or {}
+    if changed := days_off.log_a_change(game, ends, now):
+        return changed
+    due = max(due_ms(game, settings, now, downtimes), days_off.spared_until_ms(game, ends))
     # By the sweep's time too: the request may have lain in the inbox through an outage.
     if due > min(request.at_ms, now):
         return Outcome(due_ms=due)

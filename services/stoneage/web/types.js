@@ -65,7 +65,7 @@
  * @typedef {{winners: number[], scores: Score[], reason: string, rounds: number[][]}} Result
  * @typedef {{seconds: number, bank_seconds: number}} ClockSettings
  * @typedef {ClockSettings & {banks_ms: number[], paused: boolean, deadline: string | null,
- *   now: string | null}} Clock
+ *   now: string | null, days_off?: (string | null)[]}} Clock
  */
 
 /**
@@ -108,7 +108,7 @@
  *   value: number, food: number, short: number, points: number, reason: string, round: number,
  *   first_player: number, display: string[], stacks: string[], winners: number[], seed: string,
  *   nonces: string[], nonce_hash: string, commitment: string, seed_chosen: boolean,
- *   house_rules?: HouseRules}} GameEvent
+ *   house_rules?: HouseRules, until_ms: number, days_off?: boolean}} GameEvent
  * @typedef {{seq: number, at: string, service: string, hash: string, prev: string | null,
  *   cause: {by: string, seat?: number, action?: string, move?: Move} | null,
  *   events: GameEvent[]}} Commit

@@ -52,6 +52,7 @@ class Client:
         ref: str | None = None,
         house_rules: Mapping[str, Any] | None = None,
         rated: bool = False,
+        days_off: bool = True,
         idempotency_key: str | None = None,
     ) -> answers.CreatedGame:
         """Each seat is `{"name": ...}`, `{"bot": ...}`, `{"me": True}` or `{}`.
@@ -70,6 +71,8 @@ class Client:
             body["house_rules"] = dict(house_rules)
         if rated:
             body["rated"] = True
+        if not days_off:
+            body["days_off"] = False
         bearer = self._session or self._key
         headers = {"Idempotency-Key": idempotency_key or secrets.token_hex(16)}
         return self._transport.post(answers.CreatedGame, "games", bearer, body, headers=headers)

@@ -15,6 +15,7 @@ from pydantic_settings import (
 )
 
 from stoneage.config import addresses, database_urls, locations, mail, values
+from stoneage.history.days_off import YEAR_DAYS
 from stoneage.history.ids import MAX_PARTITIONS
 
 PREFIX = "STONEAGE_"
@@ -124,6 +125,7 @@ class Settings(BaseSettings):
     start_within_seconds: PositiveSeconds = DAY
     idle_seconds: PositiveSeconds = 14 * DAY
     all_away_seconds: Seconds = 3600
+    days_off: Annotated[int, _read_by(values.count(0, YEAR_DAYS))] = 30
 
     # Quick pairing
     live_seek_seconds: PositiveSeconds = 20

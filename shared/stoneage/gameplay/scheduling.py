@@ -22,6 +22,14 @@ def due_ms(game: Game, settings: Settings, now_ms: int, downtimes: Sequence[Down
         return game.at_ms + settings.archive_after_seconds * 1000
     if service:
         return game.at_ms + WAKE_AFTER_MS
+    # The table also looks when days off run out, to say so in the log.
+    days_off_ends = [seat.days_off_until_ms for seat in state.seats if seat.days_off_until_ms]
+    return min([_patience_ends_ms(game, settings, downtimes), *days_off_ends])
+
+
+def _patience_ends_ms(game: Game, settings: Settings, downtimes: Sequence[Downtime]) -> int:
+    """Of a game that waits for people."""
+    state = game.state
     if game.deadline_ms is not None:
         return game.deadline_ms
     since_ms, patience = game.at_ms, settings.idle_seconds

@@ -6,6 +6,9 @@ from typing import NamedTuple, Self
 from stoneage.history.ids import AccountId, GameId, Seq
 from stoneage.rules.seats import SeatNumber, seat_numbers
 
+# The field of a game whose creator has ruled out days off.
+NO_DAYS_OFF = "no_days_off"
+
 
 class Record(NamedTuple):
     """The fields of a game's Redis hash. A seat's fields end in its number, as `name:0` does."""
@@ -81,6 +84,10 @@ class Record(NamedTuple):
     def rated(self) -> bool:
         """Whether it was created as a rated game."""
         return "rated" in self.fields
+
+    @property
+    def days_off_allowed(self) -> bool:
+        return NO_DAYS_OFF not in self.fields
 
     @property
     def signature(self) -> str | None:

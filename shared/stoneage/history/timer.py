@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from stoneage.rules.events import ClockExtended, ClockRestarted, Event, TimeCorrected
+from stoneage.rules.events import (
+    ClockExtended,
+    ClockRestarted,
+    DaysOffEnded,
+    DaysOffTaken,
+    Event,
+    TimeCorrected,
+)
 from stoneage.rules.state import Decision, State
 
 
@@ -19,14 +26,15 @@ def deadline_ms(state: State, timer: Timer) -> int | None:
     running = _running(state)
     if running is None or state.clock is None:
         return None
-    return timer.started_ms + state.clock.seconds * 1000 + timer.banks_ms[running.seat]
+    allowed_ms = state.clock.seconds * 1000 + timer.banks_ms[running.seat]
+    return _past_days_off(state, timer.started_ms + allowed_ms)
 
 
 def overtime_ms(state: State, timer: Timer, at_ms: int) -> int:
     """How far the open decision has run into its seat's bank."""
     if state.clock is None or _running(state) is None:
         return 0
-    return max(0, at_ms - timer.started_ms - state.clock.seconds * 1000)
+    return max(0, _past_days_off(state, at_ms) - timer.started_ms - state.clock.seconds * 1000)
 
 
 def timer_after(
@@ -36,20 +44,35 @@ def timer_after(
     if after.clock is None:
         return timer
     banks = list(timer.banks_ms) or [after.clock.bank_seconds * 1000] * after.players
-    started_ms, was_running = at_ms, _running(before)
+    runs_from_ms, was_running = _past_days_off(after, at_ms), _running(before)
+    started_ms = runs_from_ms
     match events[0]:
         case ClockRestarted():
             pass  # Time lost to an outage is not taken from a bank.
         case ClockExtended(ms=ms):
-            started_ms = min(at_ms, timer.started_ms + ms)
+            started_ms = min(runs_from_ms, timer.started_ms + ms)
         case TimeCorrected():
-            started_ms = at_ms - (last_ms - timer.started_ms)
+            started_ms -= _past_days_off(before, last_ms) - timer.started_ms
+        case DaysOffTaken(seat=seat) | DaysOffEnded(seat=seat) if (
+            was_running is not None and was_running.seat == seat
+        ):
+            # The time that has been used stays the same.
+            started_ms -= _past_days_off(before, at_ms) - timer.started_ms
+            if runs_from_ms == at_ms:
+                return Timer(started_ms, tuple(banks), min(at_ms, timer.compensated_ms))
         case _ if was_running is not None:
             if was_running == _running(after):
                 return timer
             overtime = overtime_ms(before, timer, at_ms)
             banks[was_running.seat] = max(0, banks[was_running.seat] - overtime)
-    return Timer(started_ms, tuple(banks), at_ms)
+    return Timer(started_ms, tuple(banks), runs_from_ms)
+
+
+def _past_days_off(state: State, ms: int) -> int:
+    """That time, or the end of the deciding seat's days off if that is later."""
+    if state.decision is None:
+        return ms
+    return max(ms, state.seats[state.decision.seat].days_off_until_ms)
 
 
 def _running(state: State) -> Decision | None:

@@ -6,12 +6,13 @@ from typing import NamedTuple
 import orjson
 
 from stoneage.history.commit import Entry, seal
+from stoneage.history.days_off import YEAR_MS
 from stoneage.history.formats import format_needed, format_of_rules, serialise
 from stoneage.history.game import Game, Secrets
 from stoneage.history.ids import GameId
 from stoneage.history.times import format_time
 from stoneage.rules import phase, table
-from stoneage.rules.causes import Action, Answer, Cause, CorrectTime, Join, Leave
+from stoneage.rules.causes import Action, Answer, Cause, CorrectTime, DaysOff, Join, Leave
 from stoneage.rules.chance import commitment, nonce_hash
 from stoneage.rules.events import CardDrawn, Clock, Event, GameCreated, SeatPlan, SeedRevealed
 from stoneage.rules.evolve import fold
@@ -50,6 +51,7 @@ def create(
     public: bool = False,
     house_rules: HouseRules | None = None,
     rules: int = RULES_VERSION,
+    days_off: bool = True,
 ) -> Step:
     if house_rules is not None:
         house_rules.check_seats(len(seats))
@@ -61,6 +63,8 @@ def create(
         clock=clock,
         public=public,
         house_rules=house_rules if house_rules and house_rules.chosen() else None,
+        # Version 1 has no days off to rule out.
+        days_off=days_off or rules == 1,
     )
     return first(game_id, created, Secrets(seed.lower(), [""] * len(seats)), at_ms)
 
@@ -90,7 +94,10 @@ def act(game: Game, action: Action, at_ms: int) -> Step | Refusal:
     events = table.decide(game.state, action)
     if isinstance(events, Refusal):
         return events
-    if isinstance(action, Leave):
+    if isinstance(action, DaysOff) and action.until_ms is not None:
+        if not 0 < action.until_ms - max(at_ms, game.at_ms) <= YEAR_MS:
+            return Refusal.NO_DAYS_OFF
+    elif isinstance(action, Leave):
         game = game._replace(secrets=_secrets(game).with_nonce(action.seat, ""))
     return _commit(game, "table", _TABLE, action, events, at_ms, {})
 

@@ -19,7 +19,7 @@ from stoneage.runtime.context import Context, now_ms
 from stoneage.store.chat import erasure as chat
 from stoneage.store.events import erasure
 from stoneage.store.notices import boxes
-from stoneage.store.people import attempts, erasures, sessions
+from stoneage.store.people import attempts, days_off, erasures, sessions
 from stoneage.store.people.erasures import Seat
 from stoneage.store.queues import inbox, requests
 
@@ -84,6 +84,7 @@ async def _erase(context: Context, account: AccountId) -> list[Seat]:
     await attempts.forget_addresses(redis, account)
     await chat.forget_account(redis, account)
     await boxes.forget(redis, account)
+    await days_off.forget(redis, account)
     for seat in seats:
         record = await context.logs.live_record(seat.game)
         if record and not record.over and record.accounts[seat.seat] == account:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from stoneage.history.interventions import Intervention
+from stoneage.history.times import format_time
 from stoneage.proof.words import counted
 
 _SENTENCES = {
@@ -31,6 +32,10 @@ def describe(intervention: Intervention, names: Sequence[str]) -> str:
             f"Moves made for {who}: {clock + bot} of {intervention['moves']} "
             f"({intervention['share']:.1%}), {clock} by the clock and {bot} by a bot."
         )
+    if kind == "days_off":
+        until_ms = intervention["until_ms"]
+        change = f"last until {format_time(until_ms)}" if until_ms else "ended"
+        return f"Commit {intervention['seq']}: The days off of {who} {change}."
     actor = who if by == "player" else f"The {by}"
     plain = "{actor} took the action `{kind}`" + (" for {who}" if who and by != "player" else "")
     sentence = _SENTENCES.get(kind, plain).format(**intervention, who=who, actor=actor)

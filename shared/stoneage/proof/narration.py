@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from stoneage.history.commit import Commit
+from stoneage.history.times import format_time
 from stoneage.proof.house_rule_words import described
 from stoneage.proof.words import amounts, card_name, counted, listed, people, safe, spot_name
 from stoneage.rules import events as ev
@@ -64,6 +65,7 @@ def _of_the_table(event: ev.Event, names: Sequence[str]) -> str | None:
                 f"A table is laid for {listed(seats)}{clock}. "
                 f"The commitment to its seed is {safe(event.commitment)}."
                 + "".join(f" House rule: {each}" for each in described(event.house_rules, names))
+                + ("" if event.days_off else " Days off are ruled out.")
             )
         case ev.GameStarted():
             return (
@@ -120,6 +122,12 @@ def _of_a_player(event: ev.Event, who: str) -> str | None:
             return f"{who} has stayed away too long, which counts as resigning."
         case ev.PlayerReturned():
             return f"{who} returns."
+        case ev.DaysOffTaken():
+            return (
+                f"{who} has days off, and their clock stands until {format_time(event.until_ms)}."
+            )
+        case ev.DaysOffEnded():
+            return f"The days off of {who} are over."
         case ev.TokenReissued():
             return f"The platform gives {who} a new token."
     return None

@@ -122,6 +122,16 @@ class Abandon(Value):
     seat: SeatNumber
 
 
+class DaysOff(Value):
+    """A player has days off until this time, in ms since 1970. With null, they have ended."""
+
+    since_format = 2
+    by: Literal["player"] = "player"
+    action: Literal["days_off"] = "days_off"
+    seat: SeatNumber
+    until_ms: int | None
+
+
 class Reissue(Value):
     """The platform replaces a seat's token, for the `count`-th time."""
 
@@ -150,6 +160,7 @@ Action = (
     | CorrectTime
     | PlayOn
     | Abandon
+    | DaysOff
     | Reissue
 )
 Cause = Answer | Action
@@ -167,6 +178,7 @@ TaggedCause = Annotated[
     | Annotated[CorrectTime, Tag("correct_time")]
     | Annotated[PlayOn, Tag("play_on")]
     | Annotated[Abandon, Tag("abandon")]
+    | Annotated[DaysOff, Tag("days_off")]
     | Annotated[Reissue, Tag("reissue")],
     Discriminator(_kind),
 ]

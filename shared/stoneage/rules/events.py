@@ -14,6 +14,8 @@ from stoneage.rules.table_events import ClockExtended as ClockExtended
 from stoneage.rules.table_events import ClockPaused as ClockPaused
 from stoneage.rules.table_events import ClockRestarted as ClockRestarted
 from stoneage.rules.table_events import ClockResumed as ClockResumed
+from stoneage.rules.table_events import DaysOffEnded as DaysOffEnded
+from stoneage.rules.table_events import DaysOffTaken as DaysOffTaken
 from stoneage.rules.table_events import GameAborted as GameAborted
 from stoneage.rules.table_events import GameCreated as GameCreated
 from stoneage.rules.table_events import GameStarted as GameStarted
@@ -338,6 +340,8 @@ Event = (
     | StandInMoved
     | OrdersFollowed
     | SeatAbandoned
+    | DaysOffTaken
+    | DaysOffEnded
     | TokenReissued
     | GameAborted
     | SeedRevealed

@@ -97,6 +97,7 @@ def _created(state: State, event: ev.GameCreated) -> State:
         decisions_of=(0,) * len(seats),
         rules=event.rules,
         house_rules=event.house_rules or RULEBOOK,
+        days_off_allowed=event.days_off and event.rules > 1,
     )
 
 
@@ -183,6 +184,12 @@ def _wait_ended(state: State, event: ev.WaitEnded) -> State:
 @_effect
 def _clock_switched(state: State, event: ev.ClockPaused | ev.ClockResumed) -> State:
     return _with(state, paused=isinstance(event, ev.ClockPaused))
+
+
+@_effect
+def _days_off(state: State, event: ev.DaysOffTaken | ev.DaysOffEnded) -> State:
+    until_ms = event.until_ms if isinstance(event, ev.DaysOffTaken) else 0
+    return _with(state, seats=_seats(state, event.seat, days_off_until_ms=until_ms))
 
 
 @_effect

@@ -43,6 +43,7 @@ class Refusal(Enum):
     STAND_IN_PLAYS = "Standing orders rest while a stand-in holds the seat."
     TIME_NOT_UP = "The clock moves for a player only when their time is up."
     NO_CLOCK = "This game has no clock."
+    NO_DAYS_OFF = "Days off stop only a slow clock whose game allows them, for a year at most."
     CLOCK_PAUSED = "The clock is paused."
     CLOCK_RUNNING = "The clock is not paused."
     ALREADY_REISSUED = "That token has been replaced already."
@@ -72,6 +73,7 @@ _NOT_OF_A_MOVE = (
     Refusal.STAND_IN_PLAYS,
     Refusal.TIME_NOT_UP,
     Refusal.NO_CLOCK,
+    Refusal.NO_DAYS_OFF,
     Refusal.CLOCK_PAUSED,
     Refusal.CLOCK_RUNNING,
     Refusal.ALREADY_REISSUED,

@@ -14,6 +14,8 @@ from stoneage.rules.versions import RULES_VERSION
 MAX_PEOPLE = 10
 MAX_AGRICULTURE = 10
 MISSES_BEFORE_STAND_IN = 3
+# A clock is slow if it gives a decision this long or longer.
+SLOW_CLOCK_SECONDS = 3600
 
 Status = Literal["waiting", "playing", "finished", "aborted"]
 
@@ -62,6 +64,8 @@ class Seat(NamedTuple):
     last_bot_move: int = 0
     # Its place in the order of leaving. Read it through `State.left`.
     left: int = 0
+    # When the player's days off end; 0 if they have none.
+    days_off_until_ms: int = 0
 
     @property
     def gone(self) -> bool:
@@ -140,6 +144,7 @@ class State(NamedTuple):
     wait_ended: bool = False
     rules: int = RULES_VERSION
     house_rules: HouseRules = RULEBOOK
+    days_off_allowed: bool = False
 
     @property
     def players(self) -> int:
@@ -169,6 +174,11 @@ class State(NamedTuple):
         return self.seats[self.decision.seat].is_person and all(
             seat.misses for seat in self.seats if seat.is_person
         )
+
+    @property
+    def days_off_stop_clocks(self) -> bool:
+        slow = self.clock is not None and self.clock.seconds >= SLOW_CLOCK_SECONDS
+        return slow and self.days_off_allowed
 
     @property
     def bot_to_move(self) -> bool:

@@ -116,6 +116,17 @@ def _abort(state: State, action: causes.Abort) -> list[Event] | Refusal:
     return [ev.GameAborted(reason=action.by)]
 
 
+def _days_off(state: State, action: causes.DaysOff) -> list[Event] | Refusal:
+    if not state.days_off_stop_clocks:
+        return Refusal.NO_DAYS_OFF
+    if state.status == "waiting":
+        return Refusal.NOT_STARTED
+    if action.until_ms is not None:
+        return [ev.DaysOffTaken(seat=action.seat, until_ms=action.until_ms)]
+    away = state.seats[action.seat].days_off_until_ms
+    return [ev.DaysOffEnded(seat=action.seat)] if away else Refusal.NOT_AWAY
+
+
 def _change(state: State, action: causes.Action) -> list[Event] | Refusal:
     match action:
         case causes.Join(seat=seat):
@@ -146,6 +157,8 @@ def _change(state: State, action: causes.Action) -> list[Event] | Refusal:
             return [ev.SeatAbandoned(seat=seat)] if due else Refusal.NOT_WAITING
         case causes.PlayOn():
             return [ev.WaitEnded()] if action == when_waiting_ends(state) else Refusal.NOT_WAITING
+        case causes.DaysOff():
+            return _days_off(state, action)
         case causes.CorrectTime():
             return [ev.TimeCorrected()]
     if state.clock is None:

@@ -48,6 +48,7 @@ class GameCreated(Value):
     clock: Clock | None
     public: bool
     house_rules: HouseRules | None = added_in(2)
+    days_off: bool = added_in(2, True)
 
 
 class SeatTaken(Value):
@@ -164,6 +165,23 @@ class SeatAbandoned(Value):
 
     since_format = 2
     type: Literal["SeatAbandoned"] = "SeatAbandoned"
+    seat: SeatNumber
+
+
+class DaysOffTaken(Value):
+    """The seat's clock stands still until this time, in ms since 1970."""
+
+    since_format = 2
+    type: Literal["DaysOffTaken"] = "DaysOffTaken"
+    seat: SeatNumber
+    until_ms: int
+
+
+class DaysOffEnded(Value):
+    """A player's days off have run out, or the player has ended them early."""
+
+    since_format = 2
+    type: Literal["DaysOffEnded"] = "DaysOffEnded"
     seat: SeatNumber
 
 

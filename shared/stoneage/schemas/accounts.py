@@ -64,5 +64,7 @@ class PersonalData(Schema):
     games: list[dict[str, Any]]
     """Each game's `id`, and the account's `seat` in it."""
     chat: list[dict[str, Any]]
+    days_off: list[dict[str, Time]]
+    """Each recent period, with its `since` and `until`."""
     tables: dict[str, list[dict[str, Any]]]
     """Its rows in each table of the database. Their names and columns may change."""

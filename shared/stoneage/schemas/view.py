@@ -92,6 +92,8 @@ class RunningClock(Schema):
     """When a bot will move for the person who is to decide."""
     now: Time | None
     """The server's time; null in a past view."""
+    days_off: list[Time | None] | None = None
+    """When each seat's days off end. Left out unless days off stop this game's clocks."""
 
 
 class Result(Schema):

@@ -189,7 +189,7 @@ def _clock(game: Game) -> Json | None:
     clock, deadline = game.state.clock, game.deadline_ms
     if clock is None:
         return None
-    return {
+    shown: Json = {
         "seconds": clock.seconds,
         "bank_seconds": clock.bank_seconds,
         "banks_ms": game.timer.banks_ms,
@@ -197,3 +197,7 @@ def _clock(game: Game) -> Json | None:
         "deadline": None if deadline is None else format_time(deadline),
         "now": None,
     }
+    if game.state.days_off_stop_clocks:
+        ends = [seat.days_off_until_ms for seat in game.state.seats]
+        shown["days_off"] = [format_time(until_ms) if until_ms else None for until_ms in ends]
+    return shown

@@ -26,6 +26,7 @@ from stoneage.schemas import (
     players,
     seeks,
 )
+from stoneage.schemas.days_off import DaysOffStatus
 from stoneage.schemas.orders import Orders
 from stoneage.schemas.view import View
 from stoneage.store.keys import keys_of
@@ -48,6 +49,7 @@ MODELS = {
     **vars(players),
     **vars(messages),
     "Orders": Orders,
+    "DaysOffStatus": DaysOffStatus,
     **vars(chat),
     **vars(moderation),
     **vars(notices),
@@ -110,6 +112,8 @@ def test_a_real_answer_of_every_route_fits_its_schema(host, platform, openapi, n
     person = sign_up(platform.players)
     person.event_hooks = {"response": [check]}
     person.get(person.post("/v1/seeks", json={"players": 4, "pace": "live"}).headers["location"])
+    person.put("/v1/me/days-off", json={"days": 1})
+    person.delete("/v1/me/days-off")
     hook = platform.hook(new_receiver(status=500).url)
     clock = {"seconds": 600, "bank_seconds": 60}
     game = platform.create([{"ref": "u"}, {"bot": "greedy"}], public=True, clock=clock, seed=SEED)

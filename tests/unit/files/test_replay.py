@@ -13,7 +13,15 @@ from stoneage.rules.causes import Abort
 from stoneage.views.luck import luck
 from stoneage.views.view import view_of
 from tests.support.games import BOT, PERSON, Table, jsonl, random_game, rechained
-from tests.support.samples import NAMES, deserted, eventful, first_with, plain, signed_export
+from tests.support.samples import (
+    NAMES,
+    deserted,
+    eventful,
+    first_with,
+    plain,
+    signed_export,
+    with_days_off,
+)
 
 
 def test_a_game_is_told_in_sentences_with_times(stoneage, saved):
@@ -30,7 +38,7 @@ def test_every_event_has_its_sentence_but_for_bookkeeping():
     aborted.act(Abort(by="player", seat=1))
     assert tell(aborted.commits[-1], ["Ada", "Bo"])[0] == "Bo calls the game off."
     told = set()
-    for table in (plain(), eventful(), aborted, random_game(2), *deserted()):
+    for table in (plain(), eventful(), aborted, random_game(2), with_days_off(), *deserted()):
         for commit in table.commits:
             alone = {type(e): commit.model_copy(update={"events": (e,)}) for e in commit.events}
             told |= {kind for kind, each in alone.items() if tell(each, "ABCD")}

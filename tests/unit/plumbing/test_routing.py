@@ -15,7 +15,7 @@ from stoneage.rules.house_rules import HouseRules
 from stoneage.store.queues.inbox import unsent
 from stoneage.table.app import EMITS as TABLE_EMITS
 from tests.support.games import BOT, PERSON, Table, random_game
-from tests.support.samples import deserted, eventful
+from tests.support.samples import deserted, eventful, with_days_off
 
 SERVICES = {name: importlib.import_module(f"stoneage.{name}.app").SERVICE for name in RULE_SERVICES}
 ROUTER = Router(declared_subscriptions())
@@ -31,6 +31,7 @@ def games():
     return [
         eventful(),
         *deserted(),
+        with_days_off(),
         resigned,
         aborted,
         random_game(1, 3, house_rules=rules),

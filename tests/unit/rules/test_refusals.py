@@ -6,6 +6,7 @@ from stoneage.history import writing
 from stoneage.rules.causes import (
     Abort,
     Answer,
+    DaysOff,
     Extend,
     Leave,
     Pause,
@@ -118,6 +119,7 @@ PROVOKED_BY = {
     Refusal.NOT_AWAY: lambda: Table().act(Return(seat=0)),
     Refusal.TOO_LATE_TO_ABORT: aborting_after_a_move,
     Refusal.STAND_IN_PLAYS: orders_under_a_stand_in,
+    Refusal.NO_DAYS_OFF: lambda: Table(clock=CLOCK).act(DaysOff(seat=0, until_ms=START_MS + 1)),
     Refusal.NOT_A_BOTS_SEAT: lambda: Table().move(by="bot"),
     Refusal.TIME_NOT_UP: lambda: Table(clock=CLOCK).move(by="clock"),
     Refusal.NO_CLOCK: lambda: Table().act(Pause()),

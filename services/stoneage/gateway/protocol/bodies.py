@@ -91,6 +91,9 @@ class NewGame(Body):
         default=None, pattern=SEED_PATTERN, description="Marks the game as not provably fair."
     )
     clock: Clock | None = None
+    days_off: StrictBool = Field(
+        default=True, description="With false, no account's days off stop a clock of this game."
+    )
     public: StrictBool = Field(
         default=False, description="Lists open seats for anyone. The clock is a day unless given."
     )

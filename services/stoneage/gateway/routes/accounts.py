@@ -17,11 +17,13 @@ from stoneage.gateway.routes.context import new_router
 from stoneage.gateway.routes.passwords import CONFIRMATION_ERRORS, confirm
 from stoneage.gateway.routes.responses import errors
 from stoneage.gateway.routes.sessions import clear_own_cookie, sessions_of
+from stoneage.history.times import format_time
 from stoneage.people import erasure, passwords
 from stoneage.people.games import seats_of
 from stoneage.runtime.context import now_ms
 from stoneage.schemas.accounts import ErasedAccount, Me, NewSession, PersonalData
 from stoneage.store.chat import messages
+from stoneage.store.people import days_off
 
 DOWNLOADS_PER_MINUTE = 10
 WAIT_FOR_AUDIT_SECONDS = 4.0
@@ -73,6 +75,10 @@ async def download(caller: SignedIn) -> PersonalData:
         games=[{"id": game, "seat": seat} for game, seat in await seats_of(context, account.id)],
         chat=await messages.written_by(context.redis, account.id),
         tables=tables,
+        days_off=[
+            {"since": format_time(since), "until": format_time(until)}
+            for since, until in await days_off.of_account(context.redis, account.id)
+        ],
     )
 
 

@@ -37,6 +37,7 @@ from stoneage.gateway.routes.responses import (
     errors,
 )
 from stoneage.history.ids import FIRST_COMMIT, GAME_ID_BYTES, GameId, game_id, partition_of
+from stoneage.history.record import NO_DAYS_OFF
 from stoneage.messaging.request_reply import Reply, expiry_ms
 from stoneage.rules.events import Clock, SeatPlan
 from stoneage.rules.house_rules import HouseRules
@@ -168,7 +169,7 @@ async def rematch(call: AsPlayer) -> answers.Rematch:
         await _admit(deps, call.address, None, following.id, created.house_rules)
         creation = requests.Create(
             seats=seats,
-            record={"rematch_of": call.game, **carried_over},
+            record={"rematch_of": call.game, **carried_over} | _days_off_field(created.days_off),
             clock=created.clock,
             house_rules=created.house_rules,
             expires_ms=expiry_ms(),
@@ -191,10 +192,14 @@ def _new_id(secret: bytes, partition: int, seats: int) -> GameId:
 
 
 def _record(body: NewGame, key: str | None) -> dict[str, str]:
-    fields = {"owner": key, "ref": body.ref}
+    fields = {"owner": key, "ref": body.ref, **_days_off_field(body.days_off)}
     for index, seat in enumerate(body.seats):
         fields |= {f"name:{index}": seat.name, f"ref:{index}": seat.ref}
     return {name: value for name, value in fields.items() if value}
+
+
+def _days_off_field(allowed: bool) -> dict[str, str]:
+    return {} if allowed else {NO_DAYS_OFF: "1"}
 
 
 async def _commitment(deps: Dependencies, game: GameId) -> str | None:

@@ -14,6 +14,8 @@ const CLOCK_SECONDS = [0, 15, 30, 60, 120, 300, 3600, 86_400, 259_200];
 const BANK_SECONDS = [0, 60, 300, 900, 3600, 86_400, 604_800];
 // A public or rated game always has a clock, or a stranger who leaves would stall it for ever.
 const PUBLIC_SECONDS = 60;
+// Days off stop only a clock that gives a decision this long.
+const SLOW_SECONDS = 3600;
 
 /** The form for a new game. The first seat is its creator's. */
 export class NewGameForm {
@@ -24,6 +26,7 @@ export class NewGameForm {
   #bank = 0;
   #public = false;
   #rated = false;
+  #daysOff = true;
   #houseRules;
   #changed;
 
@@ -57,7 +60,9 @@ export class NewGameForm {
     const clock = this.#seconds ? { seconds: this.#seconds, bank_seconds: this.#bank } : undefined;
     const rules = this.#houseRules.chosen(seats);
     const house_rules = Object.keys(rules).length ? rules : undefined;
-    return { clock, public: this.#isPublic(), house_rules, rated: this.#isRated() || undefined };
+    const rated = this.#isRated() || undefined;
+    const days_off = this.#daysOffApply() && !this.#daysOff ? false : undefined;
+    return { clock, days_off, public: this.#isPublic(), house_rules, rated };
   }
 
   fields() {
@@ -87,6 +92,8 @@ export class NewGameForm {
           ),
       ),
       account && this.#ratedField(),
+      this.#daysOffApply() &&
+        checkbox(t.daysOff.allow, this.#daysOff, (on) => this.#set(() => (this.#daysOff = on))),
       this.#hasOpenSeat() && checkbox(t.lobby.public, this.#public, publish),
       this.#houseRules.render(this.#size),
     ];
@@ -137,6 +144,10 @@ export class NewGameForm {
       other.who === "here" &&
         nameField(t.lobby.nameAt(seat + 1), other.name, (name) => change({ name }), unnamed),
     );
+  }
+
+  #daysOffApply() {
+    return server.accounts && this.#seconds >= SLOW_SECONDS;
   }
 
   #isPublic() {

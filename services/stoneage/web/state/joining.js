@@ -22,7 +22,7 @@ const RESUME_CREATING_MS = 60_000;
 /**
  * @typedef {{here: string, account?: string} | {bot: string} | {friend: true}} SeatChoice
  * @typedef {{clock?: ClockSettings, public?: boolean, house_rules?: HouseRules,
- *   rated?: boolean}} GameOptions
+ *   rated?: boolean, days_off?: boolean}} GameOptions
  * @typedef {{seats: SeatChoice[], options: GameOptions, key: string, at: number}} Creation
  */
 

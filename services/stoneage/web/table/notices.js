@@ -35,6 +35,7 @@ export function notices(session) {
       return notice(".away", `${nameOf(player)}: ${text} ${risk}`.trim(), back);
     }),
     latest.clock?.paused && !isOver(latest) && notice("", t.table.paused),
+    daysOffNotice(latest),
     view.last_round && notice(".last-round", t.table.lastRound[view.last_round]),
   );
 }
@@ -43,6 +44,12 @@ export function notices(session) {
 export function botMovesText(view, seat) {
   const count = view.players[seat].bot_moves;
   return count && rulesVersion(view) > 1 ? t.table.botMoves(count) : "";
+}
+
+/** Says why the clock of whoever is to move stands still. @param {View} view */
+function daysOffNotice({ clock, decision, players }) {
+  const until = decision && clock?.deadline && clock.days_off?.[decision.seat];
+  return until && notice(".days-off", t.daysOff.away(nameOf(players[decision.seat]), until));
 }
 
 /** It may last all game, over the board, so it can be closed. @param {GameSession} session */

@@ -52,6 +52,8 @@ class WaitingRoom extends Component {
       h("p.quiet", {}, t.lobby.clockText(view.clock), " ", t.lobby.startsWhenFull),
       view.rated && !embedded && h("sa-paired-note", { input: session.id }),
       view.rated && h("p", {}, ratedTag(view), t.myGames.ratedNote),
+      session.history.commits[0]?.events[0].days_off === false &&
+        h("p.quiet", {}, t.daysOff.ruledOut),
       houseRulesNote(view.house_rules, view.players),
       saved.rematch && h("p", {}, t.lobby.rematchHow),
       saved.seatedElsewhere && !me && h("p.warning", {}, t.lobby.seatedElsewhere),

@@ -1,6 +1,7 @@
 /** @import {GameSession} from "../state/game-session.js" */
 
 import { t } from "../i18n/index.js";
+import { nameOf } from "../i18n/player-name.js";
 import { Component } from "../lib/component.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../ui/icons.js";
@@ -22,6 +23,11 @@ class SeatClock extends Component {
     const { session, seat } = this.input;
     const { clock, decision, status } = session.latest;
     if (!clock || status !== "playing") return null;
+    const away = clock.days_off?.[seat];
+    if (away) {
+      const title = t.daysOff.away(nameOf(session.latest.players[seat]), away);
+      return h("span.tag.days-off", { title }, t.daysOff.tag(away));
+    }
     const bank = Math.ceil((clock.banks_ms[seat] ?? 0) / 1000);
     if (!clock.deadline || decision?.seat !== seat) {
       const text = t.table.bank(duration(bank));

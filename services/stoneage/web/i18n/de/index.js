@@ -1,5 +1,6 @@
 import { audit } from "./audit.js";
 import { chat } from "./chat.js";
+import { daysOff } from "./days-off.js";
 import { game } from "./game.js";
 import { hints } from "./hints.js";
 import { houseRules } from "./house-rules.js";
@@ -20,6 +21,7 @@ export const de = {
   name: "Deutsch",
   audit,
   chat,
+  daysOff,
   game,
   hints,
   houseRules,

@@ -1,5 +1,6 @@
 import { cardById } from "../../lib/server-info.js";
 import { plural } from "../format.js";
+import { daysOff } from "./days-off.js";
 import { amounts, game, goods, list, people, points } from "./game.js";
 import { table } from "./table.js";
 
@@ -74,6 +75,8 @@ export const log = {
   StandInSeated: (_, who) => `Ein Bot übernimmt, bis ${who} zurück ist.`,
   OrdersFollowed: (_, who) => `Nach den Anweisungen von ${who}:`,
   PlayerReturned: (_, who) => `${who} ist zurück.`,
+  DaysOffTaken: (e, who) => daysOff.away(who, e.until_ms),
+  DaysOffEnded: (_, who) => daysOff.over(who),
   ClockPaused: () => table.paused,
   ClockResumed: () => "Die Uhr läuft wieder.",
   ClockRestarted: () => "Der Server war weg; die Uhr beginnt von vorn.",

@@ -52,6 +52,8 @@ export const refusals = {
   already_started: "Das Spiel hat begonnen. Im Menü kannst du abbrechen oder aufgeben.",
   already_reissued: "Dieser Schlüssel wurde schon ersetzt.",
   older_rules: "Dieses Spiel hat ältere Regeln, die das nicht erlauben.",
+  no_days_off: "Freie Tage gelten in diesem Spiel nicht.",
+  too_few_days_off: "So viele freie Tage hast du nicht mehr.",
   stand_in_plays: "Deine Anweisungen ruhen, solange eine Vertretung für dich spielt.",
   orders_changed:
     "Deine Anweisungen haben sich inzwischen geändert. Prüfe sie und speichere erneut.",

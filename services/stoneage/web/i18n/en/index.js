@@ -1,5 +1,6 @@
 import { audit } from "./audit.js";
 import { chat } from "./chat.js";
+import { daysOff } from "./days-off.js";
 import { game } from "./game.js";
 import { houseRules } from "./house-rules.js";
 import { lobby, ui } from "./lobby.js";
@@ -22,6 +23,7 @@ export const en = {
   name: "English",
   audit,
   chat,
+  daysOff,
   game,
   hints,
   houseRules,

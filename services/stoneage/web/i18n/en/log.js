@@ -1,4 +1,5 @@
 import { cardById } from "../../lib/server-info.js";
+import { daysOff } from "./days-off.js";
 import { amounts, game, list, people, points } from "./game.js";
 import { table } from "./table.js";
 
@@ -72,6 +73,8 @@ export const log = {
   StandInSeated: (_, who) => `A bot stands in until ${who} returns.`,
   OrdersFollowed: (_, who) => `By the standing orders of ${who}:`,
   PlayerReturned: (_, who) => `${who} is back.`,
+  DaysOffTaken: (e, who) => daysOff.away(who, e.until_ms),
+  DaysOffEnded: (_, who) => daysOff.over(who),
   ClockPaused: () => table.paused,
   ClockResumed: () => "The clock runs again.",
   ClockRestarted: () => "The server was away, so the clock starts afresh.",
