@@ -1,7 +1,6 @@
 // The pages beside the lobby and the table. `gateway/routes/pages.py` lists their addresses too.
 
 import "./chat/blocked-players.js";
-import "./layout/days-off.js";
 import "./moderation/moderation-page.js";
 import "./lobby/my-games.js";
 import "./players/leaderboard-page.js";

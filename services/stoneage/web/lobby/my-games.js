@@ -1,4 +1,5 @@
 import { t } from "../i18n/index.js";
+import "../layout/days-off.js";
 import { header } from "../layout/header.js";
 import { Component } from "../lib/component.js";
 import { h } from "../lib/dom.js";
@@ -49,7 +50,12 @@ class MyGames extends Component {
     }
     const list = this.#list;
     const none = list.games?.length === 0 && !list.more;
-    return [list.list(), none && [h("p", {}, t.myGames.none), toLobby], list.moreButton()];
+    return [
+      list.list(),
+      none && [h("p", {}, t.myGames.none), toLobby],
+      list.moreButton(),
+      h("sa-days-off"),
+    ];
   }
 }
 
