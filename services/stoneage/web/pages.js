@@ -1,12 +1,12 @@
 // The pages beside the lobby and the table. `gateway/routes/pages.py` lists their addresses too.
 
-import "./chat/blocked-players.js";
+import "./account/account-page.js";
+import "./account/entrance.js";
 import "./moderation/moderation-page.js";
 import "./lobby/my-games.js";
 import "./players/leaderboard-page.js";
 import "./players/profile-page.js";
 import "./mail/mail-pages.js";
-import "./notices/settings.js";
 
 /**
  * Each page's address, and its element, whose `input` is what the pattern's groups matched.
@@ -19,4 +19,6 @@ export const PAGES = [
   [/^my-games$/, "sa-my-games"],
   [/^mail\/(confirmed|expired|unsubscribe)$/, "sa-mail-page"],
   [/^reset-password$/, "sa-reset-page"],
+  [/^(sign-in|sign-up|recover)$/, "sa-entrance"],
+  [/^account$/, "sa-account"],
 ];

@@ -20,7 +20,7 @@ AccountName = Annotated[
 TypedName = Annotated[StrictStr, Field(max_length=2 * names.LONGEST)]
 Password = Annotated[
     StrictStr,
-    Field(max_length=passwords.LONGEST, repr=False, json_schema_extra={"format": "password"}),
+    Field(max_length=passwords.LONGEST, json_schema_extra={"format": "password"}),
 ]
 
 
@@ -32,27 +32,29 @@ class StartsSession(Body):
 
 class SignUp(StartsSession):
     name: AccountName
-    password: Password
+    password: Password = Field(repr=False)
 
 
 class SignIn(StartsSession):
     name: TypedName
-    password: Password
+    password: Password = Field(repr=False)
 
 
 class Recovery(StartsSession):
     name: TypedName
     recovery_code: StrictStr = Field(max_length=100, repr=False)
-    password: Password = Field(description="The new one.")
+    password: Password = Field(repr=False, description="The new one.")
 
 
 class Confirmation(Body):
-    password: Password | None = Field(default=None, description="If the account has one.")
+    password: Password | None = Field(
+        default=None, repr=False, description="If the account has one."
+    )
 
 
 class PasswordChange(Body):
-    password: Password
-    new_password: Password
+    password: Password = Field(repr=False)
+    new_password: Password = Field(repr=False)
 
 
 class ProviderAnswer(Body):

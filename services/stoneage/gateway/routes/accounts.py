@@ -60,7 +60,7 @@ async def me(caller: SignedIn) -> Me:
 
 
 @router.get("/v1/me/data", responses=errors(*SESSION_ERRORS))
-async def download(caller: SignedIn) -> PersonalData:
+async def download_my_data(caller: SignedIn) -> PersonalData:
     """All that the server holds of the account."""
     context, account = caller.deps.context, await caller.account()
     await caller.deps.limits.count(
@@ -83,7 +83,7 @@ async def download(caller: SignedIn) -> PersonalData:
 
 
 @router.delete("/v1/me", responses=errors(*CONFIRMATION_ERRORS))
-async def erase(
+async def erase_account(
     caller: SignedIn, request: Request, response: Response, body: Confirmation | None = None
 ) -> ErasedAccount:
     """Erases the account, and its name and chat from all its games, which still verify.

@@ -14,16 +14,20 @@ from stoneage.gateway.pages.bundle import Bundle
 WEB = Path(__file__).parents[2] / "web"
 # The addresses at which the client shows a page. Each works with a slash at its end too.
 _PAGES = [
+    "/account",
     "/games/{id}",
     "/moderation",
     "/my-games",
     "/leaderboard",
     "/players/{name}",
+    "/recover",
     "/rules",
     "/mail/confirmed",
     "/mail/expired",
     "/mail/unsubscribe",
     "/reset-password",
+    "/sign-in",
+    "/sign-up",
 ]
 _KEEP_FOR_GOOD = "public, max-age=31536000, immutable"
 

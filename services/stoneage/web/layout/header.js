@@ -9,6 +9,7 @@ import { changeSettings, PACES, settings } from "../lib/settings.js";
 import "../notices/push-switch.js";
 import { checkbox, iconButton, select } from "../ui/controls.js";
 import { dialog } from "../ui/dialog.js";
+import { accountButton, accountSection } from "./account-menu.js";
 import { showRules } from "./rules-help.js";
 
 /** @param {{middle?: Child, tools?: Child, menu?: () => Child, game?: () => View}} parts */
@@ -17,13 +18,18 @@ export function header({ middle, tools, menu, game } = {}) {
     h("img", { src: "static/art/icon.svg", alt: "", width: 28, height: 28 }),
     h("span", {}, "Stone Age"),
   ];
-  const showMenu = () => dialog.show(() => ({ title: t.ui.menu, body: [preferences(), menu?.()] }));
+  const showMenu = () =>
+    dialog.show(() => ({
+      title: t.ui.menu,
+      body: [preferences(), menu?.(), middle && accountSection()],
+    }));
   return h(
     "header.top",
     {},
     embedded ? h("span.logo", {}, logo) : link("a.logo", "./", logo),
     h("div.middle", {}, middle ?? languageChoice()),
     tools,
+    !middle && accountButton(),
     iconButton("book", t.ui.rules, () => showRules(game), ".labelled"),
     iconButton("menu", t.ui.menu, showMenu),
   );

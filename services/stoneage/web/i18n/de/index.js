@@ -1,3 +1,4 @@
+import { accountMenu } from "./account-menu.js";
 import { audit } from "./audit.js";
 import { chat } from "./chat.js";
 import { daysOff } from "./days-off.js";
@@ -19,6 +20,7 @@ import { turn } from "./turn.js";
 export const de = {
   code: "de",
   name: "Deutsch",
+  accountMenu,
   audit,
   chat,
   daysOff,

@@ -1,3 +1,4 @@
+import { accountMenu } from "./account-menu.js";
 import { audit } from "./audit.js";
 import { chat } from "./chat.js";
 import { daysOff } from "./days-off.js";
@@ -21,6 +22,7 @@ const hints = {};
 export const en = {
   code: "en",
   name: "English",
+  accountMenu,
   audit,
   chat,
   daysOff,

@@ -1,0 +1,9 @@
+export const accountMenu = {
+  signIn: "Anmelden",
+  signOut: "Abmelden",
+  myGames: "Meine Spiele",
+  profile: "Mein Profil",
+  leaderboard: "Rangliste",
+  moderation: "Moderation",
+  account: "Konto",
+};

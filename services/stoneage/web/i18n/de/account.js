@@ -1,0 +1,66 @@
+/** @type {typeof import("../en/account.js").accountEn} */
+export const accountDe = {
+  noAccounts: "Auf diesem Server gibt es keine Konten. Du kannst als Gast spielen.",
+  signUp: "Konto anlegen",
+  why: "Mit einem Konto hast du deine Spiele auf jedem Gerät und bekommst eine Wertung. Die Spiele aus diesem Browser kommen mit.",
+  newHere: "Neu hier?",
+  haveAccount: "Du hast schon ein Konto?",
+  name: "Name",
+  nameRule: "Ihn sehen die anderen. Buchstaben, Ziffern, Leerzeichen und _ . ' -",
+  chooseName: "Wähle deinen Namen",
+  password: "Passwort",
+  currentPassword: "Bisheriges Passwort",
+  newPassword: "Neues Passwort",
+  passwordRule: (count) =>
+    `Mindestens ${count} Zeichen. Gut sind ein paar Wörter ohne Zusammenhang.`,
+  showPassword: "Anzeigen",
+  forgotten: "Passwort vergessen?",
+  withProvider: (name) => `Weiter mit ${name}`,
+  signedIn: "Angemeldet",
+  signedInAs: (name) => `Du bist als ${name} angemeldet.`,
+  goOn: "Weiter",
+  toLobby: "Zur Lobby",
+  recover: "Konto wiederherstellen",
+  howToRecover:
+    "Gib den Notfallcode ein, den du mit deinem Konto bekommen hast. Wenn du ihn verloren hast, kann dir der Betreiber dieses Servers einen neuen geben.",
+  byMail: "Stattdessen einen Link per E-Mail",
+  setPassword: "Neues Passwort setzen",
+  recoveryCode: "Notfallcode",
+  yourCode: "Dein Notfallcode",
+  keepCode:
+    "Wenn du dein Passwort vergisst, kommst du mit diesem Code wieder hinein. Er wird nur dieses eine Mal gezeigt und ersetzt jeden früheren. Bewahre ihn gut auf.",
+  saveCode: "Als Datei speichern",
+  codeFile: (name, site) => `Der Notfallcode von ${name} bei ${site}`,
+  aboutCode: "Hast du deinen Code verloren, oder hat ihn jemand gesehen? Ein neuer ersetzt ihn.",
+  renewCode: "Neuen Code erzeugen",
+  since: (date) => `Dabei seit dem ${date}`,
+  changePassword: "Passwort ändern",
+  passwordChanged: "Dein Passwort ist geändert, und deine anderen Geräte sind abgemeldet.",
+  sessions: "Wo du angemeldet bist",
+  program: "Ein Programm",
+  thisDevice: "Dieses Gerät",
+  sessionTimes: (began, used) => `Seit ${began} · zuletzt ${used}`,
+  endOthers: "Überall sonst abmelden",
+  yourData: "Deine Daten",
+  aboutData:
+    "Eine Datei enthält, was dieser Server über dein Konto speichert: deine Ergebnisse, Wertungen, Anmeldungen und Chatnachrichten und eine Liste deiner Spiele.",
+  download: "Meine Daten herunterladen",
+  erase: "Konto löschen",
+  aboutErasing:
+    "Das löscht dein Konto, deine Wertungen und deine Chatnachrichten und entfernt deinen Namen aus allen deinen Spielen. Laufende Spiele gibst du damit auf. Die Züge bleiben für die anderen erhalten.",
+  reallyErase: (name) => `Das Konto ${name} löschen? Das lässt sich nicht rückgängig machen.`,
+  eraseForGood: "Endgültig löschen",
+  erased: "Konto gelöscht",
+  erasedWhole: "Dein Konto ist gelöscht, und dein Name ist aus seinen Spielen entfernt.",
+  erasedSoon: "Dein Konto ist gelöscht. Der Server entfernt deinen Namen noch aus älteren Spielen.",
+  problems: {
+    malformed:
+      "Ein Name beginnt mit einem Buchstaben oder einer Ziffer und enthält nur solche, Leerzeichen und _ . ' -",
+    bad_code: "Der Name oder der Notfallcode ist falsch.",
+    provider_refused: "Der Anbieter hat dich nicht angemeldet.",
+    provider_failed:
+      "Die Anmeldung über den Anbieter hat nicht geklappt. Versuch es später wieder.",
+    sign_in_expired:
+      "Das hat zu lange gedauert oder in einem anderen Browser begonnen. Bitte melde dich noch einmal an.",
+  },
+};

@@ -1,0 +1,9 @@
+export const accountMenu = {
+  signIn: "Sign in",
+  signOut: "Sign out",
+  myGames: "My games",
+  profile: "My profile",
+  leaderboard: "Leaderboard",
+  moderation: "Moderation",
+  account: "Account",
+};

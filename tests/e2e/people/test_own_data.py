@@ -1,0 +1,122 @@
+"""Downloading an account's data, and erasing the account."""
+
+import json
+import signal
+
+import pytest
+import redis
+
+from tests.support.account_games import create, game_between, won_by
+from tests.support.api import RemoteGame, problem
+from tests.support.archiving import AT_ONCE, files_holding, resigned, until_archived
+from tests.support.chat import heard
+from tests.support.games import jsonl
+from tests.support.people import sign_up
+from tests.support.processes import Fleet
+from tests.support.waiting import until
+
+ACCOUNTS = "stoneage:{meta}:erasures:accounts"
+FOR_GAMES = ("gateway", "table", "projection", "placement", "scoring", "audit")
+
+
+def erase(person):
+    return person.request("DELETE", "/v1/me", json={"password": person.password})
+
+
+def names(api, game):
+    return [player["name"] for player in RemoteGame(api, game.created).view()["players"]]
+
+
+def test_the_download_has_the_accounts_own_data_and_no_secret(host):
+    ada, ben = sign_up(host), sign_up(host)
+    ended, running = won_by(ada, ben), game_between(ben, ada)
+    ada.post(f"{running.path}/chat", json={"text": "Mine"}).raise_for_status()
+    ben.post(f"{running.path}/chat", json={"text": "Not hers"}).raise_for_status()
+    ben.put(f"/v1/me/blocks/{ada.name}").raise_for_status()
+    until(lambda: ada.get(f"/v1/players/{ada.name}").json()["ratings"]["duel"]["games"])
+
+    data = ada.get("/v1/me/data").json()
+    assert {each["id"]: each["seat"] for each in data["games"]} == {ended.id: 0, running.id: 1}
+    assert [each["text"] for each in data["chat"]] == ["Mine"]
+    assert [each["current"] for each in data["sessions"]] == [True]
+    filled = {table for table, rows in data["tables"].items() if rows}
+    assert filled >= {"accounts", "ratings", "result_seats"}
+    assert data["tables"]["blocks"] == []
+    assert len(ben.get("/v1/me/data").json()["tables"]["blocks"]) == 1
+    for hidden in ("argon2", "recovery_hash", ada.token, ben.id, ben.name):
+        assert hidden not in json.dumps(data)
+
+
+def test_erasure_takes_the_name_out_of_every_game_and_they_still_verify(host, stoneage, saved):
+    ada, ben = sign_up(host), sign_up(host)
+    archived, running, waiting = won_by(ada, ben), game_between(ben, ada), create(ada)
+    until_archived(host, archived)
+    ada.post(f"{running.path}/chat", json={"text": "Hello"}).raise_for_status()
+    assert files_holding(host.data / "archive", ada.name)
+    assert problem(ada.delete("/v1/me")) == (403, "wrong_password")
+
+    assert erase(ada).json()["games"] == 3
+    assert problem(ada.get("/v1/me")) == (401, "bad_session")
+    assert host.api.post("/v1/sessions", json=ada.credentials).status_code == 401
+    assert host.api.get(f"/v1/players/{ada.name}").status_code == 404
+    assert running.ended()["result"]["winners"] == [0]
+    waiting.view_when(lambda view: view["players"][0]["open"])
+    until_archived(host, running)
+    until(lambda: not files_holding(host.data / "archive", ada.name), "audit to erase the name")
+    assert [names(host.api, game) for game in (archived, running)] == [
+        [None, ben.name],
+        [ben.name, None],
+    ]
+    assert heard(running) == []
+    for game in (archived, running):
+        export = jsonl(game.export())
+        assert ada.name.encode() not in export
+        assert ada.id.encode() not in export
+        assert stoneage("verify", saved(export)).status == 0
+    with host.redis() as store:
+        # The counts of its tries hold only a number, and expire within minutes.
+        assert [key for key in store.keys(f"*{ada.id}*") if ":rate:" not in key] == []
+    assert sign_up(host, ada.name).get("/v1/me/games").json()["games"] == []
+
+
+@pytest.mark.slow
+def test_an_operator_erases_an_account_with_the_games_that_it_claimed(start_server):
+    server = start_server(env=AT_ONCE)
+    ada, as_guest = sign_up(server), resigned(server, ["Guest", "Ben"])
+    until_archived(server, as_guest)
+    ada.post(f"{as_guest.path}/claim", json={"token": as_guest.tokens[0]}).raise_for_status()
+    with server.redis() as store:
+        store.config_set("rdbcompression", "no")
+    server.stop()
+    assert files_holding(server.data, ada.name)
+    ran = server.command("accounts", "erase", ada.name)
+    assert (ran.returncode, ran.stdout) == (0, "Erased the account, and its name from 1 game.\n")
+    assert files_holding(server.data, ada.name) == []
+    assert names(server.start().api, as_guest) == [None, "Ben"]
+
+
+@pytest.mark.slow
+def test_an_erasure_completes_after_kills_and_before_ratings_has_seen_the_game(
+    tmp_path, redis_url, postgres
+):
+    fleet = Fleet(tmp_path, redis_url, {**AT_ONCE, "database_url": postgres.new_database()})
+    archive = tmp_path / "data/archive"
+    try:
+        fleet.start(*FOR_GAMES)
+        ada, ben = sign_up(fleet), sign_up(fleet)
+        game = won_by(ada, ben)
+        with redis.Redis.from_url(redis_url, protocol=2) as store:
+            until(lambda: not store.keys(f"*:log:{game.id}"), "the game to be archived")
+            for name in ("gateway", "audit"):
+                fleet.services[name].stop(signal.SIGKILL)
+            # All that a gateway has done if it is killed after its first step.
+            store.zadd(ACCOUNTS, {ada.id: 0})
+            fleet.start("gateway")
+            until(lambda: not store.exists(ACCOUNTS), "the gateway to do its part")
+        assert fleet.api.post("/v1/sessions", json=ada.credentials).status_code == 401
+        assert files_holding(archive, ada.name)
+        fleet.start("audit")
+        until(lambda: not files_holding(archive, ada.name), "audit to do its part")
+        assert names(fleet.api, game) == [None, ben.name]
+    finally:
+        fleet.stop()
