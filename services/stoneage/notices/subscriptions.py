@@ -18,5 +18,7 @@ SUBSCRIPTIONS = (
     Subscription(events.WaitEnded),
     Subscription(events.ClockExtended),
     Subscription(events.ClockRestarted),
+    Subscription(events.DaysOffTaken),
+    Subscription(events.DaysOffEnded),
     *(Subscription(event) for event in NEWS),
 )
