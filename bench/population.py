@@ -55,7 +55,7 @@ def _games(
     people: int, games: int, latest: dict[tuple[str, str], tuple[float, float, int]]
 ) -> Iterator[tuple[Row, list[Row]]]:
     rng, ids = random.Random(1), [id_of(number) for number in range(people)]
-    # Of a million games among 100,000 accounts, the keenest has about 6,000 and the median 10.
+    # Of a million games among 100,000 accounts, the keenest has about 5,500 and the median 10.
     weights = list(accumulate((number + 20) ** -0.8 for number in range(people)))
     for number in range(games):
         size, players = SIZES[number % len(SIZES)], list[str]()

@@ -3,13 +3,13 @@
 from collections import Counter
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from stoneage.database import ratings
 from stoneage.database.tables.results import result_seats, results
 from stoneage.history.ids import AccountId
 from stoneage.history.ratings import Rating
-from stoneage.history.results import POOLS, Outcome, Points, Pool
+from stoneage.history.results import Outcome, Points, Pool
 
 # Scores are averaged over the latest games, so that they show how the player plays today.
 GAMES_AVERAGED = 100
@@ -17,6 +17,20 @@ GAMES_AVERAGED = 100
 _CUT_SHORT = ("resignation", "abandonment")
 
 _seat = result_seats.c
+_OWN = _seat.account == bindparam("account")
+_COUNTS = select(_seat.outcome, func.count().label("games")).where(_OWN).group_by(_seat.outcome)
+_LATEST = (
+    select(_seat.game, *[_seat[category] for category in Points._fields])
+    .where(_OWN, _seat.outcome.in_(("won", "lost")))
+    .order_by(_seat.ended_ms.desc(), _seat.game.desc())
+    .limit(GAMES_AVERAGED)
+    .subquery()
+)
+_SUMS = (
+    select(func.count(), *[func.sum(_LATEST.c[category]) for category in Points._fields])
+    .join_from(_LATEST, results, results.c.game == _LATEST.c.game)
+    .where(results.c.reason.not_in(_CUT_SHORT))
+)
 
 
 class Totals(NamedTuple):
@@ -28,32 +42,11 @@ class Totals(NamedTuple):
 
 
 def totals(connection: Connection, account: AccountId) -> Totals:
-    counting = (
-        select(_seat.outcome, func.count().label("games"))
-        .filter_by(account=account)
-        .group_by(_seat.outcome)
-    )
+    whose = {"account": account}
+    count, *sums = connection.execute(_SUMS, whose).one()
     return Totals(
-        {pool: ratings.current(connection, account, pool) for pool in POOLS},
-        Counter({row.outcome: row.games for row in connection.execute(counting)}),
-        *_averages(connection, account),
+        ratings.of_account(connection, account),
+        Counter({row.outcome: row.games for row in connection.execute(_COUNTS, whose)}),
+        count,
+        {name: each / count for name, each in zip(Points._fields, sums, strict=True) if count},
     )
-
-
-def _averages(connection: Connection, account: AccountId) -> tuple[int, dict[str, float]]:
-    latest = (
-        select(_seat.game, *[_seat[category] for category in Points._fields])
-        .where(_seat.account == account, _seat.outcome.in_(("won", "lost")))
-        .order_by(_seat.ended_ms.desc(), _seat.game.desc())
-        .limit(GAMES_AVERAGED)
-        .subquery()
-    )
-    query = (
-        select(func.count(), *[func.sum(latest.c[category]) for category in Points._fields])
-        .join_from(latest, results, results.c.game == latest.c.game)
-        .where(results.c.reason.not_in(_CUT_SHORT))
-    )
-    count, *sums = connection.execute(query).one()
-    return count, {
-        name: each / count for name, each in zip(Points._fields, sums, strict=True) if count
-    }

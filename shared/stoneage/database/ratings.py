@@ -3,17 +3,26 @@
 import math
 from typing import NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from stoneage.database.tables.accounts import accounts
 from stoneage.database.tables.results import ratings, result_seats
 from stoneage.history.ids import AccountId
 from stoneage.history.ratings import PROVISIONAL_GAMES, Rating
-from stoneage.history.results import Pool
+from stoneage.history.results import POOLS, Pool
 
 MAX_POINTS = 200
 
 _FIGURES = (ratings.c.rating, ratings.c.deviation, ratings.c.games)
+_OF_ACCOUNT = select(ratings.c.pool, *_FIGURES).filter_by(account=bindparam("account"))
+_seat = result_seats.c
+_COURSE = (
+    select(_seat.ended_ms, _seat.games, _seat.rating)
+    .filter_by(account=bindparam("account"), pool=bindparam("pool"))
+    .where(_seat.games % bindparam("step") == bindparam("remainder"))
+    .order_by(_seat.ended_ms.desc(), _seat.game.desc())
+    .limit(MAX_POINTS)
+)
 
 
 class Point(NamedTuple):
@@ -22,24 +31,24 @@ class Point(NamedTuple):
     rating: float
 
 
+def of_account(connection: Connection, account: AccountId) -> dict[Pool, Rating]:
+    """Has a newcomer's rating for a pool in which the account has no rated game."""
+    rows = connection.execute(_OF_ACCOUNT, {"account": account})
+    return dict.fromkeys(POOLS, Rating()) | {pool: Rating(*figures) for pool, *figures in rows}
+
+
 def current(connection: Connection, account: AccountId, pool: Pool) -> Rating:
-    """A newcomer's rating, if the account has no rated game in that pool."""
-    found = connection.execute(select(*_FIGURES).filter_by(account=account, pool=pool)).first()
-    return Rating(*found) if found else Rating()
+    return of_account(connection, account)[pool]
 
 
-def course(connection: Connection, account: AccountId, pool: Pool) -> list[Point]:
+def courses(connection: Connection, account: AccountId) -> dict[Pool, list[Point]]:
     """The rating after each game or, of many, after every n-th. The latest is the last."""
-    seat, games = result_seats.c, current(connection, account, pool).games
-    step = max(1, math.ceil(games / MAX_POINTS))
-    query = (
-        select(seat.ended_ms, seat.games, seat.rating)
-        .filter_by(account=account, pool=pool)
-        .where(seat.games % step == games % step)
-        .order_by(seat.ended_ms.desc(), seat.game.desc())
-        .limit(MAX_POINTS)
-    )
-    return [Point(*row) for row in reversed(connection.execute(query).all())]
+    found = {}
+    for pool, rating in of_account(connection, account).items():
+        step = max(1, math.ceil(rating.games / MAX_POINTS))
+        given = {"account": account, "pool": pool, "step": step, "remainder": rating.games % step}
+        found[pool] = [Point(*row) for row in reversed(connection.execute(_COURSE, given).all())]
+    return found
 
 
 def best(connection: Connection, pool: Pool, limit: int) -> list[tuple[str, Rating]]:

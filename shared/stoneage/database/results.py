@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, delete, insert, select
+from sqlalchemy import Connection, Row, bindparam, delete, insert, select
 
 from stoneage.database import claims, locks, rerating
 from stoneage.database.tables.accounts import accounts
@@ -15,6 +15,24 @@ from stoneage.history.results import Points, Result, SeatResult, with_claims
 
 # What `games_of` takes as a cursor.
 CURSOR_PATTERN = r"^[0-9]{1,15}\.[0-9]{1,6}$"
+
+# Built once, since building it takes longer than running it.
+_SEATS = (
+    select(
+        result_seats,
+        results.c.status,
+        results.c.reason,
+        results.c.public,
+        results.c.pool.label("rated_in"),
+        voided_results.c.voided_ms,
+        accounts.c.name,
+    )
+    .join_from(result_seats, results, results.c.game == result_seats.c.game)
+    .outerjoin(voided_results, voided_results.c.game == result_seats.c.game)
+    .outerjoin(accounts, accounts.c.id == result_seats.c.account)
+    .where(result_seats.c.game.in_(bindparam("games", expanding=True)))
+    .order_by(result_seats.c.game, result_seats.c.seat)
+)
 
 
 class Change(NamedTuple):
@@ -113,24 +131,8 @@ def of_game(connection: Connection, game: GameId) -> Recorded | None:
 
 def of_games(connection: Connection, games: Collection[GameId]) -> dict[GameId, Recorded]:
     """Those that have a result. One statement, so that no writer is seen halfway."""
-    query = (
-        select(
-            result_seats,
-            results.c.status,
-            results.c.reason,
-            results.c.public,
-            results.c.pool.label("rated_in"),
-            voided_results.c.voided_ms,
-            accounts.c.name,
-        )
-        .join_from(result_seats, results, results.c.game == result_seats.c.game)
-        .outerjoin(voided_results, voided_results.c.game == result_seats.c.game)
-        .outerjoin(accounts, accounts.c.id == result_seats.c.account)
-        .where(result_seats.c.game.in_(list(games)))
-        .order_by(result_seats.c.game, result_seats.c.seat)
-    )
     seats = defaultdict(list)
-    for row in connection.execute(query):
+    for row in connection.execute(_SEATS, {"games": list(games)}):
         seats[row.game].append(row)
     return {game: _recorded(rows) for game, rows in seats.items()}
 

@@ -83,6 +83,11 @@ def test_any_order_of_results_repeats_voids_and_erasure_gives_the_figures_of_a_r
         sql.execute(table.delete())
     results.record(sql, games)
     assert stored(sql) == expected
+    sql.execute(text("UPDATE result_seats SET deviation = 1 WHERE pool IS NOT NULL"))
+    after = ""
+    while after is not None:
+        after = rerating.mark_all_stale(sql, after, limit=7)
+    assert stored(sql) == expected
 
 
 async def test_copies_that_record_the_same_games_at_once_count_each_once(database):
@@ -140,7 +145,7 @@ def test_the_leaderboard_lacks_the_provisional_and_the_banned(sql):
 def test_a_long_course_is_thinned_and_ends_at_the_rating_of_today(sql, monkeypatch):
     monkeypatch.setattr(ratings, "MAX_POINTS", 4)
     results.record(sql, [made_up(PLAYERS[:2], at) for at in range(11)])
-    course = ratings.course(sql, "ada", "duel")
+    course = ratings.courses(sql, "ada")["duel"]
     assert [point.games for point in course] == [2, 5, 8, 11]
     assert course[-1].rating == ratings.current(sql, "ada", "duel").value
 

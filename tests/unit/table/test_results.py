@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from bench.skill import TABLE_SIZES, simulate
 from stoneage.history.ratings import PROVISIONAL_GAMES, Entrant, Rating, rate
 from stoneage.history.record import Record
 from stoneage.history.results import result_of
@@ -90,3 +91,9 @@ def test_whoever_leaves_loses_and_gains_nothing_by_a_stand_ins_rank():
         assert after == rate([each._replace(rank=1) if each.left else each for each in entrants])
         for entrant, rating in zip(entrants, after, strict=True):
             assert rating.value < entrant.rating.value or not entrant.left
+
+
+@pytest.mark.parametrize("sizes", TABLE_SIZES.values())
+def test_ratings_come_to_the_order_of_players_of_known_strength(sizes):
+    found = simulate(1, sizes, 200, near=False, rounds=20)
+    assert found[5]["rank_correlation"] < 0.85 < found[20]["rank_correlation"]

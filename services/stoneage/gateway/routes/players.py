@@ -13,7 +13,7 @@ from stoneage.gateway.routes.context import BEARER_OPTIONAL, AsAnyone, new_route
 from stoneage.gateway.routes.responses import GAME_ERRORS, errors
 from stoneage.history.ids import AccountId
 from stoneage.history.ratings import PROVISIONAL_GAMES
-from stoneage.history.results import POOLS, Pool
+from stoneage.history.results import Pool
 from stoneage.history.times import format_time
 from stoneage.schemas import players
 
@@ -65,14 +65,13 @@ async def profile(visitor: AsVisitor, player: _Named) -> players.Profile:
 @router.get("/v1/players/{name}/ratings", responses=errors(*_PLAYER_ERRORS))
 async def rating_history(visitor: AsVisitor, player: _Named) -> players.RatingHistory:
     """The course of a player's ratings."""
+    found = await visitor.deps.context.database.read(ratings.courses, player.id)
     courses: dict[str, list[players.RatingPoint]] = {
         pool: [
             players.RatingPoint(at=format_time(ended_ms), games=games, rating=round(rating))
-            for ended_ms, games, rating in await visitor.deps.context.database.read(
-                ratings.course, player.id, pool
-            )
+            for ended_ms, games, rating in points
         ]
-        for pool in POOLS
+        for pool, points in found.items()
     }
     return players.RatingHistory(**courses)
 
