@@ -136,7 +136,7 @@ def test_an_account_confirms_an_address_unsubscribes_and_resets_its_password(
     expect(screen("main")).to_contain_text("Your password is changed")
 
 
-def test_the_waiting_room_invites_by_name(new_screen, server):
+def test_the_waiting_room_invites_by_name_and_takes_a_no(new_screen, server):
     ada, ben = sign_up(server), sign_up(server)
     game = ada.create([{"me": True}, {}])
     screen = new_screen(server.url)
@@ -145,5 +145,8 @@ def test_the_waiting_room_invites_by_name(new_screen, server):
     screen("sa-invitations input").fill(ben.name)
     screen.press("Invite")
     expect(screen(".invited")).to_contain_text(f"Seat 2 is kept for {ben.name}.")
-    ben.delete(f"{game.path}/invitations/1").raise_for_status()
+    bens = new_screen(server.url)
+    ben.sign_in_on(bens.page)
+    expect(bens.page).to_have_title("(1) Stone Age")
+    bens.visit(f"{server.url}/games/{game.id}").press("Decline")
     expect(screen(".invited")).to_have_count(0)

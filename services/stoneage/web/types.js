@@ -77,7 +77,8 @@
  * @property {boolean} seed_chosen
  * @property {boolean} public
  * @property {boolean} [rated]
- * @property {{seat: number, taken: boolean, rematch: boolean}} [me] only over HTTP, for a session
+ * @property {{seat: number, taken: boolean, rematch: boolean, invited?: boolean}} [me] only over
+ *   HTTP, for a session
  * @property {boolean} [unlisted]
  * @property {{id: string, status: string, seats: number[]} | null} [rematch]
  * @property {number} [rules]

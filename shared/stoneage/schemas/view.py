@@ -119,6 +119,8 @@ class OwnSeat(Schema):
     """False while the seat is only reserved for the account."""
     rematch: bool
     """The game is a rematch."""
+    invited: bool = False
+    """Only there while the account has an invitation by name, which it may decline."""
 
 
 class View(Schema):

@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from stoneage.history.times import parse_time
 from tests.support.api import bearer, problem
 from tests.support.notices import settle
 from tests.support.people import sign_up
@@ -109,6 +110,27 @@ def test_a_player_is_told_of_the_stand_in(teller, new_browser):
 
     until(away, "the notice of the stand-in")
     game.post("/resign", 1)
+
+
+def test_a_warning_is_due_before_the_deadline(teller, new_browser):
+    game = new_game(teller.api, clock={"seconds": 3600})
+    browser = new_browser().subscribe(teller.api, (game, 0))
+    assert browser.push().message["title"] == "It is your turn"
+    settle(teller)
+    deadline_ms = parse_time(game.view()["clock"]["deadline"])
+    check_ms = teller.redis().zscore("stoneage:{p0}:notices:watch", game.id)
+    assert check_ms == deadline_ms - 15 * 60_000
+
+
+def test_no_turn_is_told_that_orders_answer(teller, new_browser):
+    game = new_game(teller.api)
+    browser = new_browser().subscribe(teller.api, (game, 1))
+    orders = {"place": [{"type": "place", "spot": "hunt", "people": 1}]}
+    teller.api.put(f"{game.path}/orders", json=orders, headers=bearer(game.tokens[1]))
+    game.move(*game.turn()).raise_for_status()
+    game.view_when(lambda view: view["spots"].get("hunt", [0, 0])[1] and view["decision"])
+    settle(teller)
+    assert browser.heard == []
 
 
 def test_retry_after_is_honoured_and_a_subscription_that_is_gone_is_dropped(teller, new_browser):

@@ -91,11 +91,11 @@ def test_every_event_is_declared_by_the_service_that_writes_it(games):
 
 def test_bots_hear_of_their_turns_webhooks_of_peoples_and_audit_of_the_end():
     table = Table([PERSON, BOT, PERSON], house_rules=HouseRules(first_player=0))
-    assert ROUTER.receivers(table.steps[0].game) == ["pairing", "placement", "webhooks"]
-    assert ROUTER.receivers(table.game) == ["webhooks"]
+    assert ROUTER.receivers(table.steps[0].game) == ["pairing", "notices", "placement", "webhooks"]
+    assert ROUTER.receivers(table.game) == ["webhooks", "notices"]
     table.act(Resign(seat=0))
     assert ROUTER.receivers(table.game) == ["bots"]
     table.move()
     assert ROUTER.receivers(table.game) == ["bots"]
     table.act(Abort(by="operator"))
-    assert ROUTER.receivers(table.game) == ["webhooks", "pairing", "audit", "ratings"]
+    assert ROUTER.receivers(table.game) == ["webhooks", "pairing", "notices", "audit", "ratings"]

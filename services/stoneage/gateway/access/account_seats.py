@@ -11,6 +11,7 @@ from stoneage.history.record import Record
 from stoneage.rules.seats import SeatNumber, seat_numbers
 from stoneage.runtime.context import Context
 from stoneage.store.events.records import update_record
+from stoneage.store.notices import invitations
 from stoneage.store.people.sessions import Session
 from stoneage.views.offers import Json
 
@@ -34,7 +35,8 @@ def own_seat(record: Record, session: Session, held: SeatNumber | None) -> Json 
     """The `me` of a game's view."""
     if (seat := seat_reserved(record, session.account) if held is None else held) is None:
         return None
-    return {"seat": seat, "taken": held is not None, "rematch": record.rematch_of is not None}
+    me = {"seat": seat, "taken": held is not None, "rematch": record.rematch_of is not None}
+    return {**me, "invited": True} if seat in invitations.open_in(record) else me
 
 
 async def note_leaving(context: Context, game: GameId, held: TokenClaims, session: Session) -> None:

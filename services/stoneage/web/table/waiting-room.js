@@ -5,7 +5,7 @@ import { t } from "../i18n/index.js";
 import { asProblem, Problem, request } from "../lib/api.js";
 import { Component } from "../lib/component.js";
 import { h, submitting } from "../lib/dom.js";
-import { embedded, link, shareLink } from "../lib/navigation.js";
+import { embedded, link, navigate, shareLink } from "../lib/navigation.js";
 import { changeSettings, settings } from "../lib/settings.js";
 import "../pairing/paired-note.js";
 import { account, SESSION } from "../state/account.js";
@@ -94,10 +94,11 @@ class WaitingRoom extends Component {
     this.#takeReservedSeat();
   }
 
-  /** Opening the game takes it, unless it is an offer of a rematch, or its player has left it. */
+  /** Opening the game takes it, unless it is an invitation or a rematch, or its player has left it. */
   #takeReservedSeat() {
     const { reserved, history } = this.input;
-    if (!reserved || reserved.rematch || this.#triedReserved || !this.isConnected) return;
+    if (!reserved || reserved.rematch || reserved.invited) return;
+    if (this.#triedReserved || !this.isConnected) return;
     this.#triedReserved = true;
     const events = history.commits.flatMap((commit) => commit.events);
     if (!events.some(({ type, seat }) => type === "SeatLeft" && seat === reserved.seat))
@@ -162,8 +163,17 @@ class WaitingRoom extends Component {
       by
         ? h("p.playing-as", {}, t.myGames.playingAs(by.name))
         : nameField(t.lobby.yourName, settings.name, rename, guestName()),
+      this.input.reserved?.invited && button(t.notices.decline, () => this.#decline(), ".decline"),
       submitButton(t.lobby.takeSeat, !this.#joining),
     );
+  }
+
+  async #decline() {
+    const path = `games/${this.input.id}/invitations/${this.input.reserved?.seat}`;
+    const answer = await request(path, { token: SESSION, method: "DELETE" }).catch(asProblem);
+    if (!(answer instanceof Problem)) return navigate("./");
+    this.#problem = answer;
+    this.draw();
   }
 
   /** Once the account has its seat, another person at this screen is a guest. */

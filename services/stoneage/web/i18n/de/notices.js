@@ -11,5 +11,6 @@ export const notices = {
   inviteByName: "Jemanden über den Kontonamen einladen",
   invite: "Einladen",
   invited: (name, seat) => `Platz ${seat} ist für ${name} reserviert.`,
+  decline: "Ablehnen",
   withdraw: "Zurückziehen",
 };

@@ -10,5 +10,6 @@ export const notices = {
   invite: "Invite",
   /** @param {string} name @param {number} seat */
   invited: (name, seat) => `Seat ${seat} is kept for ${name}.`,
+  decline: "Decline",
   withdraw: "Withdraw",
 };
