@@ -11,6 +11,7 @@ from bench.copies import copies
 from bench.footprint import footprint
 from bench.growth import CAPACITY_GAMES, ageing, capacity, crowd, growth, soak
 from bench.handovers import handovers
+from bench.pairing import pairing
 from bench.people import ACCOUNTS, people
 from bench.replays import replays
 from bench.skill import skill
@@ -31,6 +32,7 @@ BENCHMARKS = {
         soak,
         cold_load,
         people,
+        pairing,
         skill,
         handovers,
     )
@@ -47,10 +49,10 @@ def main() -> None:
     parser.add_argument(
         "--games", nargs="+", type=int, default=CAPACITY_GAMES, help="the steps of capacity"
     )
-    parser.add_argument("--accounts", type=int, default=ACCOUNTS, help="the size of people")
+    parser.add_argument("--accounts", type=int, default=ACCOUNTS, help="the size of people, pairing")
     args = parser.parse_args()
     options = {"versus": (args.rows, args.paces), "capacity": (sorted(set(args.games)),)}
-    options["people"] = (args.accounts,)
+    options["people"] = options["pairing"] = (args.accounts,)
     if unknown := set(args.names) - set(BENCHMARKS):
         parser.error(f"there is no benchmark {', '.join(unknown)}")
     for name in args.names or BENCHMARKS:

@@ -51,6 +51,7 @@ from stoneage.gateway.routes import (
     websocket,
 )
 from stoneage.gateway.routes.fast_moves import FastMoves
+from stoneage.gateway.routes.fast_seeks import FastSeeks
 from stoneage.gateway.routes.pages import add_pages
 from stoneage.gateway.routes.websocket import GameSocket
 from stoneage.history.ids import GameId
@@ -95,7 +96,8 @@ _ROUTERS = [
 def build(deps: Dependencies, rule_services: Sequence[RuleService] = ()) -> ASGIApp:
     settings = deps.context.settings
     prefix, headers = settings.path_prefix, security_headers(settings.embed_origins)
-    api = _with_cors(FastMoves(_fastapi(deps, rule_services), deps), settings.embed_origins)
+    routes = FastMoves(FastSeeks(_fastapi(deps, rule_services), deps), deps)
+    api = _with_cors(routes, settings.embed_origins)
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         # A proxy may pass the prefix on, or strip it.

@@ -53,7 +53,7 @@ class FastMoves:
             return
         message = await receive()
         if (body := _move_in(message)) is None:
-            await self._app(scope, _starting_with(message, receive), send)
+            await self._app(scope, starting_with(message, receive), send)
             return
         claims, account = mover
         try:
@@ -62,7 +62,7 @@ class FastMoves:
         except Exception as error:
             if account and isinstance(error, Problem) and error.code is ErrorCode.BAD_TOKEN:
                 self._seats.pop((game, account), None)
-                await self._app(scope, _starting_with(message, receive), send)
+                await self._app(scope, starting_with(message, receive), send)
                 return
             response = self._deps.failures.problem_for(error, scope["path"]).response()
         await response(scope, receive, send)
@@ -103,7 +103,7 @@ def _move_in(message: Message) -> MoveRequest | None:
         return None
 
 
-def _starting_with(message: Message, receive: Receive) -> Receive:
+def starting_with(message: Message, receive: Receive) -> Receive:
     unread = [message]
 
     async def again() -> Message:

@@ -11,7 +11,7 @@ from stoneage.gateway.games.creation import check_format_for_accounts
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.gateway.routes.callers import SESSION_ERRORS, SignedIn
 from stoneage.gateway.routes.context import new_router
-from stoneage.gateway.routes.responses import BODY_ERRORS, errors
+from stoneage.gateway.routes.responses import BODY_ERRORS, errors, json_response
 from stoneage.history.account_seats import seat_reserved
 from stoneage.history.formats import ACCOUNTS_FORMAT
 from stoneage.rules.seats import MAX_PLAYERS, MIN_PLAYERS
@@ -41,6 +41,7 @@ class NewSeek(BaseModel):
 @router.post(
     "/v1/seeks",
     status_code=201,
+    response_model=Seek,
     responses=errors(
         *SESSION_ERRORS,
         *BODY_ERRORS,
@@ -50,7 +51,7 @@ class NewSeek(BaseModel):
         ErrorCode.UPGRADE_IN_PROGRESS,
     ),
 )
-async def create_seek(call: SignedIn, body: NewSeek, response: Response) -> Seek:
+async def create_seek(call: SignedIn, body: NewSeek) -> Response:
     """Asks for a rated game. An account has one seek at each pace, so a repeat gives the same."""
     context = call.deps.context
     await call.deps.limits.costly_request(call.address)
@@ -63,29 +64,32 @@ async def create_seek(call: SignedIn, body: NewSeek, response: Response) -> Seek
         )
         if not await _is_outdated(context, visit.seek):
             path = f"{context.settings.path_prefix}/v1/seeks/{visit.seek.id}"
+            response = json_response(_answer(context, visit), 201)
             response.headers["Location"] = path
-            return _answer(context, visit)
+            return response
         await asyncio.sleep(SETTLE_WAIT_SECONDS)
     raise Problem(ErrorCode.UNAVAILABLE, "The last seek is still being closed. Send it again.")
 
 
-@router.get("/v1/seeks", responses=errors(*SESSION_ERRORS))
-async def list_seeks(call: SignedIn) -> Seeks:
+@router.get("/v1/seeks", response_model=Seeks, responses=errors(*SESSION_ERRORS))
+async def list_seeks(call: SignedIn) -> Response:
     """The account's seeks whose games have not started. This keeps them alive."""
     context = call.deps.context
     visits = await seeks.visit(context.redis, context.settings, call.session.account)
-    return Seeks(seeks=[_answer(context, visit) for visit in visits])
+    return json_response({"seeks": [_answer(context, visit) for visit in visits]})
 
 
-@router.get("/v1/seeks/{id}", responses=errors(*SESSION_ERRORS, ErrorCode.NO_SUCH_SEEK))
-async def read_seek(call: SignedIn, seek: _SeekId) -> Seek:
+@router.get(
+    "/v1/seeks/{id}", response_model=Seek, responses=errors(*SESSION_ERRORS, ErrorCode.NO_SUCH_SEEK)
+)
+async def read_seek(call: SignedIn, seek: _SeekId) -> Response:
     """Keeps the seek alive. Once it has a `game`, join that with the session and a nonce."""
     context = call.deps.context
     if not (
         found := await seeks.visit(context.redis, context.settings, call.session.account, seek)
     ):
         raise Problem(ErrorCode.NO_SUCH_SEEK)
-    return _answer(context, found[0])
+    return json_response(_answer(context, found[0]))
 
 
 @router.delete(
@@ -126,16 +130,16 @@ async def _is_outdated(context: Context, seek: seeks.Seek) -> bool:
     return record.departures(seat) > 0 and record.accounts[seat] is None
 
 
-def _answer(context: Context, visit: Visit) -> Seek:
+def _answer(context: Context, visit: Visit) -> dict[str, object]:
     seek, left_ms = visit.seek, (visit.seek.join_by_ms or 0) - visit.now_ms
-    return Seek(
-        id=seek.id,
-        players=seek.players,
-        pace=seek.pace,
-        status="waiting" if seek.status == "claimed" else seek.status,
-        game=None if seek.status == "claimed" else seek.game,
-        join_within_seconds=max(0, math.ceil(left_ms / 1000)) if seek.join_by_ms else None,
-        waited_seconds=max(0, visit.now_ms - seek.since_ms) // 1000,
-        others_waiting=visit.others_waiting,
-        stalled=bool(context.membership.missing([SERVICE], now_ms())),
-    )
+    return {
+        "id": seek.id,
+        "players": seek.players,
+        "pace": seek.pace,
+        "status": "waiting" if seek.status == "claimed" else seek.status,
+        "game": None if seek.status == "claimed" else seek.game,
+        "join_within_seconds": max(0, math.ceil(left_ms / 1000)) if seek.join_by_ms else None,
+        "waited_seconds": max(0, visit.now_ms - seek.since_ms) // 1000,
+        "others_waiting": visit.others_waiting,
+        "stalled": bool(context.membership.missing([SERVICE], now_ms())),
+    }

@@ -1,0 +1,151 @@
+"""How long a crowd takes to be paired, through the API of `stoneage up`.
+
+Each seeker has an account and a session beforehand. All ask for a live game for two, as fast as 50
+connections carry the requests. Then the seeks are read in the same order, 50 at a time, each again
+until it names its game. The client shares the machine with the server.
+"""
+
+import asyncio
+import json
+import random
+import tempfile
+import time
+from collections import Counter
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, closing
+from statistics import median
+from typing import Any
+
+from bench.host import Host, host
+from bench.load import Figures
+from bench.population import id_of, populate
+from stoneage.config.settings import Settings
+from stoneage.database.access import Database
+from stoneage.database.location import Location
+from stoneage.database.tables.results import ratings
+from stoneage.history.ids import AccountId
+from stoneage.store.people import sessions
+from stoneage.store.redis.client import Redis
+from tests.support.postgres import Postgres
+
+# Of 100,000 accounts, 2,000 seek.
+ACCOUNTS_A_TABLE = 100
+# With the second, the last few seekers are far apart, and wait for their ranges to widen.
+SPREADS = (0, 200)
+CONNECTIONS = 50
+HOUR = 3600
+READ_AGAIN_SECONDS = 0.1
+GIVE_UP_SECONDS = 180
+
+
+def pairing(runs: int, size: int) -> Iterator[tuple[str, Figures]]:
+    with tempfile.TemporaryDirectory(prefix="stoneage-bench-") as folder:
+        yield from _measure("SQLite", f"sqlite:///{folder}/pairing.sqlite", runs, size)
+    with Postgres() as postgres:
+        yield from _measure("PostgreSQL", postgres.new_database(), runs, size)
+
+
+def _measure(kind: str, url: str, runs: int, size: int) -> Iterator[tuple[str, Figures]]:
+    """Each run has a server of its own, which has paired one table before."""
+    chance, location = random.Random(1), Location(Settings.model_validate({"database_url": url}))
+    location.create()
+    with closing(Database(location)) as database:
+        with database.transaction(writes=True) as connection:
+            populate(connection, size, size)
+        for spread in SPREADS:
+            results = []
+            for _ in range(runs):
+                numbers = chance.sample(range(size), size // ACCOUNTS_A_TABLE * 2 + 2)
+                chosen = [AccountId(id_of(number)) for number in numbers]
+                first, crowd = chosen[:2], chosen[2:]
+                values = {each: chance.gauss(1500, spread) for each in crowd}
+                _rate(database, values | dict.fromkeys(first, 1500.0))
+                with host(
+                    database_url=url, requests_per_minute=1_000_000, live_join_seconds=HOUR
+                ) as server:
+                    asyncio.run(_crowd(server, first))
+                    results.append(asyncio.run(_crowd(server, crowd)))
+            medians = {name: median(each[name] for each in results) for name in results[0]}
+            yield f"{kind}, {len(crowd)} seekers, ratings with a deviation of {spread}", medians
+
+
+def _rate(database: Database, values: Mapping[AccountId, float]) -> None:
+    common = {"pool": "duel", "deviation": 80.0, "games": 20}
+    rows = [{"account": account, "rating": value, **common} for account, value in values.items()]
+    with database.transaction(writes=True) as connection:
+        connection.execute(ratings.delete().where(ratings.c.account.in_(values)))
+        connection.execute(ratings.insert(), rows)
+
+
+async def _crowd(server: Host, accounts: Sequence[AccountId]) -> Figures:
+    """Each time but the CPU's is in seconds since the first request."""
+    tokens = await _sign_in(server, accounts)
+    async with _connected(server.server.port) as api:
+        cpu, start = server.cpu_seconds(), time.perf_counter()
+        body = json.dumps({"players": 2, "pace": "live"})
+        made = await asyncio.gather(*[api.send("POST /v1/seeks", token, body) for token in tokens])
+        asked, readers = time.perf_counter() - start, asyncio.Semaphore(CONNECTIONS)
+
+        async def game_of(token: str, seek: str) -> tuple[float, str]:
+            async with readers:
+                while True:
+                    if game := (await api.send(f"GET /v1/seeks/{seek}", token))["game"]:
+                        return time.perf_counter() - start, game
+                    await asyncio.sleep(READ_AGAIN_SECONDS)
+
+        async with asyncio.timeout(GIVE_UP_SECONDS):
+            seen = sorted(
+                await asyncio.gather(*map(game_of, tokens, [each["id"] for each in made]))
+            )
+        cpu = server.cpu_seconds() - cpu
+    if set(Counter(game for _, game in seen).values()) != {2}:
+        raise AssertionError("a game does not have two seekers")
+    return {
+        "all_asked_s": asked,
+        "p99_seen_s": seen[len(seen) * 99 // 100 - 1][0],
+        "all_seen_s": seen[-1][0],
+        "after_last_asked_s": seen[-1][0] - asked,
+        "server_cpu_s": cpu,
+    }
+
+
+async def _sign_in(server: Host, accounts: Sequence[AccountId]) -> list[str]:
+    """With no password, whose hash would take far longer than all that is measured."""
+    redis, terms = Redis(server.server.redis_url), sessions.Terms(HOUR, HOUR, most=1)
+    try:
+        return await asyncio.gather(
+            *[sessions.start(redis, each, each, terms) for each in accounts]
+        )
+    finally:
+        await redis.close()
+
+
+class _Api:
+    """Bare HTTP/1.1, since httpx would take more of the machine than the server does."""
+
+    def __init__(self) -> None:
+        self.idle: asyncio.Queue[tuple[asyncio.StreamReader, asyncio.StreamWriter]] = (
+            asyncio.Queue()
+        )
+
+    async def send(self, route: str, token: str, body: str = "") -> Any:
+        reader, writer = await self.idle.get()
+        headers = f"Host: bench\r\nAuthorization: Bearer {token}\r\nContent-Length: {len(body)}"
+        writer.write(f"{route} HTTP/1.1\r\n{headers}\r\n\r\n{body}".encode())
+        head = await reader.readuntil(b"\r\n\r\n")
+        answer = await reader.readexactly(int(head.split(b"content-length:")[1].split()[0]))
+        self.idle.put_nowait((reader, writer))
+        if not head.startswith(b"HTTP/1.1 20"):
+            raise AssertionError(f"{route}: {answer!r}")
+        return json.loads(answer)
+
+
+@asynccontextmanager
+async def _connected(port: int) -> AsyncIterator[_Api]:
+    api = _Api()
+    async with AsyncExitStack() as stack:
+        for _ in range(CONNECTIONS):
+            reader, writer = await asyncio.open_connection("127.0.0.1", port)
+            stack.callback(writer.close)
+            api.idle.put_nowait((reader, writer))
+        yield api
