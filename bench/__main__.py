@@ -49,7 +49,9 @@ def main() -> None:
     parser.add_argument(
         "--games", nargs="+", type=int, default=CAPACITY_GAMES, help="the steps of capacity"
     )
-    parser.add_argument("--accounts", type=int, default=ACCOUNTS, help="the size of people, pairing")
+    parser.add_argument(
+        "--accounts", type=int, default=ACCOUNTS, help="the size of people, pairing"
+    )
     args = parser.parse_args()
     options = {"versus": (args.rows, args.paces), "capacity": (sorted(set(args.games)),)}
     options["people"] = options["pairing"] = (args.accounts,)
