@@ -154,6 +154,15 @@ def test_malformed_orders_are_refused_by_name_and_change_nothing(server, body):
     assert orders_of(game, 0) == {**NONE, "feed": True}
 
 
+@pytest.mark.parametrize("content", [b'{"gather": true', b"\xff\x00", b"", b"null", b"[]"])
+def test_a_body_that_is_no_json_object_withdraws_nothing(server, content):
+    game = server.api.create()
+    give(game, 0, feed=True)
+    answer = server.api.put(f"{game.path}/orders", content=content, headers=bearer(game.tokens[0]))
+    assert problem(answer) == (422, "malformed")
+    assert orders_of(game, 0) == {**NONE, "feed": True}
+
+
 def test_a_platform_is_not_told_of_a_turn_that_orders_answer(platform, receiver):
     platform.hook(receiver.url, events=["game.turn"])
     game = platform.create(**ADA_FIRST)

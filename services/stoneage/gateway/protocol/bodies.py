@@ -4,6 +4,7 @@ import re
 from typing import Annotated, Any, Literal, get_args
 from urllib.parse import urlsplit
 
+from orjson import JSONDecodeError
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -13,6 +14,7 @@ from pydantic import (
     StrictStr,
     ValidationInfo,
     field_validator,
+    model_validator,
 )
 
 from stoneage.gateway.protocol.player_names import Name
@@ -70,6 +72,14 @@ def _house_rules_fit_the_seats(schema: dict[str, Any]) -> None:
 
 class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_json(cls, data: object) -> object:
+        """FastAPI reads any object by its attributes, and would take `parse`'s error for `{}`."""
+        if isinstance(data, JSONDecodeError):
+            raise ValueError("the body is not JSON")
+        return data
 
 
 class NewSeat(Body):
