@@ -1,10 +1,13 @@
 """An account's list of games, and adding to it what it played as a guest."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from tests.support.account_games import create, game_between, join, won_by
 from tests.support.api import bearer, problem
-from tests.support.archiving import until_archived
+from tests.support.archiving import resigned, until_archived
 from tests.support.people import sign_up
 from tests.support.postgres import Postgres
 from tests.support.processes import Server
@@ -88,7 +91,7 @@ def test_a_claim_needs_the_seats_own_token_and_a_game_that_is_no_platforms(host,
     assert states(ada) == []
 
 
-def test_an_archived_game_is_claimed_once_and_stays_in_the_history_after_a_rebuild(host):
+def test_an_archived_game_is_claimed_once_and_enters_the_history(host):
     ada, eve, game = sign_up(host), sign_up(host), host.api.create()
     game.post("/resign", 1).raise_for_status()
     until_archived(host, game)
@@ -98,6 +101,21 @@ def test_an_archived_game_is_claimed_once_and_stays_in_the_history_after_a_rebui
     assert game.view(ada.token)["me"]["seat"] == 0
     until(lambda: states(ada) == [(game.id, "finished", False)], "the claim to be recorded")
     assert states(eve) == []
+
+
+@pytest.mark.slow
+def test_a_rebuild_finds_the_claim_of_an_archived_game(start_server, tmp_path):
+    file = tmp_path / "own.sqlite"
+    server = start_server(env={"archive_after_seconds": 0, "database_url": f"sqlite:///{file}"})
+    ada, game = sign_up(server), resigned(server)
+    until_archived(server, game)
+    claim(ada, game).raise_for_status()
+    before = until(lambda: states(ada), "the claim to be recorded")
+    with closing(sqlite3.connect(file)) as database:
+        database.executescript("DELETE FROM result_seats; DELETE FROM results;")
+    assert states(ada) == []
+    server.command("rebuild").check_returncode()
+    assert states(ada) == before
 
 
 @pytest.mark.slow
@@ -117,7 +135,8 @@ def test_an_account_has_a_limit_of_running_games_and_a_restore_keeps_its_list(
     other = Server(tmp_path / "other")
     other.command("restore", tmp_path / "backup").check_returncode()
     try:
-        answer = other.start().api.get("/v1/me/games", headers=bearer(ada.token)).json()
+        session = other.start().api.post("/v1/sessions", json=ada.credentials).json()["token"]
+        answer = other.api.get("/v1/me/games", headers=bearer(session)).json()
     finally:
         other.stop()
     running = {each["id"] for each in answer["games"] if each["ended_at"] is None}
