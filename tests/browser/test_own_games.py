@@ -81,6 +81,8 @@ def test_signing_in_keeps_the_browsers_games_and_signing_out_ends_access(new_scr
     screen.take_turn()
     screen(ASKED).wait_for()
     screen.page.evaluate(SIGN_OUT)
+    until(lambda: screen.page.evaluate("!localStorage['stoneage:/:account']"), "the page to know")
+    expect(screen(".notice")).to_contain_text("You are signed out")
     expect(screen(ASKED)).to_have_count(0)
     expect(screen(".tribe .tag")).to_have_text(["Bot, medium"] * 2)
 

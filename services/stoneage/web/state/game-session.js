@@ -2,7 +2,7 @@
 
 import { markNamesakes } from "../i18n/player-name.js";
 import { asProblem, PROBLEM_SHOWN_MS, Problem, request, requestWithRetry } from "../lib/api.js";
-import { account, SESSION } from "./account.js";
+import { account, refreshAccount, SESSION } from "./account.js";
 import { Chat } from "./chat.js";
 import { Connection } from "./connection.js";
 import { GameHistory } from "./game-history.js";
@@ -321,7 +321,10 @@ export class GameSession {
     if (problem.status === 401 && this.#viewer()) {
       this.report(problem);
       this.#refusedTokens = new Map([...this.tokens].filter(([, each]) => each === this.#viewer()));
-      if (this.#viewer() === SESSION) this.#withAccount = false;
+      if (this.#viewer() === SESSION) {
+        this.#withAccount = false;
+        refreshAccount();
+      }
       if (this.#given.token) this.#given.token = null;
       else this.tokens.clear();
       this.#connection.open();

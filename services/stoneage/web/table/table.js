@@ -66,8 +66,11 @@ class Table extends Component {
     addEventListener("claimed", () => this.#session?.connect(), { signal });
     let player = account?.id;
     const followAccount = () => {
-      if (player !== account?.id) this.#openFromAddress();
+      if (player === account?.id) return;
       player = account?.id;
+      const problem = this.#session?.problem;
+      this.#openFromAddress();
+      if (!account && problem?.code === "bad_session") this.#session?.report(problem);
     };
     addEventListener("account", followAccount, { signal });
     this.#openFromAddress();
