@@ -115,13 +115,17 @@ def test_a_seat_that_is_left_on_another_device_is_gone_here_too(new_screen, serv
     assert saved["nonces"] == {}
 
 
-def test_the_offer_of_a_rematch_is_listed_and_waits_for_a_click(new_screen, server):
+def test_the_offer_of_a_rematch_is_listed_and_waits_for_a_click(new_screen, server, axe):
     ada, ben = sign_up(server), sign_up(server)
     game = game_between(ada, ben)
     game.post("/resign", 0).raise_for_status()
     game.ended()
     rematch = game.post("/rematch", 0).json()["id"]
-    screen = signed_in(new_screen, server, ben)
+    screen = signed_in(new_screen, server, ben, device=PHONE)
+    screen.press(screen.page.get_by_role("link", name="All my games"))
+    expect(screen("sa-my-games .games li")).to_have_count(2)
+    screen.page.evaluate(axe)
+    assert screen.page.evaluate("axe.run().then(each => each.violations)") == []
     screen.press(screen(f'[data-game="{rematch}"]').get_by_role("link", name="Open"))
     screen.press("Take the seat")
     expect(screen(".seats .tag")).to_have_text(["you"])

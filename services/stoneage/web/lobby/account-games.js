@@ -80,7 +80,7 @@ export class AccountGames {
         { "aria-labelledby": "my-games" },
         h("h2", { id: "my-games" }, t.myGames.title),
         this.list(),
-        this.more && link("a.button", "my-games", t.myGames.all),
+        link("a.button", "my-games", t.myGames.all),
       )
     );
   }
