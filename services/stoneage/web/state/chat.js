@@ -37,6 +37,8 @@ export class Chat {
   /** @type {{game: string, readUpTo: string, muted: string[]}} */
   #saved;
   #session;
+  #isPushed;
+  #hasSeenView = false;
 
   /** @param {Table} session @param {() => boolean} isPushed */
   constructor(session, isPushed) {
@@ -47,11 +49,8 @@ export class Chat {
       readUpTo: "",
       muted: [],
     };
-    const poll = () => {
-      const outdated = this.#messages === null || (this.open && this.shown);
-      if (outdated && this.#hasCompany() && !isPushed() && !document.hidden) this.reload();
-    };
-    const timer = this.wanted ? setInterval(poll, POLL_MS) : 0;
+    this.#isPushed = isPushed;
+    const timer = this.wanted ? setInterval(() => this.#poll(), POLL_MS) : 0;
     session.signal.addEventListener("abort", () => clearInterval(timer));
   }
 
@@ -112,8 +111,10 @@ export class Chat {
     this.#changed();
   }
 
-  /** When a player leaves, their messages lose their seat. */
+  /** Called with each new view. When a player leaves, their messages lose their seat. */
   followSeats() {
+    if (this.wanted && !this.#hasSeenView) this.#poll();
+    this.#hasSeenView = true;
     const { status, seq } = this.#session.latest;
     const moved = this.#seating > 0 && this.#seating !== seq;
     this.#seating = status === "waiting" ? seq : 0;
@@ -143,6 +144,11 @@ export class Chat {
 
   get #path() {
     return `games/${this.#session.id}/chat`;
+  }
+
+  #poll() {
+    const outdated = this.#messages === null || (this.open && this.shown);
+    if (outdated && this.#hasCompany() && !this.#isPushed() && !document.hidden) this.reload();
   }
 
   /** Bots do not talk, and people at one screen need no chat. */

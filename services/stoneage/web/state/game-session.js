@@ -285,12 +285,12 @@ export class GameSession {
     if (!this.history.extend(view, commits)) return this.#startOver();
     this.#note(view);
     this.#forgetSeatsLeft();
-    this.chat.followSeats();
     if (commits.some(({ events }) => events[0].type === "SeatLeft")) {
       forgetAccountSeatsLeft(this.id, this.history.commits);
     }
     const behind = this.playback.stepsBehind;
     this.playback.catchUp();
+    this.chat.followSeats();
     // When playback is far behind, an update changes nothing on screen, so skip the redraw.
     if (behind <= 2 || seat !== undefined) this.refresh();
   }

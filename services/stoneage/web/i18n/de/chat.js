@@ -3,7 +3,7 @@ export const chat = {
   title: "Chat",
   close: "Chat schließen",
   messages: "Nachrichten",
-  empty: "Noch hat niemand geschrieben. Wer an diesem Tisch zuschaut, kann mitlesen.",
+  empty: "Keine Nachrichten zu sehen. Wer an diesem Tisch zuschaut, kann mitlesen.",
   onlyPlayers: "Hier kann nur schreiben, wer mitspielt.",
   yourMessage: "Deine Nachricht",
   send: "Senden",

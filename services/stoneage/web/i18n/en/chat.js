@@ -4,7 +4,7 @@ export const chat = {
   title: "Chat",
   close: "Close the chat",
   messages: "Messages",
-  empty: "Nobody has written yet. Whoever watches this table can read along.",
+  empty: "No messages to show. Whoever watches this table can read along.",
   onlyPlayers: "Only the players can write here.",
   yourMessage: "Your message",
   send: "Send",
