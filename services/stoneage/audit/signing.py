@@ -6,10 +6,13 @@ import orjson
 from prometheus_client import Counter
 
 from stoneage.files.objects import Item
+from stoneage.history.identities import disclosures
 from stoneage.history.ids import GameId, Seq
 from stoneage.history.stored_game import StoredGame
 from stoneage.observability.logs import logger
+from stoneage.proof.export import Export
 from stoneage.proof.faults import Fault
+from stoneage.proof.names import players_of
 from stoneage.proof.replayer import Replayer
 from stoneage.proof.signing import Signer
 from stoneage.runtime.context import Context, now_ms
@@ -69,6 +72,12 @@ async def _first_fault(stored: StoredGame) -> Fault | None:
         if step.game.seq % COMMITS_BETWEEN_YIELDS == 0:
             await asyncio.sleep(0)
     game, head = replayer.game, (stored.id, stored.record.seq, stored.record.hash)
-    if replayer.fault is None and not (game.state.over and (game.id, game.seq, game.hash) == head):
+    if replayer.fault is not None:
+        return replayer.fault
+    if not (game.state.over and (game.id, game.seq, game.hash) == head):
         return Fault("chain", "the log does not end at the game's recorded head", seq=game.seq)
-    return replayer.fault
+    shown: list[dict[str, str | None]] = [
+        {**each} for each in disclosures(stored.record, refs=True)
+    ]
+    players = players_of(Export(commits, stored.record.names, (), shown), game)
+    return players if isinstance(players, Fault) else None

@@ -23,9 +23,12 @@ async def play_orders(context: Context, partition: int, games: Iterable[Game]) -
     for game, decision in asked:
         if (record := records.get(game.id)) is None:
             continue
-        obeyed, usage = consult(game.state, record, decision.seat)
+        obeyed, usage, signed = consult(game.state, record, decision.seat)
         if obeyed.move is not None:
             answer = Answer(by="orders", seat=decision.seat, decision=decision.id, move=obeyed.move)
+            # A placement that was sent again with its old signature is played as unsigned.
+            if signed and not game.signers.is_spent(decision.seat, signed[0]):
+                answer = answer.model_copy(update={"order": signed[0], "signature": signed[1]})
             moves.append(Submission(game.id, answer, orders=usage))
         elif obeyed.placements_used:
             await orders.skip(context.redis, game.id, decision.id, usage)

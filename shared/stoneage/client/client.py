@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 
 from stoneage.client.commits import Commit, Commits
+from stoneage.client.device import MIN_SECRET_BYTES, SeatKey
 from stoneage.client.seat import Seat
 from stoneage.client.transport import ApiError, Transport
 from stoneage.schemas import answers, platforms
@@ -17,6 +18,9 @@ class Client:
     """`key` is a platform's API key. With a `session`, it creates and joins games as that account.
 
     A request is retried for `patience` seconds at most.
+
+    Unless `sign` is false, moves and orders are signed with keys that derive from `device_secret`,
+    which is never sent. With none, each client makes its own, and so counts as another device.
     """
 
     def __init__(
@@ -26,9 +30,15 @@ class Client:
         *,
         session: str | None = None,
         patience: float = 120.0,
+        sign: bool = True,
+        device_secret: bytes | None = None,
     ) -> None:
         if key and session:
             raise ValueError("a client has an API key or a session, not both")
+        if device_secret is not None and len(device_secret) < MIN_SECRET_BYTES:
+            raise ValueError(f"a device's secret is {MIN_SECRET_BYTES} random bytes or more")
+        self._device_secret = device_secret or secrets.token_bytes(MIN_SECRET_BYTES)
+        self._sign = sign
         self._transport = Transport(url, patience)
         self._key = key
         self._session = session
@@ -101,7 +111,8 @@ class Client:
         # Rejects only an invitation or another seat's token: a later server's may look different.
         if not token or re.match(rf"invite\d_|seat(?!{number}_)\d_", token):
             raise ValueError(f"that is not the token of seat {number}; an invitation needs `join`")
-        return Seat(self._transport, game, number, token)
+        key = SeatKey(self._device_secret, game, number) if self._sign else None
+        return Seat(self._transport, game, number, token, key)
 
     def view(self, game: str, *, after: int | None = None, at: int | None = None) -> View:
         """A spectator's view. The game's API key also sees each `ref`."""

@@ -10,12 +10,14 @@ from stoneage.rules.seats import SeatNumber
 from stoneage.rules.state import State
 from stoneage.runtime.context import Context
 from stoneage.store.events import orders
-from stoneage.store.events.orders import StoredOrders, Usage
+from stoneage.store.events.orders import Signed, StoredOrders, Usage
 
 
 class Consulted(NamedTuple):
     obeyed: Obeyed
     usage: Usage
+    # The order that gave the move, if its player signed it.
+    signed: Signed | None
 
 
 def in_force(stored: StoredOrders) -> tuple[Order, ...]:
@@ -28,7 +30,8 @@ def consult(state: State, record: Record, seat: SeatNumber) -> Consulted:
     left = in_force(stored)
     obeyed = obey(state, left)
     used = obeyed.placements_used
-    return Consulted(obeyed, stored.usage(used, nothing_left=used == len(left)))
+    usage = stored.usage(used, nothing_left=used == len(left))
+    return Consulted(obeyed, usage, stored.signature_of(obeyed.order))
 
 
 async def answered_by_orders(context: Context, game: GameId, record: Record, decision: int) -> bool:

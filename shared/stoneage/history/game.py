@@ -9,9 +9,10 @@ from pydantic import ValidationError
 from stoneage.history.commit import Commit, Entry, Private
 from stoneage.history.formats import check_readable
 from stoneage.history.ids import NO_COMMITS, GameId, Seq
+from stoneage.history.signers import Signers
 from stoneage.history.timer import Timer, deadline_ms, timer_after
 from stoneage.history.times import parse_time
-from stoneage.rules.causes import Join, Leave
+from stoneage.rules.causes import Answer, Cause, Join, Leave
 from stoneage.rules.chance import Chance, SeededChance
 from stoneage.rules.events import CardDrawn, Event, GameCreated
 from stoneage.rules.evolve import fold
@@ -48,6 +49,9 @@ class Game(NamedTuple):
     format: int = 1
     # The types of the events in the latest commit, which decide who hears of it.
     latest_events: tuple[type[Event], ...] = ()
+    # Of the commit that opened the open decision, and of those since: a move is signed for one.
+    decision_hashes: tuple[str, ...] = ()
+    signers: Signers = Signers()
 
     @property
     def next_seq(self) -> Seq:
@@ -62,6 +66,7 @@ class Game(NamedTuple):
         digest: str,
         at_ms: int,
         state: State,
+        cause: Cause | None,
         events: Sequence[Event],
         secrets: Secrets | None,
     ) -> "Game":
@@ -70,6 +75,8 @@ class Game(NamedTuple):
         created, created_ms = self.created, self.created_ms
         if self.seq == 0 and isinstance(events[0], GameCreated):
             created, created_ms = events[0], at_ms
+        still_open = state.decisions_asked == self.state.decisions_asked
+        hashes = (*self.decision_hashes, digest) if still_open else (digest,)
         return Game(
             self.id,
             self.next_seq,
@@ -82,6 +89,8 @@ class Game(NamedTuple):
             secrets,
             self.format,
             tuple(map(type, events)),
+            hashes if state.decision else (),
+            self.signers.after(cause) if type(cause) is Answer else self.signers,
         )
 
 
@@ -109,7 +118,9 @@ def apply(game: Game, commit: Commit, private: Private | None = None) -> Game:
         secrets = secrets.with_nonce(commit.cause.seat, private.nonce or "")
     if secrets is not None and type(commit.cause) is Leave:
         secrets = secrets.with_nonce(commit.cause.seat, "")
-    return game.after_commit(commit.hash, parse_time(commit.at), state, events, secrets)
+    return game.after_commit(
+        commit.hash, parse_time(commit.at), state, commit.cause, events, secrets
+    )
 
 
 def read(game: Game, entries: Iterable[Entry]) -> Game:

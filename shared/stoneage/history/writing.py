@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import orjson
 
+from stoneage.history import signed_moves
 from stoneage.history.commit import Entry, seal
 from stoneage.history.days_off import YEAR_MS
 from stoneage.history.formats import format_needed, format_of_rules, serialise
@@ -121,6 +122,12 @@ def answer(game: Game, cause: Answer, at_ms: int, phases: Phases) -> Step | Refu
     events = phase.decide(state, cause.seat, cause.move, _secrets(game).chance, phases)
     if isinstance(events, Refusal):
         return events
+    # Last, since it costs the most.
+    if cause.signature is not None or cause.order is not None:
+        recorded = signed_moves.recorded(game, cause)
+        if isinstance(recorded, Refusal):
+            return recorded
+        cause = recorded
     return _commit(game, service, phases, cause, attendance + events, at_ms, {})
 
 
@@ -183,4 +190,5 @@ def _commit(
         raise FormatError(f"it needs format {format_}, and the game has format {game.format}")
     digest, commit = seal(text)
     entry = Entry(commit, orjson.dumps(private) if private else b"")
-    return Step(game.after_commit(digest, at_ms, state, events, secrets), game.hash, entry, events)
+    after = game.after_commit(digest, at_ms, state, cause, events, secrets)
+    return Step(after, game.hash, entry, events)

@@ -4,7 +4,9 @@ from typing import Any, Literal, NamedTuple
 
 from stoneage.history.ids import Seq
 
-Check = Literal["shape", "chain", "time", "seed", "rules", "names", "receipt", "signature"]
+Check = Literal[
+    "shape", "chain", "time", "seed", "rules", "names", "receipt", "signature", "player_signature"
+]
 
 
 class Fault(NamedTuple):

@@ -11,11 +11,12 @@ from pydantic import TypeAdapter, ValidationError
 
 from stoneage.files.objects import Item
 from stoneage.files.wording import first_mistake
-from stoneage.history import writing
+from stoneage.history import signed_moves, writing
 from stoneage.history.commit import Commit, canonical, hash_of
 from stoneage.history.formats import FORMAT
 from stoneage.history.game import Game, Secrets
 from stoneage.history.ids import GameId
+from stoneage.history.signed_texts import Standpoint, is_signed, order_text
 from stoneage.history.times import format_time, parse_time
 from stoneage.history.writing import FormatError, Step
 from stoneage.proof.faults import Fault, FaultError
@@ -24,6 +25,7 @@ from stoneage.rules.causes import Answer, Cause, CorrectTime, Join, Leave, Tagge
 from stoneage.rules.engine import PHASES
 from stoneage.rules.events import GameCreated
 from stoneage.rules.house_rules import RULEBOOK
+from stoneage.rules.obeying import move_of
 from stoneage.rules.refusals import Refusal
 from stoneage.rules.seats import MAX_PLAYERS, MIN_PLAYERS
 from stoneage.rules.versions import RULES_VERSION
@@ -42,6 +44,9 @@ class Replayer:
         self._commits = commits
         self._recorded: RecordedChance | None = None
         self._seed_fault: FaultError | None = None
+        # A standing order may give many moves, and its signature is checked once.
+        self._signed_orders: set[tuple[bytes, str, str]] = set()
+        self.hashes: list[str] = []
         self.game = Game(GameId(""))
         self.fault: Fault | None = None
 
@@ -53,6 +58,7 @@ class Replayer:
                 self.fault = error.fault._replace(seq=self.game.next_seq, line=line)
                 return
             self.game = step.game
+            self.hashes.append(step.game.hash or "")
             yield step
 
     def _checked(self, found: Fields, text: bytes) -> Step:
@@ -109,6 +115,8 @@ class Replayer:
         else:
             outcome = writing.act(game, cause, at_ms)
         if isinstance(outcome, Step):
+            if type(cause) is Answer:
+                self._check_order(cause)
             if type(cause) is Leave:
                 # The revealed nonces are those of the players who stayed, so leaving drops none.
                 return outcome._replace(game=outcome.game._replace(secrets=game.secrets))
@@ -116,8 +124,26 @@ class Replayer:
         if outcome is Refusal.TIME_NOT_UP and game.deadline_ms is not None:
             earliest = f"{format_time(game.deadline_ms)} or later"
             raise FaultError("time", "the clock moved before time was up", earliest, found["at"])
+        if outcome is Refusal.BAD_SIGNATURE and type(cause) is Answer:
+            raise FaultError("player_signature", signed_moves.flaw_in(game, cause) or outcome.rule)
         said = f"the rules refuse its cause ({outcome.code})"
         raise FaultError("rules", said, outcome.rule, found["cause"])
+
+    def _check_order(self, answer: Answer) -> None:
+        if (order := answer.order) is None or (signed := answer.signature) is None:
+            return
+        game = self.game
+        where = Standpoint(game.id, answer.seat, signed.seen, self.hashes[signed.seen - 1])
+        key = game.signers.public_key(answer.seat, signed.key) or ""
+        claim = order_text(where, order), key, signed.value
+        if claim not in self._signed_orders and not is_signed(*claim):
+            cause = "its signature is not for this order, of this seat, after this history"
+            raise FaultError("player_signature", cause)
+        self._signed_orders.add(claim)
+        ordered = game.state.decision and move_of(order.item, game.state, game.state.decision)
+        if ordered != answer.move:
+            moves = (orjson.loads(canonical(each)) for each in (ordered, answer.move))
+            raise FaultError("player_signature", "the move does not follow from its order", *moves)
 
     def _first(self, commit: Commit, at_ms: int) -> Step:
         created = commit.events[0] if commit.events else None

@@ -13,6 +13,7 @@ from stoneage.proof.house_rule_words import described
 from stoneage.proof.intervention_words import describe
 from stoneage.proof.names import Player
 from stoneage.proof.narration import outcome
+from stoneage.proof.player_keys import key_lines, signatures_by_seat
 from stoneage.proof.verdict import STRICTLY_NEEDED, Verdict
 from stoneage.proof.words import TRIBES, counted, safe, seat_names
 from stoneage.rules.events import SeatPlan
@@ -47,7 +48,7 @@ def of_verdict(file: str, verdict: Verdict, export: Export) -> Findings:
     result, seats = game.state.result, game.created.seats if game.created else ()
     called = _called(seats, verdict.players, game.format)
     commits = [commit.fields for commit in export.commits]
-    happened = interventions(commits)
+    happened, signatures = interventions(commits), signatures_by_seat(commits)
     return {
         "file": file,
         "verdict": "verified" if game.state.over else "incomplete",
@@ -66,6 +67,7 @@ def of_verdict(file: str, verdict: Verdict, export: Export) -> Findings:
                 "bot": seats[seat].bot,
                 "moves": moves._asdict(),
                 "share_by_clock_or_bot": moves.share_by_clock_or_bot,
+                **signatures[seat],
             }
             for seat, moves in numbered(moves_by_seat(commits))
         ],
@@ -131,7 +133,10 @@ def fault_lines(fault: Fault) -> list[str]:
 def _in_full(findings: Findings) -> Iterator[str]:
     yield f"  Game {findings['game']} is {findings['status']}. {findings['outcome'] or ''}".rstrip()
     yield from (f"  House rule: {each}" for each in findings["house_rules_text"])
-    yield from (f"  {_seat_line(seat)}" for seat in findings["seats"])
+    for seat in findings["seats"]:
+        yield f"  {_seat_line(seat)}"
+        if not seat["bot"]:
+            yield from (f"    {each}" for each in key_lines(seat["keys"], seat["unsigned_moves"]))
     yield "  Interventions:" if findings["interventions"] else "  Interventions: none."
     yield from (f"  - {each['text']}" for each in findings["interventions"])
     yield "  Checked:"
@@ -142,6 +147,8 @@ def _in_full(findings: Findings) -> Iterator[str]:
         yield f"  - The seed fits its commitment, and gives the shuffles and the {dice}."
     if bound := sum(seat["name_status"] == "bound" for seat in findings["seats"]):
         yield f"  - The commits bind {counted(bound, 'name')}, each to its seat."
+    if signed := sum(key["moves"] for seat in findings["seats"] for key in seat["keys"]):
+        yield f"  - The players' signatures of {counted(signed, 'move')}, and the history they saw."
     if findings["receipts"]:
         yield f"  - The history agrees with {counted(findings['receipts'], 'receipt')}."
     if findings["signed_by"]:

@@ -48,7 +48,10 @@ class Unchecked(Enum):
     NAMES_UNPROVEN = (
         "The names are unproven: the commits do not bind them, so anyone could have changed them."
     )
-    SENDERS = "Nothing proves who sent a move, and times are the host's word."
+    SENDERS = (
+        "Nothing proves who sent an unsigned move, or whose a key is: ask the player for its "
+        "fingerprint. Times are the host's word."
+    )
 
 
 # What `verify --strict` does not let pass.

@@ -7,6 +7,7 @@ from pydantic import Discriminator, Field, Tag
 from stoneage.rules.events import Value
 from stoneage.rules.moves import TaggedMove
 from stoneage.rules.seats import SeatNumber
+from stoneage.rules.signatures import GivenOrder, PlayerSignature
 from stoneage.rules.table_events import Identity
 from stoneage.rules.value import added_in
 
@@ -15,12 +16,15 @@ class Answer(Value):
     """A move that answers a decision.
 
     `clock` is a bot moving for a player whose time is up, and `orders` their standing orders.
+    A `signature` is of the move or, if there is one, of the `order` that the move follows from.
     """
 
     by: Literal["player", "bot", "clock", "orders"]
     seat: SeatNumber
     decision: int
     move: TaggedMove
+    signature: PlayerSignature | None = added_in(2)
+    order: GivenOrder | None = added_in(2)
 
 
 class Join(Value):

@@ -1,5 +1,6 @@
 """Standing orders: what a player tells the server to play for them. `obeying` has their rules."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
@@ -55,3 +56,13 @@ class PlaceOrder(Value):
 
 Order = GatherOrder | FeedOrder | DiceOrder | PlaceOrder
 TaggedOrder = Annotated[Order, Field(discriminator="type")]
+
+
+def listed(gather: bool, feed: bool, dice: Sequence[int], place: Sequence[Place]) -> list[Order]:
+    """Orders as the API spells them, in the order in which they are kept and signed."""
+    return [
+        *([GatherOrder()] if gather else []),
+        *([FeedOrder()] if feed else []),
+        *([DiceOrder(faces=tuple(dice))] if dice else []),
+        *[PlaceOrder(move=move) for move in place],
+    ]

@@ -7,6 +7,7 @@ class Refusal(Enum):
     DECISION_NOT_OPEN = "That decision is not open."
     NOT_YOUR_TURN = "Only the seat that a decision asks may answer it."
     WRONG_MOVE = "The move does not answer the kind of decision that is open."
+    BAD_SIGNATURE = "A signature must fit the game, the seat, the commit seen, and what is sent."
 
     NO_SUCH_STACK = "There is one stack of buildings for each player."
     SPOT_EMPTY = "People stand only on a card or a building that is there."

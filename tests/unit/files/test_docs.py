@@ -68,7 +68,7 @@ def test_the_pages_export_holds_by_the_pages_words_and_by_verify(stoneage, saved
 
 
 def test_the_pages_names_hold_by_the_pages_words_and_by_verify(stoneage, saved):
-    _, text = re.findall(r"```jsonl\n(.*?)```", FORMAT, re.DOTALL)
+    _, text, _ = re.findall(r"```jsonl\n(.*?)```", FORMAT, re.DOTALL)
     created, joined, _, shown, names, _ = map(json.loads, text.splitlines())
     hashes = [created["events"][0]["seats"][0]["identity"], joined["cause"]["identity"], {}]
     for bound, seat, name in zip(hashes, shown["identities"], names["names"], strict=True):
@@ -78,6 +78,32 @@ def test_the_pages_names_hold_by_the_pages_words_and_by_verify(stoneage, saved):
     key = Ed25519PrivateKey.from_private_bytes(b"\x02" * 32).public_key().public_bytes_raw().hex()
     ran = stoneage("verify", saved(text.encode()), "--key", key, "--strict")
     assert (ran.status, "The commits bind 2 names" in ran.out) == (0, True)
+
+
+def test_the_pages_signed_moves_hold_by_the_pages_words_and_by_verify(stoneage, saved):
+    *_, text = re.findall(r"```jsonl\n(.*?)```", FORMAT, re.DOTALL)
+    commits = [json.loads(line) for line in text.splitlines()[:-2]]
+    signed = [commit for commit in commits if "signature" in (commit["cause"] or {})]
+    texts = []
+    for commit, secret in zip(signed, b"\x07\x07\x08", strict=True):
+        cause, seen = commit["cause"], commit["cause"]["signature"]["seen"]
+        what = "order" if "order" in cause else "move"
+        lines = [
+            f"stoneage/{what}/1",
+            commit["game"],
+            cause["seat"],
+            seen,
+            commits[seen - 1]["hash"],
+        ]
+        lines += [cause["decision"]] * (what == "move")
+        lines += [json.dumps(cause[what], sort_keys=True, separators=(",", ":"))]
+        texts.append("\n".join(map(str, lines)))
+        key = Ed25519PrivateKey.from_private_bytes(bytes([secret]) * 32)
+        assert key.sign(texts[-1].encode()).hex() == cause["signature"]["value"]
+        assert cause["signature"]["key"] in (0, key.public_key().public_bytes_raw().hex())
+    assert re.findall(r"```text\n(.*?)\n```", FORMAT, re.DOTALL) == texts[:2]
+    ran = stoneage("verify", saved(text.encode()))
+    assert (ran.status, "signatures of 3 moves" in ran.out) == (0, True)
 
 
 def test_the_page_lists_every_event_with_its_keys():

@@ -27,7 +27,7 @@ PACKED = bytes.fromhex(
 
 
 def test_the_dictionary_never_changes():
-    digest = "2ae7513c20b14078dfb8e35d3940c514392cefffe6d734f7f53aa2c1a70e4b47"
+    digest = "0a02d85ccd6faa96bdcc9ae449c392a6cd5fd0814885428719dfa502d69aa52c"
     assert hashlib.sha256(DICTIONARY).hexdigest() == digest
 
 

@@ -40,7 +40,7 @@ def test_a_sound_game_is_verified_and_told(stoneage, saved):
     assert "game.jsonl: verified" in ran.out
     assert "Seat 1 wins with 108 points" in ran.out
     assert f"signed by {HOST.key}" in ran.out
-    assert "Nothing proves who sent a move" in ran.out
+    assert "Nothing proves who sent an unsigned move" in ran.out
 
 
 def test_every_stage_of_a_game_verifies_without_its_seed():

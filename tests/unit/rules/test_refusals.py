@@ -21,6 +21,7 @@ from stoneage.rules.events import Clock
 from stoneage.rules.moves import parse_move
 from stoneage.rules.refusals import Refusal
 from tests.support.games import OPEN, PERSON, START_MS, Table
+from tests.support.signed_games import SigningTable
 from tests.unit.rules.given import Given, resolving, tools
 
 CLOCK = Clock(seconds=10)
@@ -109,6 +110,7 @@ PROVOKED_BY = {
     # Feeding
     Refusal.WRONG_FEEDING: lambda: hungry().refusal("feed", pay={"wood": 1}),
     Refusal.MUST_FEED: lambda: hungry(house_rules={"must_feed": True}).refusal("starve"),
+    Refusal.BAD_SIGNATURE: lambda: SigningTable().answer(SigningTable(game_id="other").signed()),
     # The table
     Refusal.GAME_OVER: lambda: twice(Table(), Abort(by="operator")),
     Refusal.NOT_STARTED: lambda: Table([PERSON, OPEN]).act(Resign(seat=0)),

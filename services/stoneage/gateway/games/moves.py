@@ -60,7 +60,13 @@ class MoveSubmitter:
         called if the move found no open decision, before anything else is read.
         """
         started = time.perf_counter()
-        answer = Answer(by="player", seat=claims.seat, decision=request.decision, move=request.move)
+        answer = Answer(
+            by="player",
+            seat=claims.seat,
+            decision=request.decision,
+            move=request.move,
+            signature=request.signature,
+        )
         window = int(time.time()) // TRIES_WINDOW_SECONDS
         sender = Sender(claims.seat, claims.reissues, window, self._context.settings.move_tries)
         move = Submission(game, answer, sender)
@@ -102,6 +108,8 @@ class MoveSubmitter:
         routing: Routing = reply.get("routing", b"queued")
         if routing == b"revoked":
             raise Problem(ErrorCode.BAD_TOKEN)
+        if routing == b"older":
+            raise Problem(Refusal.OLDER_RULES, "A game of format 1 takes only unsigned moves.")
         if routing == b"limited":
             wait = TRIES_WINDOW_SECONDS - int(time.time()) % TRIES_WINDOW_SECONDS
             raise Problem(ErrorCode.TOO_MANY_MOVES, retry_after=wait)

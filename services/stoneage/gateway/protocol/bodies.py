@@ -24,6 +24,7 @@ from stoneage.rules.events import Clock
 from stoneage.rules.house_rules import HouseRules, kind_of
 from stoneage.rules.moves import TaggedMove
 from stoneage.rules.seats import MAX_PLAYERS, MIN_PLAYERS, SeatNumber
+from stoneage.rules.signatures import PlayerSignature
 from stoneage.store.platforms.webhooks import EVENT_TYPES, EventType
 
 MAX_REF_LENGTH = 128
@@ -145,6 +146,7 @@ class MoveRequest(Body):
 
     decision: Annotated[int, _IN_RANGE]
     move: TaggedMove
+    signature: PlayerSignature | None = None
 
 
 class ReissueRequest(Body):

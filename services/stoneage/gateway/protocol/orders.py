@@ -14,8 +14,22 @@ from stoneage.rules.orders import (
     GatherOrder,
     Order,
     PlaceOrder,
+    listed,
 )
+from stoneage.rules.signatures import Batch, Count, PublicKey, SignatureValue
 from stoneage.schemas.orders import Orders
+
+
+class OrdersSignature(Body):
+    """Each order is signed by itself, so that those that are never played stay secret."""
+
+    key: PublicKey
+    seen: Count
+    batch: Batch
+    values: list[SignatureValue] = Field(
+        max_length=MAX_QUEUED_PLACEMENTS + 3,
+        description="For `gather`, `feed` and `dice`, where given, and then for each placement.",
+    )
 
 
 class NewOrders(Body):
@@ -30,14 +44,10 @@ class NewOrders(Body):
         max_length=64,
         description="Replaces only the orders of this version, and makes a repeat harmless.",
     )
+    signature: OrdersSignature | None = None
 
     def listed(self) -> list[Order]:
-        return [
-            *([GatherOrder()] if self.gather else []),
-            *([FeedOrder()] if self.feed else []),
-            *([DiceOrder(faces=self.dice)] if self.dice else []),
-            *[PlaceOrder(move=move) for move in self.place],
-        ]
+        return listed(self.gather, self.feed, self.dice, self.place)
 
 
 def shown(orders: Sequence[Order], version: str) -> Orders:

@@ -47,6 +47,7 @@ _VIEW_ERRORS = (*GAME_ERRORS, ErrorCode.MALFORMED, ErrorCode.TOO_MANY_SOCKETS)
 _MOVE_ERRORS: tuple[ErrorCode | Refusal, ...] = (
     *MOVE_REFUSALS,
     Refusal.RESIGNED,
+    Refusal.OLDER_RULES,
     ErrorCode.ALREADY_ANSWERED,
     ErrorCode.TOO_MANY_MOVES,
 )

@@ -1,6 +1,6 @@
 """Each seat's standing orders, kept in the game's record so that they change with its log.
 
-`orders:N` is the list as it was given, and is there only while it has something left to play.
+`orders:N` is the list as it was given, with any signatures, while it has something left to play.
 `orders_version:N` names that list, and counts the placements that have left its queue. A move made
 from orders is appended only if the version is still the one that it was worked out from.
 """
@@ -12,12 +12,14 @@ from typing import Literal, NamedTuple
 import orjson
 from pydantic import TypeAdapter
 
+from stoneage.history.commit import canonical
 from stoneage.history.ids import GameId, partition_of
 from stoneage.history.record import Record
 from stoneage.history.writing import Step
 from stoneage.rules import events as ev
 from stoneage.rules.orders import Order, TaggedOrder
 from stoneage.rules.seats import SeatNumber
+from stoneage.rules.signatures import GivenOrder, PlayerSignature
 from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Redis
 from stoneage.store.redis.functions import FunctionCall
@@ -27,6 +29,7 @@ _SEAT_CHANGES = (ev.SeatLeft, ev.TokenReissued, ev.PlayerResigned, ev.SeatAbando
 _ENDS_ORDERS = frozenset((*_SEAT_CHANGES, ev.SeedRevealed))
 
 Replaced = Literal[b"stored", b"changed", b"revoked", b"over"]
+Signed = tuple[GivenOrder, PlayerSignature]
 
 
 class Usage(NamedTuple):
@@ -50,6 +53,12 @@ class StoredOrders(NamedTuple):
     version: str
     # As they were given: with the placements that have been used.
     given: tuple[Order, ...]
+    # One for each of `given`, or none.
+    signed: tuple[Signed, ...]
+
+    def signature_of(self, order: Order | None) -> Signed | None:
+        """By identity, since a queue may hold the same placement twice."""
+        return next((each for each in self.signed if each[0].item is order), None)
 
     @property
     def placements_used(self) -> int:
@@ -77,13 +86,15 @@ def _version_field(seat: SeatNumber) -> str:
 
 
 @cache
-def _adapter() -> TypeAdapter[tuple[Order, ...]]:
-    return TypeAdapter(tuple[TaggedOrder, ...], config={"hide_input_in_errors": True})
+def _adapter() -> TypeAdapter[tuple[Order | Signed, ...]]:
+    return TypeAdapter(tuple[TaggedOrder | Signed, ...], config={"hide_input_in_errors": True})
 
 
 def stored_in(record: Record, seat: SeatNumber) -> StoredOrders:
-    given = _adapter().validate_json(record.fields.get(orders_field(seat), "[]"))
-    return StoredOrders(seat, record.fields.get(_version_field(seat), NEVER_GIVEN), given)
+    stored = _adapter().validate_json(record.fields.get(orders_field(seat), "[]"))
+    given = tuple(each[0].item if isinstance(each, tuple) else each for each in stored)
+    signed = tuple(each for each in stored if isinstance(each, tuple))
+    return StoredOrders(seat, record.fields.get(_version_field(seat), NEVER_GIVEN), given, signed)
 
 
 def any_given(record: Record) -> bool:
@@ -109,7 +120,7 @@ async def replace(
     redis: Redis,
     game: GameId,
     seat: SeatNumber,
-    orders: Sequence[Order],
+    orders: Sequence[Order] | Sequence[Signed],
     *,
     name: str,
     reissues: int,
@@ -132,7 +143,7 @@ async def replace(
         version=first_version(name),
         only_version=only_version,
         never_given=NEVER_GIVEN,
-        orders=_adapter().dump_json(tuple(orders)) if orders else None,
+        orders=canonical(orders) if orders else None,
     )
     replaced: Replaced = await redis.call(partition, *command)
     return replaced

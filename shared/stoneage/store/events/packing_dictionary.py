@@ -1,10 +1,14 @@
 """The text that packed commits are compressed against: pieces of common commits.
 
-Stored logs cannot be read without exactly these bytes. Never change them. An event that is not here
-is packed all the same, only less tightly.
+Stored logs cannot be read without exactly these bytes. Never change them, except by adding to the
+front, since frames count from the end. An event that is not here is packed too, only less tightly.
 """
 
 DICTIONARY = (
+    b'"type":"resolve"},"order":{"batch":"","item":{"type":"gather"},"position":0},"seat":'
+    b'"},"events":[{"seat":0,"type":"OrdersFollowed"},"by":"orders","decision":'
+    b'"type":"resolve"},"seat":0,"signature":{"key":0,"seen":1,"value":"'
+    b'"type":"place"},"seat":1,"signature":{"key":0,"seen":'
     b'{"seat":0,"type":"ClockExpired"},{"seat":1,"type":"StandInMoved"},'
     b'{"food":3,"seat":2,"short":2,"type":"FoodRanShort"},{"seat":2,"type":"TribeStarved"},'
     b'{"seat":3,"type":"OneUseToolGained","value":2},"kind":"feed","type":"take_resources"'

@@ -2,12 +2,14 @@
 
 -- Returns why the move goes no further, or else nil, the game's holder and the game's head.
 local function admit(move)
-  local seq, hash, holder, decision =
-    unpack(redis.call('HMGET', move.record, 'seq', 'hash', 'holder', 'decision'))
+  local seq, hash, holder, decision, format =
+    unpack(redis.call('HMGET', move.record, 'seq', 'hash', 'holder', 'decision', 'format'))
   -- A bot's move comes with no token, and is not limited.
   local refusal = seq and move.sender and check_sender(move.record, seq, move.sender)
   if refusal then return refusal end
   if decision ~= move.decision then return 'closed' end
+  -- A game of format 1 may be held by release 0.1.0, which cannot read a signature.
+  if move.signed and not format then return 'older' end
   return nil, holder, seq, hash
 end
 

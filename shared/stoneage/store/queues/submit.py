@@ -20,7 +20,7 @@ from stoneage.store.redis.functions import FunctionCall
 BACKLOG_MS = 1_000
 
 # A move that was "sent" went by pub/sub, and may never arrive. One that was "queued" is on disk.
-Routing = Literal[b"sent", b"queued", b"closed", b"revoked", b"limited"]
+Routing = Literal[b"sent", b"queued", b"closed", b"revoked", b"limited", b"older"]
 
 
 class Submission(NamedTuple):
@@ -49,6 +49,7 @@ async def submit(redis: Redis, partition: int, moves: Sequence[Submission]) -> l
                 "decision": str(answer.decision),
                 "sender": sender,
                 "request": canonical(answer),
+                "signed": answer.signature is not None,
                 "reply_to": reply_to,
                 "direct": direct,
                 "orders": orders and orders.to_json(),

@@ -5,6 +5,8 @@ export const refusals = {
   decision_not_open: "Diese Entscheidung ist nicht mehr offen.",
   not_your_turn: "Du bist nicht am Zug.",
   wrong_move: "Dieser Zug passt nicht zur offenen Entscheidung.",
+  bad_signature:
+    "Der Server hat die Signatur dieses Geräts abgelehnt. Lade die Seite neu und versuche es noch einmal.",
   no_such_stack: "Diesen Stapel gibt es in diesem Spiel nicht.",
   spot_empty: "Hier gibt es nichts zu kaufen.",
   already_placed: "Hier hast du in dieser Runde schon eingesetzt.",
