@@ -5,7 +5,8 @@ export const refusals = {
   decision_not_open: "That decision is not open any more.",
   not_your_turn: "It is not your turn.",
   wrong_move: "That move does not answer the open decision.",
-  bad_signature: "The server did not accept this device's signature. Reload the page and try again.",
+  bad_signature:
+    "The server did not accept this device's signature. Reload the page and try again.",
   no_such_stack: "This game has no such stack.",
   spot_empty: "Nothing is for sale here.",
   already_placed: "You have placed here already this round.",
