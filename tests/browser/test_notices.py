@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.positions import address
-from tests.support.notices import PushService, links_in, new_address, settle
+from tests.support.notices import PushService, age_sessions, links_in, new_address, settle
 from tests.support.people import sign_up
 from tests.support.processes import Server
 from tests.support.waiting import until
@@ -114,7 +114,10 @@ def test_an_account_confirms_an_address_unsubscribes_and_resets_its_password(
     ada.sign_in_on(page)
     screen.visit(f"{teller.url}/account")
     page.get_by_label("A game ended: Mail").uncheck()
+    age_sessions(teller, ada, hours=1)
     page.get_by_label("Mail address").fill(mailbox)
+    screen.press("Send link")
+    screen("sa-notice-settings").get_by_label("Your password").fill(ada.password)
     screen.press("Send link")
     expect(screen(".mail-address")).to_contain_text(f"To confirm {mailbox}")
     assert "ended" not in ada.get("/v1/me/notices").json()["mail"]

@@ -142,6 +142,16 @@ class PushService(Receiver):
         assert 0 < claims["exp"] - time.time() <= 24 * 3600
 
 
+def age_sessions(server, person, hours):
+    """Makes a person's sessions as if they had begun that much earlier."""
+    redis, key = server.redis(), f"stoneage:{{meta}}:sessions:{person.id}"
+    for field, text in redis.hgetall(key).items():
+        if field != "name":
+            session = json.loads(text)
+            session["created"] -= hours * 3_600_000
+            redis.hset(key, field, json.dumps(session))
+
+
 def settle(server):
     """Waits until the notices service has sent or dropped all that is due."""
     redis = server.redis()

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.api import problem
-from tests.support.notices import links_in, new_address, settle
+from tests.support.notices import age_sessions, links_in, new_address, settle
 from tests.support.people import sign_up
 from tests.support.platforms import everything_in
 from tests.support.waiting import until
@@ -81,6 +81,15 @@ def test_nobody_can_flood_a_stranger(teller):
         for each in spellings
     ]
     assert [answer.status_code for answer in answers] == [200, 200, 200, 429]
+
+
+def test_an_old_session_alone_cannot_set_an_address(teller):
+    ada, body = sign_up(teller), {"address": new_address()}
+    age_sessions(teller, ada, hours=1)
+    assert problem(ada.put("/v1/me/email", json=body)) == (403, "password_needed")
+    wrong = ada.put("/v1/me/email", json={**body, "password": NEW_PASSWORD})
+    assert problem(wrong) == (403, "wrong_password")
+    assert ada.get("/v1/me/notices").json()["pending_address"] is None
 
 
 def test_a_link_resets_a_password_once_and_ends_every_session(teller, post):

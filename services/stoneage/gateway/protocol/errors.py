@@ -37,6 +37,7 @@ class ErrorCode(Enum):
     NOT_SEATED = 403, "This session's account has no seat in this game."
     SEAT_RESERVED = 403, "That seat is kept for another account."
     CANNOT_INVITE = 403, "That account cannot be invited to this table."
+    PASSWORD_NEEDED = 403, "Send the account's `password` too, or sign in afresh."
     BAD_LINK = 403, "This link is not whole, has expired, or has been used."
     NOT_FOUND = 404, "There is nothing at this address."
     NO_ACCOUNTS = 404, "This server has no database, and so no accounts."

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field, StrictStr
 
 from stoneage.config.mail import mail_address
+from stoneage.gateway.protocol.account_bodies import Password
 from stoneage.gateway.protocol.bodies import Body, Url
 from stoneage.history.ids import GAME_ID_PATTERN, GameId
 from stoneage.network.push_keys import browser_key
@@ -29,6 +30,9 @@ class NoticeChoice(Body):
 class NewAddress(Body):
     address: Annotated[StrictStr, Field(max_length=300), AfterValidator(mail_address)]
     language: Language | None = None
+    password: Password | None = Field(
+        default=None, repr=False, description="Needed once the session is 15 minutes old."
+    )
 
 
 class ResetRequest(Body):
@@ -36,8 +40,8 @@ class ResetRequest(Body):
 
 
 class Reset(Body):
-    token: Token
-    password: StrictStr = Field(max_length=256)
+    token: Token = Field(repr=False)
+    password: Password = Field(repr=False)
 
 
 class PushKeys(Body):

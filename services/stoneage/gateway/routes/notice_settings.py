@@ -9,6 +9,7 @@ from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.gateway.protocol.notice_bodies import NewAddress, NoticeChoice
 from stoneage.gateway.routes.callers import SESSION_ERRORS, Caller, SignedIn
 from stoneage.gateway.routes.context import new_router
+from stoneage.gateway.routes.passwords import CONFIRMATION_ERRORS, confirm
 from stoneage.gateway.routes.responses import BODY_ERRORS, errors
 from stoneage.runtime.context import now_ms
 from stoneage.schemas import notices
@@ -20,6 +21,7 @@ from stoneage.store.notices.notice import TOPICS, Notice
 FOR_AN_ACCOUNT = 5
 TO_A_MAILBOX = 3
 FROM_A_CLIENT = 200
+FRESH_SESSION_MS = 15 * 60_000
 
 router = new_router("notices")
 
@@ -44,7 +46,9 @@ async def choose_notices(caller: SignedIn, body: NoticeChoice) -> notices.Notice
 
 @router.put(
     "/v1/me/email",
-    responses=errors(*SESSION_ERRORS, *BODY_ERRORS, ErrorCode.NO_MAIL, ErrorCode.TOO_MANY_MAILS),
+    responses=errors(
+        *CONFIRMATION_ERRORS, ErrorCode.PASSWORD_NEEDED, ErrorCode.NO_MAIL, ErrorCode.TOO_MANY_MAILS
+    ),
 )
 async def set_address(caller: SignedIn, body: NewAddress) -> notices.NoticeSettings:
     """Sends a link that confirms the address. Until it is followed, an earlier address stays."""
@@ -54,6 +58,13 @@ async def set_address(caller: SignedIn, body: NewAddress) -> notices.NoticeSetti
     columns: dict[str, str | None] = {"language": body.language} if body.language else {}
     if (await _change(caller, {})).address == body.address:
         return _shown(await _change(caller, columns | {"pending_address": None}))
+    # The address can reset the password, so a session that was left open must not be enough.
+    if now_ms() - caller.session.created_ms > FRESH_SESSION_MS:
+        known = await caller.account()
+        if known.password_hash is not None:
+            if body.password is None:
+                raise Problem(ErrorCode.PASSWORD_NEEDED)
+            await confirm(caller, known, body.password)
     for client, most in (
         (caller.address, FROM_A_CLIENT),
         (account, FOR_AN_ACCOUNT),

@@ -20,6 +20,8 @@ class NoticeSettings extends Component {
   /** @type {{code: string, message: string} | null} */
   #problem = null;
   #typed = "";
+  /** Undefined until the server has asked for it. @type {string | undefined} */
+  #password;
   /** Requests go one after another, so that the last click wins. */
   #queue = Promise.resolve();
   #queued = 0;
@@ -77,7 +79,7 @@ class NoticeSettings extends Component {
     const { address, pending_address, language } = chosen;
     const submit = () => {
       const body = { address: this.#typed, language: address ? language : t.code };
-      this.#send("me/email", "PUT", body);
+      this.#send("me/email", "PUT", { ...body, password: this.#password });
     };
     const oninput = withValue((value) => (this.#typed = value));
     const props = { type: "email", autocomplete: "email", required: true, maxlength: 254 };
@@ -105,6 +107,7 @@ class NoticeSettings extends Component {
           h("span", {}, address ? mailWords().otherAddress : mailWords().address),
           h("input", { ...props, value: this.#typed, oninput }),
         ),
+        this.#password !== undefined && this.#passwordField(),
         h("button.button", { type: "submit" }, mailWords().sendLink),
       ),
       (address || pending_address) &&
@@ -117,6 +120,13 @@ class NoticeSettings extends Component {
     );
   }
 
+  #passwordField() {
+    const oninput = withValue((value) => (this.#password = value));
+    const props = { type: "password", autocomplete: "current-password", required: true };
+    const input = h("input", { ...props, value: this.#password, oninput });
+    return h("label.field", {}, h("span", {}, mailWords().password), input);
+  }
+
   /** @param {string} path @param {string} method @param {object} [body] */
   #send(path, method, body) {
     this.#queued++;
@@ -125,9 +135,12 @@ class NoticeSettings extends Component {
     this.#queue = this.#queue.then(async () => {
       let answer = await request(path, { token: SESSION, method, body }).catch(asProblem);
       if (answer instanceof Problem) {
+        if (answer.code === "password_needed") this.#password = "";
         this.#problem = answer.code === "malformed" ? { code: "bad_address", message: "" } : answer;
         // A box is shown as ticked before the server has answered.
         answer = await request("me/notices", { token: SESSION }).catch(asProblem);
+      } else if (path === "me/email") {
+        [this.#typed, this.#password] = ["", undefined];
       }
       if (--this.#queued === 0) this.#chosen = answer instanceof Problem ? null : answer;
       this.draw();

@@ -15,9 +15,10 @@ export const mailDe = {
   noAddress:
     "Mit einer bestätigten Adresse wirst du per Mail benachrichtigt und kannst dein Passwort zurücksetzen.",
   goesTo: (address) => `Mails gehen an ${address}.`,
-  pending: (address) => `Bestätige ${address} mit dem Link, der gerade dorthin geschickt wird.`,
+  pending: (address) => `Bestätige ${address} mit dem Link in unserer Mail dorthin.`,
   address: "Mailadresse",
   otherAddress: "Andere Mailadresse",
+  password: "Dein Passwort",
   sendLink: "Link senden",
   language: "Sprache der Mails",
   remove: "Adresse entfernen",

@@ -86,6 +86,7 @@ export const refusals = {
   not_another: "Das bist du selbst.",
   cannot_invite: "Dieses Konto kann nicht an diesen Tisch eingeladen werden.",
   no_open_seat: "An diesem Tisch ist kein Platz für eine Einladung frei.",
+  password_needed: "Bitte gib auch dein Passwort ein, denn diese Adresse kann es zurücksetzen.",
   bad_link: "Dieser Link ist unvollständig, abgelaufen oder schon benutzt.",
   bad_address: "An diese Adresse kann der Server keine Mail schreiben.",
   no_mail: "Dieser Server verschickt keine Mails.",

@@ -15,9 +15,10 @@ export const mailEn = {
   /** @param {string} address */
   goesTo: (address) => `Mail goes to ${address}.`,
   /** @param {string} address */
-  pending: (address) => `To confirm ${address}, follow the link that is being sent to it.`,
+  pending: (address) => `To confirm ${address}, follow the link in our mail to it.`,
   address: "Mail address",
   otherAddress: "Another mail address",
+  password: "Your password",
   sendLink: "Send link",
   language: "Language of mails",
   remove: "Remove address",

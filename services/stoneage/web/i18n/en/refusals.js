@@ -82,6 +82,7 @@ export const refusals = {
   not_another: "That is you.",
   cannot_invite: "That player cannot be invited to this table.",
   no_open_seat: "This table has no seat to invite anybody to.",
+  password_needed: "Please enter your password too, since this address will be able to reset it.",
   bad_link: "This link is not whole, has expired, or has been used.",
   bad_address: "That is not a mail address that this server can write to.",
   no_mail: "This server sends no mail.",
