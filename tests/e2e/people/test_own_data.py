@@ -74,8 +74,9 @@ def test_erasure_takes_the_name_out_of_every_game_and_they_still_verify(host, st
         assert ada.id.encode() not in export
         assert stoneage("verify", saved(export)).status == 0
     with host.redis() as store:
-        # The counts of its tries hold only a number, and expire within minutes.
-        assert [key for key in store.keys(f"*{ada.id}*") if ":rate:" not in key] == []
+        assert store.keys(f"*sessions*{ada.id}") == []
+        # Its id is still in the names of counters, which expire.
+        until(lambda: -1 not in map(store.ttl, store.keys(f"*{ada.id}*")), "its keys to go")
     assert sign_up(host, ada.name).get("/v1/me/games").json()["games"] == []
 
 

@@ -52,7 +52,7 @@ def test_schemathesis_finds_no_fault(start_server, receiver, tmp_path):
                 game = over(server.api) if name == "rematch" else make(platform)
                 games[name], bearer = [game.id], game.tokens[0]
             config += OPERATION.format(name=name, bearer=bearer)
-            config += MAY_BE_ILLEGAL if name in ("move", "sign_up") else ""
+            config += MAY_BE_ILLEGAL if name in ("move", "sign_up", "recover") else ""
     (tmp_path / "schemathesis.toml").write_text(config)
     given = {"receiver": receiver.url, "games": games}
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json"]
