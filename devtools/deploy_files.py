@@ -29,6 +29,11 @@ S3_VARIABLES = (
     "AWS_ENDPOINT_URL_S3",
 )
 
+OPTIONAL_SECRETS = {
+    "gateway": ("STONEAGE_SMTP_URL", "STONEAGE_OIDC_CLIENT_SECRET"),
+    "notices": ("STONEAGE_SMTP_URL",),
+}
+
 
 class Size(NamedTuple):
     """What Kubernetes gives each copy of a service, and how many copies it may start."""
@@ -89,6 +94,7 @@ spec:
           lifecycle: {preStop: {exec: {command: [sleep, "5"]}}}
 """
     secrets = dict.fromkeys(S3_VARIABLES if service.archive else (), ", optional: true")
+    secrets |= dict.fromkeys(OPTIONAL_SECRETS.get(name, ()), ", optional: true")
     secrets |= {"STONEAGE_SIGNING_KEY": ""} if service.signs else {}
     # An operator runs commands, such as `backup`, in the pod that signs.
     secrets |= {"STONEAGE_DATABASE_URL": ""} if service.database or service.signs else {}

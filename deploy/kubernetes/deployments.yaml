@@ -272,6 +272,8 @@ spec:
               valueFrom: {secretKeyRef: {name: secrets, key: AWS_ENDPOINT_URL, optional: true}}
             - name: AWS_ENDPOINT_URL_S3
               valueFrom: {secretKeyRef: {name: secrets, key: AWS_ENDPOINT_URL_S3, optional: true}}
+            - name: STONEAGE_SMTP_URL
+              valueFrom: {secretKeyRef: {name: secrets, key: STONEAGE_SMTP_URL, optional: true}}
             - name: STONEAGE_DATABASE_URL
               valueFrom: {secretKeyRef: {name: secrets, key: STONEAGE_DATABASE_URL}}
           volumeMounts: [{name: archive, mountPath: /var/lib/stoneage/archive, readOnly: true}]
@@ -323,6 +325,10 @@ spec:
               valueFrom: {secretKeyRef: {name: secrets, key: AWS_ENDPOINT_URL, optional: true}}
             - name: AWS_ENDPOINT_URL_S3
               valueFrom: {secretKeyRef: {name: secrets, key: AWS_ENDPOINT_URL_S3, optional: true}}
+            - name: STONEAGE_SMTP_URL
+              valueFrom: {secretKeyRef: {name: secrets, key: STONEAGE_SMTP_URL, optional: true}}
+            - name: STONEAGE_OIDC_CLIENT_SECRET
+              valueFrom: {secretKeyRef: {name: secrets, key: STONEAGE_OIDC_CLIENT_SECRET, optional: true}}
             - name: STONEAGE_DATABASE_URL
               valueFrom: {secretKeyRef: {name: secrets, key: STONEAGE_DATABASE_URL}}
           volumeMounts: [{name: archive, mountPath: /var/lib/stoneage/archive, readOnly: true}]

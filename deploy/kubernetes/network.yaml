@@ -18,6 +18,16 @@ spec:
           - {path: /, pathType: Exact, backend: &gateway {service: {name: gateway, port: {name: http}}}}
           - {path: /games, pathType: Prefix, backend: *gateway}
           - {path: /rules, pathType: Prefix, backend: *gateway}
+          - {path: /account, pathType: Prefix, backend: *gateway}
+          - {path: /leaderboard, pathType: Prefix, backend: *gateway}
+          - {path: /mail, pathType: Prefix, backend: *gateway}
+          - {path: /moderation, pathType: Prefix, backend: *gateway}
+          - {path: /my-games, pathType: Prefix, backend: *gateway}
+          - {path: /players, pathType: Prefix, backend: *gateway}
+          - {path: /recover, pathType: Prefix, backend: *gateway}
+          - {path: /reset-password, pathType: Prefix, backend: *gateway}
+          - {path: /sign-in, pathType: Prefix, backend: *gateway}
+          - {path: /sign-up, pathType: Prefix, backend: *gateway}
           - {path: /static, pathType: Prefix, backend: *gateway}
           - {path: /v1, pathType: Prefix, backend: *gateway}
           - {path: /docs, pathType: Exact, backend: *gateway}
@@ -25,3 +35,4 @@ spec:
           # Some controllers refuse a dot in a path of any other type.
           - {path: /openapi.json, pathType: ImplementationSpecific, backend: *gateway}
           - {path: /asyncapi.json, pathType: ImplementationSpecific, backend: *gateway}
+          - {path: /service-worker.js, pathType: ImplementationSpecific, backend: *gateway}

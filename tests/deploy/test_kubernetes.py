@@ -197,7 +197,7 @@ def check_the_ingress(ingress, url):
         )
 
     routes = {"/metrics", "/healthz", *get(f"{url}/openapi.json").json()["paths"]}
-    routes |= {"/", *PAGES, "/docs", "/openapi.json", "/asyncapi.json"}
+    routes |= {"/", *PAGES, "/service-worker.js", "/docs", "/openapi.json", "/asyncapi.json"}
     for page in ("/", "/docs"):
         links = re.findall(r'(?:href|src)="(?!\w+:|#)[./]*([^"]*)"', get(url + page).text)
         routes |= {f"/{link}" for link in links}
