@@ -2,6 +2,7 @@
 
 import argparse
 
+from stoneage.store.people import sessions
 from stoneage.cli.support.connecting import add_storage_options, run_connected, run_on_existing
 from stoneage.cli.support.errors import CommandError
 from stoneage.preflight.archive_identity import mark_archive
@@ -33,8 +34,9 @@ async def _archive(context: Context) -> str:
 
 async def _database(context: Context) -> str:
     _require_stopped(context)
+    await sessions.end_everyones(context.redis)
     await marks.write(context.redis, database="")
-    return "The next start takes the database that its settings name."
+    return "The next start takes the database that its settings name. Everyone is signed out."
 
 
 async def _secret(context: Context) -> str:

@@ -8,6 +8,7 @@ import re
 import secrets
 from typing import Any, NamedTuple
 
+from stoneage.store.backup.keyspace import scan_names
 from stoneage.history.ids import AccountId
 from stoneage.store.keys import keys_of
 from stoneage.store.partitions import META
@@ -113,6 +114,12 @@ async def end(redis: Redis, account: AccountId, session_id: str) -> bool:
 async def end_all(redis: Redis, account: AccountId, spare: str | None = None) -> int:
     """Ends all but the one with the id `spare`, and gives their number."""
     return int(await _call(redis, "end_sessions", account, spare=spare))
+
+
+async def end_everyones(redis: Redis) -> None:
+    async for name in scan_names(redis, META):
+        if name.startswith("sessions:"):
+            await end_all(redis, AccountId(name.removeprefix("sessions:")))
 
 
 async def rename(redis: Redis, account: AccountId, name: str) -> None:
