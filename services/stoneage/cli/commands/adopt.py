@@ -2,7 +2,6 @@
 
 import argparse
 
-from stoneage.store.people import sessions
 from stoneage.cli.support.connecting import add_storage_options, run_connected, run_on_existing
 from stoneage.cli.support.errors import CommandError
 from stoneage.preflight.archive_identity import mark_archive
@@ -11,6 +10,7 @@ from stoneage.preflight.secret_identity import check_secret, mark_secret, signin
 from stoneage.proof.words import safe
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store.deployment import marks
+from stoneage.store.people import sessions
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

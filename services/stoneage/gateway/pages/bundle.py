@@ -6,6 +6,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+import zstandard
+
 from stoneage.gateway.pages.linking import link, without_comments
 
 _SCRIPT = "main.js"
@@ -18,7 +20,8 @@ _STYLE_LINK = re.compile(r' *<link rel="stylesheet" href="static/([^"]+)">\n')
 class Asset(NamedTuple):
     media_type: str
     plain: bytes
-    gzipped: bytes
+    # By the name of each in `Content-Encoding`, the smallest first.
+    compressed: dict[str, bytes]
 
 
 class Bundle:
@@ -63,4 +66,6 @@ class Bundle:
 
 def _asset(name: str, text: str) -> Asset:
     media_type = _MEDIA_TYPES[Path(name).suffix]
-    return Asset(media_type, text.encode(), gzip.compress(text.encode(), mtime=0))
+    plain = text.encode()
+    compressed = {"zstd": zstandard.compress(plain, 17), "gzip": gzip.compress(plain, mtime=0)}
+    return Asset(media_type, plain, compressed)

@@ -55,10 +55,10 @@ class _Pages:
             "Cache-Control": _KEEP_FOR_GOOD if own else "no-store",
             "Vary": "Accept-Encoding",
         }
-        if "gzip" not in request.headers.get("accept-encoding", ""):
-            return Response(asset.plain, headers=headers, media_type=asset.media_type)
-        headers["Content-Encoding"] = "gzip"
-        return Response(asset.gzipped, headers=headers, media_type=asset.media_type)
+        content, accepted = asset.plain, request.headers.get("accept-encoding", "")
+        if encoding := next((each for each in asset.compressed if each in accepted), None):
+            content, headers["Content-Encoding"] = asset.compressed[encoding], encoding
+        return Response(content, headers=headers, media_type=asset.media_type)
 
 
 def _service_worker(_: Request) -> Response:

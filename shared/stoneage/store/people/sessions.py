@@ -8,8 +8,8 @@ import re
 import secrets
 from typing import Any, NamedTuple
 
-from stoneage.store.backup.keyspace import scan_names
 from stoneage.history.ids import AccountId
+from stoneage.store.backup.keyspace import scan_names
 from stoneage.store.keys import keys_of
 from stoneage.store.partitions import META
 from stoneage.store.redis.client import Redis
