@@ -1,10 +1,11 @@
 // The answers of the routes about players. `schemas/players.py` defines them.
 
+/** @import {RatingChange} from "../result/rating-changes.js" */
+
 /**
  * @typedef {"duel" | "group"} Pool
  * @typedef {{rating: number, games: number, provisional: boolean}} PlayerRating
  * @typedef {{at: string, games: number, rating: number}} RatingPoint
- * @typedef {{before: number, after: number, provisional: boolean}} RatingChange
  * @typedef {{name: string, created_at: string, banned: boolean,
  *   ratings: Record<Pool, PlayerRating>,
  *   counts: {played: number, won: number, resigned: number, timed_out: number},

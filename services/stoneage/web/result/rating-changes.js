@@ -1,4 +1,4 @@
-/** @import {RatingChange} from "../players/types.js" */
+/** @typedef {{before: number, after: number, provisional: boolean}} RatingChange */
 /** @import {View} from "../types.js" */
 
 import { t } from "../i18n/index.js";

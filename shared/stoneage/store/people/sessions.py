@@ -118,8 +118,8 @@ async def end_all(redis: Redis, account: AccountId, spare: str | None = None) ->
 
 async def end_everyones(redis: Redis) -> None:
     async for name in scan_names(redis, META):
-        if name.startswith("sessions:"):
-            await end_all(redis, AccountId(name.removeprefix("sessions:")))
+        if found := re.fullmatch("sessions:([^:]+)", name):
+            await end_all(redis, AccountId(found[1]))
 
 
 async def rename(redis: Redis, account: AccountId, name: str) -> None:
