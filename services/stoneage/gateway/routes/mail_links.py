@@ -45,9 +45,7 @@ async def offer_to_unsubscribe(visitor: AsVisitor, token: _Token = "") -> Respon
     return _to_page(visitor, f"mail/unsubscribe#token={quote(token, safe='')}")
 
 
-@router.post(
-    "/v1/mail/unsubscribe", status_code=204, responses=errors(*_ERRORS, ErrorCode.BAD_LINK)
-)
+@router.post("/v1/mail/unsubscribe", include_in_schema=False)
 async def unsubscribe(visitor: AsVisitor, token: _Token) -> Response:
     """One-click unsubscribing (RFC 8058): turns off every topic by mail. The body is not read."""
     context = visitor.deps.context
