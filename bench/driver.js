@@ -2,8 +2,10 @@
 // A move is done when all four seats have the view with the next decision.
 // The sockets ask for changes, as the browser's do. Moves go on the socket, or by HTTP.
 // If the plan has sessions, accounts sit at the games that the driver opens, and play by session.
+// If it says `signed`, each seat has a key and signs its moves, as the browser does.
 // The plan is JSON in argv. Each stage begins with a line that lists the running games that join
 // it, reports that it is ready, waits for a line in return, and reports its result.
+const crypto = require("crypto");
 const fs = require("fs");
 const http = require("http");
 const readline = require("readline");
@@ -69,6 +71,12 @@ async function seatAccounts({ id, seats }) {
   }
 }
 
+function newKey() {
+  const { privateKey, publicKey } = crypto.generateKeyPairSync("ed25519");
+  const raw = Buffer.from(publicKey.export({ format: "jwk" }).x, "base64url");
+  return { privateKey, key: raw.toString("hex") };
+}
+
 class Game {
   static async open(recording = recordings.shift()) {
     if (!recording) fail("there are too few recordings");
@@ -90,6 +98,7 @@ class Game {
   offset = 0;
   seen = [0, 0, 0, 0];
   views = [];
+  keys = plan.signed ? [0, 1, 2, 3].map(newKey) : null;
 
   connect({ seat, token }, after) {
     const address = `${plan.url.replace("http", "ws")}/v1/games/${this.id}/ws`;
@@ -124,6 +133,16 @@ class Game {
     else this.sockets[line[0]].send(line.slice(1));
   }
 
+  // A recorded move is canonical JSON already, with its keys in order.
+  signed(line) {
+    const [seat, body] = [line[0], JSON.parse(line.slice(1))];
+    const [{ seq, hash }, { privateKey, key }] = [this.views[seat], this.keys[seat]];
+    const text = ["stoneage/move/1", this.id, seat, seq, hash, body.decision];
+    text.push(JSON.stringify(body.move));
+    const value = crypto.sign(null, Buffer.from(text.join("\n")), privateKey).toString("hex");
+    return seat + JSON.stringify({ ...body, signature: { key, seen: seq, value } });
+  }
+
   post(line) {
     const headers = {
       authorization: `Bearer ${this.seats[line[0]].token}`,
@@ -150,6 +169,7 @@ class Game {
     const end = this.recording.lines.indexOf("\n", this.offset);
     this.line = this.recording.lines.slice(this.offset, end);
     this.offset = end + 1;
+    if (this.keys) this.line = this.signed(this.line);
     this.send(this.line);
     return done;
   }

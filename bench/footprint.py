@@ -13,7 +13,8 @@ IDLE_SECONDS = 20
 
 
 def footprint(runs: int) -> Iterator[tuple[str, Figures]]:
-    yield "size", _sizes()
+    yield "size", _sizes(signed=False)
+    yield "size, signed", _sizes(signed=True)
     for name, flags in OURS.items():
         starts = []
         for run in range(runs):
@@ -31,16 +32,16 @@ def footprint(runs: int) -> Iterator[tuple[str, Figures]]:
         yield name, {"ready_seconds": median(starts), **idle}
 
 
-def _sizes() -> Figures:
+def _sizes(*, signed: bool) -> Figures:
     with host() as server:
-        for _ in drive(server, GAMES, [{"leave": 2, "moves": 1}]):
+        for _ in drive(server, GAMES, [{"leave": 2, "moves": 1}], signed=signed):
             running = [
                 _freed_by_deleting(server, game)
                 for game in server.redis.zrange(keys_of(0).due, 0, -1)
                 if server.redis.hget(keys_of(0).game(game), "holder")
             ]
     with host() as server:
-        list(drive(server, GAMES, [{"archived": True}]))
+        list(drive(server, GAMES, [{"archived": True}], signed=signed))
         archived = [file.stat().st_size for file in server.folder.rglob("*.jsonl.gz")]
     return {
         "running_kb": mean(running) / 1000,

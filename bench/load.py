@@ -29,6 +29,7 @@ def drive(
     most_moves: int | None = None,
     moves_by: str = "socket",
     accounts: int = 0,
+    signed: bool = False,
 ) -> Generator[Figures]:
     """Yields each stage's figures while its games are still open. driver.js reads the stages.
 
@@ -45,6 +46,7 @@ def drive(
     saved.write_bytes(b"[%b]" % b",".join(scripts[:from_the_start]))
     for_later, rng = iter(scripts[from_the_start:]), random.Random(0)
     plan = {"stages": stages, "recordings": str(saved), "drivers": len(host.urls), "by": moves_by}
+    plan["signed"] = signed
     plan["sessions"] = [sign_up(host.server).token for _ in range(accounts)]
     with ExitStack() as stack:
         drivers = []

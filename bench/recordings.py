@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from platformdirs import user_cache_path
 
 from stoneage.bots import arena, greedy
+from stoneage.client.device import SeatKey
 from stoneage.history import writing
 from stoneage.history.commit import canonical
 from stoneage.history.ids import GameId
@@ -57,20 +58,24 @@ def script(number: int, most_moves: int | None = None, idle_moves: int = 0) -> b
     return canonical({"seed": _seed(number), "moves": len(lines), "lines": "".join(lines)})
 
 
-def record(number: int) -> Recording:
+def record(number: int, *, signed: bool = False) -> Recording:
     answers = list(_answers(number))
-    steps = list(commits(GameId(f"bench-{number}"), _seed(number), answers, PLAYED_MS))
+    steps = list(commits(GameId(f"bench-{number}"), _seed(number), answers, PLAYED_MS, signed))
     return Recording(_seed(number), answers, steps)
 
 
-def commits(game: GameId, seed: str, answers: Iterable[Answer], at_ms: int) -> Iterator[Step]:
+def commits(game: GameId, seed: str, answers: Iterable[Answer], at_ms: int, signed: bool = False) -> Iterator[Step]:
     """The log of a game with these moves, up to the decision that follows the last."""
     remaining = iter(answers)
+    keys = [SeatKey(b"bench", game, seat) for seat in range(SEATS) if signed]
     step: Any = writing.create(game, [SeatPlan()] * SEATS, seed, at_ms, seed_chosen=True)
     while step is not None:
         yield step
         state, step = step.game, writing.follow(step.game, at_ms, engine.PHASES)
         if step is None and (answer := next(remaining, None)):
+            if keys:
+                made = keys[answer.seat].sign_move(state.seq, state.hash, answer.decision, answer.move)
+                answer = Answer.model_validate({**dict(answer), "signature": made})
             step = writing.answer(state, answer, at_ms, engine.PHASES)
 
 

@@ -48,7 +48,9 @@ def replays(runs: int) -> Iterator[tuple[str, Figures]]:
             theirs.append(_replay(*peer))
     yield "rebuild", {"events_a_second": median(ours)}
     yield "pyeventsourcing from SQLite", {"events_a_second": median(theirs)}
-    yield "verify", {"games_a_second": median(_verify() for _ in range(runs))}
+    signed = [record(number, signed=True) for number in range(RECORDED_GAMES)]
+    for name, recorded in (("verify", recordings()), ("verify, every move signed", signed)):
+        yield name, {"games_a_second": median(_verify(recorded) for _ in range(runs))}
     for level, games in (("greedy", 400), ("strong", 8)):
         words = ("simulate", "--bots", ",".join([level] * 4), "--games", games, "--json")
         rates = [json.loads(stoneage(*words).stdout)["games_per_second"] for _ in range(runs)]
@@ -80,9 +82,9 @@ def _replay(application: Any, ids: list[Any]) -> float:
     return events / (time.perf_counter() - began)
 
 
-def _verify() -> float:
+def _verify(recorded: list[Recording]) -> float:
     with tempfile.TemporaryDirectory() as folder:
-        games = recordings() * VERIFIED_COPIES
+        games = recorded * VERIFIED_COPIES
         for number, game in enumerate(games):
             lines = b"\n".join(step.entry.commit for step in game.steps)
             Path(folder, f"{number}.jsonl").write_bytes(lines)

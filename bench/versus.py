@@ -19,16 +19,19 @@ class Row(NamedTuple):
     flags: tuple[str, ...] | None
     # How our moves are sent, or where the peer keeps its games.
     way: str
-    # If accounts play, by session: the row in which guests do the same.
+    # The row that it is compared with, if that is not the peer's.
     beside: str | None = None
+    accounts: bool = False
+    signed: bool = False
 
 
 ROWS = {
     "memory": Row("boardgame.io in memory", None, "mem"),
     "socket": Row("up by socket", (), "socket"),
     "http": Row("up by HTTP", (), "http"),
-    "session": Row("up by socket, as accounts", (), "socket", beside="socket"),
-    "session-http": Row("up by HTTP, as accounts", (), "http", beside="http"),
+    "session": Row("up by socket, as accounts", (), "socket", beside="socket", accounts=True),
+    "session-http": Row("up by HTTP, as accounts", (), "http", beside="http", accounts=True),
+    "signed": Row("up by socket, signed", (), "socket", beside="socket", signed=True),
     "split": Row("up --split by socket", ("--split",), "socket"),
     "files": Row("boardgame.io on files", None, "file"),
 }
@@ -58,7 +61,7 @@ def _measure(row: Row, *, paced: bool) -> Figures:
         return drive_peer(row.way, GAMES, THINK_MS if paced else 0)
     # At full speed: whole games, and our CPU until the last has been verified, signed and archived.
     stage = {"think_ms": THINK_MS, "seconds": PACED_SECONDS} if paced else {"archived": True}
-    accounts = 4 * GAMES if row.beside else 0
+    accounts = 4 * GAMES if row.accounts else 0
     with host(*row.flags) as server:
-        (figures,) = drive(server, GAMES, [stage], moves_by=row.way, accounts=accounts)
+        (figures,) = drive(server, GAMES, [stage], moves_by=row.way, accounts=accounts, signed=row.signed)
     return figures

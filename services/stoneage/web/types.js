@@ -111,7 +111,8 @@
  *   nonces: string[], nonce_hash: string, commitment: string, seed_chosen: boolean,
  *   house_rules?: HouseRules, until_ms: number, days_off?: boolean}} GameEvent
  * @typedef {{seq: number, at: string, service: string, hash: string, prev: string | null,
- *   cause: {by: string, seat?: number, action?: string, move?: Move} | null,
+ *   cause: {by: string, seat?: number, action?: string, decision?: number, move?: Move,
+ *     signature?: {key: string | number, seen: number, value: string}, order?: object} | null,
  *   events: GameEvent[]}} Commit
  * @typedef {{seq: number, hash: string}} Receipt
  */

@@ -6,6 +6,7 @@ import pytest
 
 from stoneage.client import ApiError, Client
 from stoneage.client.device import SeatKey
+from stoneage.client.transport import Transport
 from stoneage.rules.moves import parse_move
 from stoneage.rules.orders import GatherOrder
 from tests.support.api import SEED, bearer, problem
@@ -86,6 +87,20 @@ def test_the_client_leaves_a_malformed_move_to_the_server(server):
     game = server.api.create(**ADA_FIRST)
     with Client(server.url) as client, pytest.raises(ApiError, match=r"malformed.*spot"):
         client.seat(game.id, 0, game.tokens[0]).move(1, place("moon"))
+
+
+def test_the_client_moves_unsigned_through_a_gateway_that_knows_no_signatures(server, monkeypatch):
+    game, post = server.api.create(**ADA_FIRST), Transport.post
+
+    def as_an_unknown_field(transport, model, path, token, body):
+        renamed = {name.replace("signature", "x_signature"): each for name, each in body.items()}
+        return post(transport, model, path, token, renamed)
+
+    monkeypatch.setattr(Transport, "post", as_an_unknown_field)
+    game.settled()
+    with Client(server.url) as client:
+        client.seat(game.id, 0, game.tokens[0]).move(1, place("hunt"))
+    assert [sorted(cause) for cause in causes(game)] == [["by", "decision", "move", "seat"]]
 
 
 def test_a_wrong_signature_gets_422_and_a_repeat_gets_its_receipt(server):

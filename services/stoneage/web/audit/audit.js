@@ -14,6 +14,7 @@ import { dialog } from "../ui/dialog.js";
 import { icon } from "../ui/icons.js";
 import { checkFairness, verdictOf } from "./fairness.js";
 import { luckTable } from "./luck.js";
+import { ownMoves } from "./own-moves.js";
 
 /** @param {GameSession} session */
 export function showAudit(session) {
@@ -72,6 +73,7 @@ class Audit extends Component {
         values.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
       ),
       h("p.quiet", {}, [t.audit.limits[verdict], t.audit.trust].filter(Boolean).join(" ")),
+      ownMoves(this.input),
       h("h3", {}, t.audit.luck),
       luck instanceof Problem ? problemNote(luck) : luck && luckTable(latest.players, luck.players),
       h("h3", {}, t.audit.files),

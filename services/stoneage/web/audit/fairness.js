@@ -4,6 +4,7 @@
 /** @import {SavedGame} from "../state/saved-games.js" */
 /** @import {Commit, Components, GameEvent} from "../types.js" */
 
+import { canonical } from "../lib/canonical.js";
 import { fromHex, hmac, sha256, toHex, utf8 } from "../lib/sha256.js";
 
 const STACK_SIZE = 7;
@@ -143,12 +144,4 @@ function buildings(facts, tiles) {
 /** @param {string} text */
 function digest(text) {
   return toHex(sha256(utf8(text)));
-}
-
-/** RFC 8785. @param {any} value @returns {string} */
-function canonical(value) {
-  if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
-  if (value === null || typeof value !== "object") return JSON.stringify(value);
-  const keys = Object.keys(value).sort();
-  return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`).join(",")}}`;
 }

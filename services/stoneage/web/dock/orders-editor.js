@@ -6,6 +6,7 @@ import { t } from "../i18n/index.js";
 import { asProblem, Problem, requestWithRetry } from "../lib/api.js";
 import { Component } from "../lib/component.js";
 import { h } from "../lib/dom.js";
+import { signOrders } from "../state/signing.js";
 import { button, checkbox, problemNote } from "../ui/controls.js";
 import { dialog } from "../ui/dialog.js";
 import { BEST_FACES_FIRST, diceRanking, queueForm, queueList } from "./order-fields.js";
@@ -40,7 +41,7 @@ class OrdersEditor extends Component {
     if (moved && this.#orders?.place.length && !this.#queueEdited) this.#read();
   }
 
-  /** @param {{method?: string, body?: Orders}} options @returns {Promise<Orders | Problem>} */
+  /** @param {{method?: string, body?: object}} options @returns {Promise<Orders | Problem>} */
   #request(options = {}) {
     const { session, seat } = this.input;
     const asSeat = { ...options, token: session.tokens.get(seat) };
@@ -64,7 +65,8 @@ class OrdersEditor extends Component {
     if (this.#saving) return;
     this.#saving = true;
     this.draw();
-    const saved = await this.#request({ method: "PUT", body: orders });
+    const signature = await signOrders(this.input.session.latest, this.input.seat, orders);
+    const saved = await this.#request({ method: "PUT", body: { ...orders, signature } });
     this.#saving = false;
     if (this.signal.aborted) return;
     if (!(saved instanceof Problem)) return dialog.close();

@@ -10,6 +10,7 @@ import { seatIn } from "./links.js";
 import { Playback } from "./playback.js";
 import { Replay } from "./replay.js";
 import { forgetAccountSeatsLeft, forgetSeat, savedGame, updateSavedGame } from "./saved-games.js";
+import { sendSigned, signMove } from "./signing.js";
 import { isOver } from "./status.js";
 import { Turn } from "./turn.js";
 
@@ -198,7 +199,10 @@ export class GameSession {
    * @returns {Promise<boolean>} whether it was accepted
    */
   move(seat, body) {
-    return this.#keepReceipt(this.#connection.move(this.tokens.get(seat), body));
+    const token = this.tokens.get(seat);
+    const send = (/** @type {typeof body} */ each) => this.#connection.move(token, each);
+    const signing = signMove(this.view, seat, body);
+    return this.#keepReceipt(signing.then((signature) => sendSigned(send, body, signature)));
   }
 
   /** @param {number} seat @param {"resign" | "return" | "abort"} route */

@@ -15,6 +15,7 @@ const MAX_GAMES = 100;
  *   requests that have had no answer yet, by invitation
  * @property {Record<string, string>} accepted the invitations that were used here, by seat
  * @property {Record<string, string>} receipts each accepted move's hash, by seq
+ * @property {string[]} [confirmedKeys] keys that the player says are their other devices'
  * @property {string} [commitment] as first seen
  * @property {boolean} [offered] an account has been offered this game's first seat
  * @property {boolean} [rematch]
