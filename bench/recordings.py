@@ -64,7 +64,9 @@ def record(number: int, *, signed: bool = False) -> Recording:
     return Recording(_seed(number), answers, steps)
 
 
-def commits(game: GameId, seed: str, answers: Iterable[Answer], at_ms: int, signed: bool = False) -> Iterator[Step]:
+def commits(
+    game: GameId, seed: str, answers: Iterable[Answer], at_ms: int, signed: bool = False
+) -> Iterator[Step]:
     """The log of a game with these moves, up to the decision that follows the last."""
     remaining = iter(answers)
     keys = [SeatKey(b"bench", game, seat) for seat in range(SEATS) if signed]
@@ -74,7 +76,9 @@ def commits(game: GameId, seed: str, answers: Iterable[Answer], at_ms: int, sign
         state, step = step.game, writing.follow(step.game, at_ms, engine.PHASES)
         if step is None and (answer := next(remaining, None)):
             if keys:
-                made = keys[answer.seat].sign_move(state.seq, state.hash, answer.decision, answer.move)
+                made = keys[answer.seat].sign_move(
+                    state.seq, state.hash, answer.decision, answer.move
+                )
                 answer = Answer.model_validate({**dict(answer), "signature": made})
             step = writing.answer(state, answer, at_ms, engine.PHASES)
 

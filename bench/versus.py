@@ -63,5 +63,7 @@ def _measure(row: Row, *, paced: bool) -> Figures:
     stage = {"think_ms": THINK_MS, "seconds": PACED_SECONDS} if paced else {"archived": True}
     accounts = 4 * GAMES if row.accounts else 0
     with host(*row.flags) as server:
-        (figures,) = drive(server, GAMES, [stage], moves_by=row.way, accounts=accounts, signed=row.signed)
+        (figures,) = drive(
+            server, GAMES, [stage], moves_by=row.way, accounts=accounts, signed=row.signed
+        )
     return figures

@@ -11,7 +11,7 @@ from tests.support.signed_games import place
 
 NO_ED25519 = "(crypto.subtle ?? {}).generateKey = () => Promise.reject(new Error('unsupported'))"
 STORED_KEYS = """async () => {
-  const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+  const done = (asked) => new Promise((ok) => (asked.onsuccess = () => ok(asked.result)));
   const database = await done(indexedDB.open("stoneage-keys"));
   const keys = await done(database.transaction("keys").objectStore("keys").getAll());
   return keys.map((key) => [key.publicKey, key.privateKey.extractable]);
@@ -42,7 +42,9 @@ def test_a_second_device_counts_only_once_it_is_confirmed(server, new_screen, ax
     laptop.page.reload()
     place_one(laptop, "forest")
     verdict = verdict_of(laptop)
-    expect(verdict).to_have_text("Yes. Every move of this seat came from one of your devices (2 moves).")
+    expect(verdict).to_have_text(
+        "Yes. Every move of this seat came from one of your devices (2 moves)."
+    )
 
     phone = new_screen(seat_page(server.url, game), device=PHONE)
     place_one(phone, "river")
@@ -95,7 +97,9 @@ def test_a_false_signature_is_called_false(server, new_screen):
 
     def with_another_move(socket):
         host = socket.connect_to_server()
-        host.on_message(lambda text: socket.send(text.replace('"move":{"people":1', '"move":{"people":2')))
+        host.on_message(
+            lambda text: socket.send(text.replace('"move":{"people":1', '"move":{"people":2'))
+        )
 
     screen.page.route_web_socket("**/ws", with_another_move)
     screen.page.reload()

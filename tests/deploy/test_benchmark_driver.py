@@ -38,6 +38,16 @@ def test_a_driver_plays_as_accounts_by_session(way):
     assert seats_of_accounts == 4 * (2 + 1)
 
 
+@pytest.mark.long
+def test_a_driver_signs_every_move():
+    if not shutil.which("npm"):
+        missing("the driver needs Node")
+    with host() as server:
+        list(drive(server, 1, [{"moves": 5}], most_moves=30, signed=True))
+        feed = [str(entry) for entry in server.redis.xrange(keys_of(0).feed)]
+    assert {'"signature"' in entry for entry in feed if '"move"' in entry} == {True}
+
+
 def test_a_driver_takes_over_games_in_mid_play_on_two_partitions_and_moves_by_http():
     if not shutil.which("npm"):
         missing("the driver needs Node")

@@ -14,7 +14,6 @@ import { dialog } from "../ui/dialog.js";
 import { icon } from "../ui/icons.js";
 import { checkFairness, verdictOf } from "./fairness.js";
 import { luckTable } from "./luck.js";
-import { ownMoves } from "./own-moves.js";
 
 /** @param {GameSession} session */
 export function showAudit(session) {
@@ -33,6 +32,8 @@ class Audit extends Component {
   #luck = null;
   /** The keys that the host signs with. @type {string[] | null} */
   #keys = null;
+  /** @type {(session: GameSession) => import("../lib/dom.js").Child} */
+  #ownMoves = () => null;
 
   async start() {
     const { id, history } = this.input;
@@ -40,10 +41,22 @@ class Audit extends Component {
     const [luck, signing] = await Promise.all([
       request(`games/${id}/luck`).catch(asProblem),
       request("signing-keys").catch(asProblem),
+      this.input.tokens.size && this.#loadOwnMoves(),
     ]);
     this.#luck = luck;
     this.#keys = signing.keys?.map((/** @type {{key: string}} */ { key }) => key) ?? [];
     this.draw();
+  }
+
+  /** On demand, so that a table shows sooner. */
+  async #loadOwnMoves() {
+    try {
+      this.#ownMoves = (await import("./own-moves.js")).ownMoves;
+    } catch (error) {
+      // The network is away, or the server has been upgraded since this script was loaded.
+      if (!(error instanceof TypeError)) throw error;
+      this.#ownMoves = () => h("p.problem", { role: "alert" }, t.ui.pageFailed);
+    }
   }
 
   render() {
@@ -73,7 +86,7 @@ class Audit extends Component {
         values.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
       ),
       h("p.quiet", {}, [t.audit.limits[verdict], t.audit.trust].filter(Boolean).join(" ")),
-      ownMoves(this.input),
+      this.#ownMoves(this.input),
       h("h3", {}, t.audit.luck),
       luck instanceof Problem ? problemNote(luck) : luck && luckTable(latest.players, luck.players),
       h("h3", {}, t.audit.files),
