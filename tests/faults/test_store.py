@@ -65,6 +65,8 @@ async def test_a_game_is_removed_whole_while_its_slot_is_moving(cluster, redis):
     source.ask("SADD", keys.clocks, game)
     for key in (keys.due, keys.lobby):
         source.ask("ZADD", key, 0, game)
+    source.ask("HSET", keys.game(game), "players", 2, "accounts", 1, "account:0", "ada")
+    source.ask("ZADD", keys.seated, 0, f"ada:{game}")
     source.ask("CLUSTER", "SETSLOT", slot_of(1), "MIGRATING", target.id)
     stored = StoredGame(game, Record({"hash": "head"}), [])
     try:

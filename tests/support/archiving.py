@@ -1,6 +1,6 @@
 """Looking into a real server's Redis and archive."""
 
-import gzip
+import zlib
 
 from stoneage.history.ids import partition_of
 from stoneage.store.keys import keys_of
@@ -55,9 +55,14 @@ def metric(server, name):
 
 
 def files_holding(folder, text):
-    """Every file under a folder that holds the text, zipped or not."""
+    """Every file under a folder that holds the text, zipped or not. Others may be writing there."""
 
     def content(path):
-        return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+        try:
+            data = path.read_bytes()
+        except FileNotFoundError:
+            return b""
+        # Unlike `gzip.decompress`, this reads as much of a draft as has been written.
+        return zlib.decompressobj(wbits=31).decompress(data) if path.suffix == ".gz" else data
 
     return [path for path in folder.rglob("*") if path.is_file() and text.encode() in content(path)]
