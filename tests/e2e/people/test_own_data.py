@@ -108,6 +108,8 @@ def test_an_erasure_completes_after_kills_and_before_ratings_has_seen_the_game(
         game = won_by(ada, ben)
         with redis.Redis.from_url(redis_url, protocol=2) as store:
             until(lambda: not store.keys(f"*:log:{game.id}"), "the game to be archived")
+            # As after a restore, or if a copy of release 0.1.0 has ended the game.
+            assert store.delete(*store.keys("*:inbox:ratings"))
             for name in ("gateway", "audit"):
                 fleet.services[name].stop(signal.SIGKILL)
             # All that a gateway has done if it is killed after its first step.

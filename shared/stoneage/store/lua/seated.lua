@@ -5,5 +5,6 @@ register('assign_seat', function(call)
   if not (in_redis and has_revision(call.record, call.revision)) then return 0 end
   update_record(call.record, call.channel, call.changes)
   list_seated(call.seated, call.record, call.game)
+  redis.call('ZADD', call.unrecorded, 'NX', 0, call.game)
   return 1
 end)

@@ -1,13 +1,12 @@
 """Erasures that are under way. They are in backups, so that a restore finishes them too."""
 
-from collections.abc import AsyncIterator
 from typing import NamedTuple
 
 from stoneage.history.ids import AccountId, GameId
 from stoneage.rules.seats import SeatNumber
 from stoneage.store.keys import keys_of
 from stoneage.store.partitions import META
-from stoneage.store.redis.client import Redis, pairs
+from stoneage.store.redis.client import Redis
 
 ENTRIES_A_READ = 200
 
@@ -64,16 +63,6 @@ async def finish_seat(redis: Redis, seat: Seat) -> None:
 
 async def is_waiting(redis: Redis, seat: Seat) -> bool:
     return await redis.call(META, "ZSCORE", _SEATS, seat.member) is not None
-
-
-async def games_in_inbox(redis: Redis, partition: int, service: str) -> AsyncIterator[GameId]:
-    """Those that the service has yet to handle."""
-    inbox, after = keys_of(partition).inbox(service), b"-"
-    count = ("COUNT", ENTRIES_A_READ)
-    while page := await redis.call(partition, "XRANGE", inbox, after, "+", *count):
-        for _, fields in page:
-            yield GameId(pairs(fields).get(b"game", b"").decode(errors="replace"))
-        after = b"(" + page[-1][0]
 
 
 async def _due(redis: Redis, key: str, now_ms: int) -> list[str]:

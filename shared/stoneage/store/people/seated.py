@@ -27,6 +27,7 @@ async def assign(redis: Redis, game: GameId, revision: int, changes: Mapping[str
         game=game,
         record=call.key(keys.game(game)),
         seated=call.key(keys.seated),
+        unrecorded=call.key(keys.unrecorded),
         channel=keys.updates(game),
         revision=revision,
         changes=dict(changes),
