@@ -72,8 +72,9 @@ async def check_for_status(context: Context) -> list[Finding]:
 
 
 async def check_for_changing_games(context: Context) -> list[Finding]:
-    """For a command that writes to Redis, and needs the archive."""
-    return errors_among(await check_primaries(context)) or await check_archive(context)
+    """For a command that writes to Redis, and needs the archive and any database."""
+    found = errors_among(await check_primaries(context))
+    return found or await check_archive(context) + await check_database(context)
 
 
 async def check_parts(context: Context, parts: Parts) -> list[Finding]:

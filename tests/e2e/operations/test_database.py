@@ -123,6 +123,8 @@ def test_a_server_with_accounts_takes_no_other_database_unless_told_to(start_ser
     server.env["database_url"] = f"sqlite:///{server.data}/mistyped.sqlite"
     assert "adopt database" in one_line_failure(server.command("up", "--port", 0))
     assert server.command("backup", server.data / "backup.gz").returncode == 1
+    for words in (["rebuild"], ["moderators", "add", "Ada"]):
+        assert "adopt database" in one_line_failure(server.command(*words))
     assert server.command("adopt", "database").returncode == 0
     server.start()
     assert server.api.get("/v1/me", headers={"Authorization": f"Bearer {token}"}).status_code == 401

@@ -13,6 +13,7 @@ from stoneage.files.wording import quoted
 from stoneage.people import erasure
 from stoneage.people.accounts import reset
 from stoneage.preflight.checks import check_for_changing_games
+from stoneage.preflight.database_identity import check_database
 from stoneage.proof.words import counted
 from stoneage.runtime.context import Context
 from stoneage.store.people import erasures
@@ -22,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_storage_options(parser)
     actions = parser.add_subparsers(metavar="ACTION", required=True)
     for name, work, check, summary in (
-        ("reset", _reset, None, "end its password and sessions, and print a new recovery code"),
+        ("reset", _reset, check_database, "end its password and sessions; print a recovery code"),
         ("erase", _erase, check_for_changing_games, "erase it, and its name from all its games"),
     ):
         action = actions.add_parser(name, help=summary, description=summary)

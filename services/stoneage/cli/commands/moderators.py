@@ -9,6 +9,7 @@ from stoneage.cli.support.errors import CommandError
 from stoneage.database import accounts, moderating
 from stoneage.database.moderation_log import Act
 from stoneage.database.name_keys import folded
+from stoneage.preflight.database_identity import check_database
 from stoneage.proof.words import safe
 from stoneage.runtime.context import Context, now_ms
 
@@ -29,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    for line in run_on_existing(args, partial(args.work, args.name)):
+    for line in run_on_existing(args, partial(args.work, args.name), check_database):
         print(safe(line))
     return 0
 
