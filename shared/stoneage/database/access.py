@@ -9,8 +9,8 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection, exc
 
-from stoneage.database import schema
-from stoneage.database.engines import CONNECTIONS, engine_for
+from stoneage.database import locks, schema
+from stoneage.database.engines import CONNECTIONS, LOCK_SECONDS, engine_for
 from stoneage.database.errors import DatabaseUnavailableError, NoDatabaseError
 from stoneage.database.location import Location
 
@@ -19,6 +19,8 @@ T = TypeVar("T")
 
 # How long a caller waits for a query, its wait for a connection included.
 WAIT_SECONDS = 15.0
+# How long a writing transaction may keep its locks between two statements.
+IDLE_SECONDS = 15.0
 
 
 class Database:
@@ -75,6 +77,8 @@ class Database:
     async def _in_thread(self, query: Callable[[Connection], T], writes: bool) -> T:
         def run() -> T:
             with self.transaction(writes=writes) as connection:
+                if writes:
+                    locks.limit_waits(connection, LOCK_SECONDS, IDLE_SECONDS)
                 return query(connection)
 
         try:
@@ -90,4 +94,5 @@ def _is_outage(error: exc.DBAPIError) -> bool:
     damaged = type(error) is exc.DatabaseError
     # PostgreSQL's codes for a standby, which takes no writes, and for a missing privilege.
     refused = getattr(error.orig, "sqlstate", None) in ("25006", "42501")
-    return damaged or refused or isinstance(error, exc.OperationalError | exc.InterfaceError)
+    lost = error.connection_invalidated or isinstance(error, exc.InterfaceError)
+    return damaged or refused or lost or isinstance(error, exc.OperationalError)

@@ -1,6 +1,7 @@
 """The database layer, on SQLite and on PostgreSQL."""
 
 import asyncio
+import threading
 from contextlib import closing
 
 import pytest
@@ -9,7 +10,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import exc, func, select, text
 
 from stoneage.config.settings import Settings
-from stoneage.database import locks
+from stoneage.database import access, locks
 from stoneage.database.access import Database
 from stoneage.database.errors import DatabaseUnavailableError, NoDatabaseError
 from stoneage.database.location import Location
@@ -53,6 +54,30 @@ async def test_a_lock_lets_one_writer_at_a_time_read_and_then_write(database):
 
     counts = await asyncio.gather(*[database.write(count_on) for _ in range(24)])
     assert sorted(counts) == list(range(24))
+
+
+@pytest.mark.slow
+async def test_postgresql_takes_its_lock_from_a_process_that_has_frozen(postgres, monkeypatch):
+    holding, thawed = threading.Event(), threading.Event()
+
+    def freeze(connection):
+        locks.hold(connection, "notes")
+        holding.set()
+        thawed.wait()
+        one(connection)
+
+    with opened(database_url=postgres.new_database()) as database:
+        await database.read(one)
+        with monkeypatch.context() as patch:
+            patch.setattr(access, "IDLE_SECONDS", 0.5)
+            frozen = asyncio.create_task(database.write(freeze))
+            await asyncio.to_thread(holding.wait, 30)
+        try:
+            await database.write(locks.hold, "notes")
+        finally:
+            thawed.set()
+        with pytest.raises(DatabaseUnavailableError):
+            await frozen
 
 
 async def test_the_tables_of_a_later_release_are_left_alone(database, database_url):
