@@ -4,34 +4,36 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, bindparam, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, exists, insert, select
 
 from stoneage.database import claims, locks, rerating
 from stoneage.database.tables.accounts import accounts
 from stoneage.database.tables.results import result_seats, results, voided_results
 from stoneage.history.ids import AccountId, GameId
 from stoneage.history.ratings import Rating
-from stoneage.history.results import Points, Result, SeatResult, with_claims
+from stoneage.history.results import Points, Pool, Result, SeatResult, with_claims
 
 # What `games_of` takes as a cursor.
 CURSOR_PATTERN = r"^[0-9]{1,15}\.[0-9]{1,6}$"
 
-# Built once, since building it takes longer than running it.
+_seat = result_seats.c
+_OF_GAME = (
+    *[results.c[name] for name in ("game", "ended_ms", "status", "reason", "public", "pool")],
+    exists().where(voided_results.c.game == results.c.game),
+)
+_OF_SEAT = (
+    # As a join, PostgreSQL would read every account of a site that is not yet large.
+    select(accounts.c.name).where(accounts.c.id == _seat.account).scalar_subquery(),
+    *[_seat[name] for name in ("account", "bot", "outcome", "rank", *Points._fields)],
+)
+_OF_CHANGE = [_seat[name] for name in ("pool", "rating_before", "rating", "deviation", "games")]
+# Built once, since building it takes longer than running it. Its rows are read by position, which
+# is several times as fast as by name.
 _SEATS = (
-    select(
-        result_seats,
-        results.c.status,
-        results.c.reason,
-        results.c.public,
-        results.c.pool.label("rated_in"),
-        voided_results.c.voided_ms,
-        accounts.c.name,
-    )
-    .join_from(result_seats, results, results.c.game == result_seats.c.game)
-    .outerjoin(voided_results, voided_results.c.game == result_seats.c.game)
-    .outerjoin(accounts, accounts.c.id == result_seats.c.account)
-    .where(result_seats.c.game.in_(bindparam("games", expanding=True)))
-    .order_by(result_seats.c.game, result_seats.c.seat)
+    select(*_OF_GAME, *_OF_SEAT, *_OF_CHANGE)
+    .join_from(result_seats, results, results.c.game == _seat.game)
+    .where(_seat.game.in_(bindparam("games", expanding=True)))
+    .order_by(_seat.game, _seat.seat)
 )
 
 
@@ -105,16 +107,15 @@ def games_of(
     aborted: bool = True,
 ) -> Page:
     """The latest first. `aborted` says whether to list those too."""
-    seat = result_seats.c
-    query = select(seat.ended_ms, seat.game).filter_by(account=account)
+    query = select(_seat.ended_ms, _seat.game).filter_by(account=account)
     if not aborted:
-        query = query.where(seat.outcome != "aborted")
+        query = query.where(_seat.outcome != "aborted")
     # A cursor is a time and how many games of that time have been listed. It names no game, since
     # not every reader may learn each game's id.
     until_ms, listed = map(int, cursor.split(".")) if cursor else (None, 0)
     if until_ms is not None:
-        query = query.where(seat.ended_ms <= until_ms).offset(listed)
-    query = query.order_by(seat.ended_ms.desc(), seat.game.desc()).limit(limit + 1)
+        query = query.where(_seat.ended_ms <= until_ms).offset(listed)
+    query = query.order_by(_seat.ended_ms.desc(), _seat.game.desc()).limit(limit + 1)
     found = connection.execute(query).all()
     rows, following = found[:limit], None
     if len(found) > limit:
@@ -132,8 +133,8 @@ def of_game(connection: Connection, game: GameId) -> Recorded | None:
 def of_games(connection: Connection, games: Collection[GameId]) -> dict[GameId, Recorded]:
     """Those that have a result. One statement, so that no writer is seen halfway."""
     seats = defaultdict(list)
-    for row in connection.execute(_SEATS, {"games": list(games)}):
-        seats[row.game].append(row)
+    for row in connection.execute(_SEATS, {"games": list(games)}).all():
+        seats[row[0]].append(tuple(row))
     return {game: _recorded(rows) for game, rows in seats.items()}
 
 
@@ -159,30 +160,18 @@ def _seat_rows(result: Result, *, counts: bool) -> list[dict[str, Any]]:
     ]
 
 
-def _recorded(rows: Sequence[Row[Any]]) -> Recorded:
-    first, seats = rows[0], tuple(map(_seat_result, rows))
-    return Recorded(
-        Result(
-            first.game,
-            first.ended_ms,
-            first.status,
-            first.reason,
-            first.public,
-            first.rated_in,
-            seats,
-        ),
-        voided=first.voided_ms is not None,
-        names=[row.name for row in rows],
-        changes=[_change(row) for row in rows],
-    )
+def _recorded(rows: Sequence[tuple[Any, ...]]) -> Recorded:
+    game, ended_ms, status, reason, public, pool, voided = rows[0][: len(_OF_GAME)]
+    names, seats, changes = [], [], []
+    for row in rows:
+        name, account, bot, outcome, rank, *points = row[len(_OF_GAME) : -len(_OF_CHANGE)]
+        scored = None if rank is None else Points(*points)
+        names.append(name)
+        seats.append(SeatResult(account, bot, outcome, rank, scored))
+        changes.append(_change(*row[-len(_OF_CHANGE) :]))
+    result = Result(game, ended_ms, status, reason, public, pool, tuple(seats))
+    return Recorded(result, voided, names, changes)
 
 
-def _seat_result(row: Row[Any]) -> SeatResult:
-    points = None if row.rank is None else Points(*[getattr(row, each) for each in Points._fields])
-    return SeatResult(row.account, row.bot, row.outcome, row.rank, points)
-
-
-def _change(row: Row[Any]) -> Change | None:
-    if None in (row.pool, row.rating_before, row.rating):
-        return None
-    return Change(round(row.rating_before), Rating(row.rating, row.deviation, row.games))
+def _change(pool: Pool | None, before: float, *after: Any) -> Change | None:
+    return None if None in (pool, before, *after) else Change(round(before), Rating(*after))

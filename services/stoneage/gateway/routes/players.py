@@ -1,14 +1,16 @@
 """Profiles, the leaderboard, and what a game did to its players' ratings."""
 
-from typing import Annotated, Literal
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated, Any, Literal, TypeVar
 
-from fastapi import Depends, Query
+from fastapi import Query
 
 from stoneage.database import accounts, profiles, ratings, results
 from stoneage.database.accounts import Account
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.gateway.protocol.parameters import PageSize, ResultsCursor
-from stoneage.gateway.routes.callers import SESSION_ERRORS, AsVisitor, MaybeSignedIn
+from stoneage.gateway.routes.callers import SESSION_ERRORS, AsVisitor, MaybeCaller, MaybeSignedIn
 from stoneage.gateway.routes.context import BEARER_OPTIONAL, AsAnyone, new_router
 from stoneage.gateway.routes.responses import GAME_ERRORS, errors
 from stoneage.history.ids import AccountId
@@ -17,26 +19,32 @@ from stoneage.history.results import Pool
 from stoneage.history.times import format_time
 from stoneage.schemas import players
 
+T = TypeVar("T")
+
 router = new_router("players")
 
 _ERRORS = (ErrorCode.NO_ACCOUNTS, ErrorCode.TOO_MANY_REQUESTS, ErrorCode.MALFORMED)
 _PLAYER_ERRORS = (*_ERRORS, ErrorCode.NO_SUCH_PLAYER, ErrorCode.NOT_FOUND)
 
 
-async def _named(visitor: AsVisitor, name: str) -> Account:
-    await visitor.deps.limits.costly_request(visitor.address)
-    if (found := await visitor.deps.context.database.read(accounts.by_name, name)) is None:
-        raise Problem(ErrorCode.NO_SUCH_PLAYER)
-    return found
+async def _read_of(
+    caller: MaybeCaller, name: str, query: Callable[[Any, AccountId], T]
+) -> tuple[Account, T]:
+    """The player, and what `query` finds of them. One transaction takes half the time of two."""
 
+    def read(connection: Any) -> tuple[Account, T]:
+        if (player := accounts.by_name(connection, name)) is None:
+            raise Problem(ErrorCode.NO_SUCH_PLAYER)
+        return player, query(connection, player.id)
 
-_Named = Annotated[Account, Depends(_named)]
+    await caller.deps.limits.costly_request(caller.address)
+    return await caller.deps.context.database.read(read)
 
 
 @router.get("/v1/players/{name}", responses=errors(*_PLAYER_ERRORS))
-async def profile(visitor: AsVisitor, player: _Named) -> players.Profile:
+async def profile(visitor: AsVisitor, name: str) -> players.Profile:
     """A player's ratings, and what their games add up to. The name may be in any case."""
-    totals = await visitor.deps.context.database.read(profiles.totals, player.id)
+    player, totals = await _read_of(visitor, name, profiles.totals)
     outcomes = totals.outcomes
     by_pool: dict[str, players.PlayerRating] = {
         pool: players.PlayerRating(
@@ -63,9 +71,9 @@ async def profile(visitor: AsVisitor, player: _Named) -> players.Profile:
 
 
 @router.get("/v1/players/{name}/ratings", responses=errors(*_PLAYER_ERRORS))
-async def rating_history(visitor: AsVisitor, player: _Named) -> players.RatingHistory:
+async def rating_history(visitor: AsVisitor, name: str) -> players.RatingHistory:
     """The course of a player's ratings."""
-    found = await visitor.deps.context.database.read(ratings.courses, player.id)
+    _, found = await _read_of(visitor, name, ratings.courses)
     courses: dict[str, list[players.RatingPoint]] = {
         pool: [
             players.RatingPoint(at=format_time(ended_ms), games=games, rating=round(rating))
@@ -82,12 +90,13 @@ async def rating_history(visitor: AsVisitor, player: _Named) -> players.RatingHi
     openapi_extra=BEARER_OPTIONAL,
 )
 async def past_games(
-    caller: MaybeSignedIn, player: _Named, limit: PageSize = 20, cursor: ResultsCursor = None
+    caller: MaybeSignedIn, name: str, limit: PageSize = 20, cursor: ResultsCursor = None
 ) -> players.PastGames:
     """A player's finished games, the latest first."""
+    finished = partial(results.games_of, cursor=cursor, limit=limit, aborted=False)
+    player, page = await _read_of(caller, name, finished)
     database = caller.deps.context.database
     reader = await database.read(accounts.by_id, caller.session.account) if caller.session else None
-    page = await database.read(results.games_of, player.id, cursor, limit, aborted=False)
     games = [_past_game(each, player.id, reader) for each in page.games]
     return players.PastGames(games=games, next=page.next)
 
