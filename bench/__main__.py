@@ -13,6 +13,7 @@ from bench.growth import CAPACITY_GAMES, ageing, capacity, crowd, growth, soak
 from bench.handovers import handovers
 from bench.pairing import pairing
 from bench.people import ACCOUNTS, people
+from bench.referee import referee
 from bench.replays import replays
 from bench.skill import skill
 from bench.versus import PACES, ROWS, versus
@@ -34,6 +35,7 @@ BENCHMARKS = {
         people,
         pairing,
         skill,
+        referee,
         handovers,
     )
 }

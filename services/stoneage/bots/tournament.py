@@ -42,7 +42,7 @@ def _play(
     return arena.GameResult(rounds, seated[shift:] + seated[:shift])
 
 
-def wilson_interval(wins: int, games: int) -> tuple[float, float]:
+def wilson_interval(wins: float, games: float) -> tuple[float, float]:
     """95% bounds on a rate. Unlike the normal ones, they hold near 0 and 1."""
     z_squared = _Z_95**2
     centre = (wins + z_squared / 2) / (games + z_squared)

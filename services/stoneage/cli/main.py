@@ -19,6 +19,7 @@ COMMANDS = {
     "simulate": "play bots against each other on the rules alone",
     "export": "download a game's export",
     "verify": "audit exports by replaying them",
+    "referee": "report on the players, pairs and dice of many games",
     "replay": "tell an exported game, show a position, or explain a score",
     "rebuild": "rebuild every read model from the logs",
     "status": "show each service, its lag, stuck games and dead letters",

@@ -1,6 +1,6 @@
 """The audit of one export: its first fault, or else what held and what could not be checked."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from enum import Enum
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from stoneage.files.objects import Item
 from stoneage.files.wording import first_mistake
 from stoneage.history.game import Game
 from stoneage.history.ids import Seq
+from stoneage.history.writing import Step
 from stoneage.proof.export import Export
 from stoneage.proof.faults import Fault
 from stoneage.proof.names import Player, players_of
@@ -77,12 +78,16 @@ class Verdict(NamedTuple):
 
 
 def audit(
-    export: Export, keys: Collection[str] = (), receipts: Sequence[SeenCommit] = ()
+    export: Export,
+    keys: Collection[str] = (),
+    receipts: Sequence[SeenCommit] = (),
+    on_step: Callable[[Step], None] = lambda _: None,
 ) -> Verdict:
-    """With `keys`, the export must be signed by one of them."""
+    """With `keys`, the export must be signed by one of them. `on_step` gets each sound commit."""
     replayer = Replayer(export.commits)
-    hashes = [step.game.hash for step in replayer]
-    game = replayer.game
+    for step in replayer:
+        on_step(step)
+    game, hashes = replayer.game, replayer.hashes
     for seq, digest in sorted(receipts):
         if seq <= len(hashes) and hashes[seq - 1] != digest:
             cause = "the history up to here is not the one that the receipt was given for"

@@ -30,14 +30,20 @@ def luck(commits: Iterable[Commit]) -> Json:
     return {"seq": seq, "players": [_player(seat, rolls) for seat, rolls in numbered(seats)]}
 
 
+def worth_of(rolls: Rolls) -> tuple[int, float, float]:
+    """What the rolls brought, and the mean and the variance of what such rolls bring."""
+    # Goods count at their value, so that a gold weighs as much as the three food it takes.
+    return (
+        sum(VALUE[good] * yield_of(good, sum(dice)) for good, dice in rolls),
+        add_up(VALUE[good] * expected_yield(good, len(dice)) for good, dice in rolls),
+        add_up(VALUE[good] ** 2 * _variance(good, len(dice)) for good, dice in rolls),
+    )
+
+
 def _player(seat: SeatNumber, rolls: Rolls) -> Json:
     faces = Counter(face for _, dice in rolls for face in dice)
-    # Goods count at their value, so that a gold weighs as much as the three food it takes.
-    worth = sum(VALUE[good] * yield_of(good, sum(dice)) for good, dice in rolls)
-    expected = add_up(VALUE[good] * expected_yield(good, len(dice)) for good, dice in rolls)
-    spread = math.sqrt(
-        add_up(VALUE[good] ** 2 * _variance(good, len(dice)) for good, dice in rolls)
-    )
+    worth, expected, variance = worth_of(rolls)
+    spread = math.sqrt(variance)
     return {
         "seat": seat,
         "rolls": len(rolls),

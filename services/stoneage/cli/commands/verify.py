@@ -2,26 +2,16 @@
 
 import argparse
 import json
-import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from pathlib import Path
-from typing import TypeVar
 
-from stoneage.bots.parallel import parallel_map, usable_cores
-from stoneage.cli.support.errors import BAD_USAGE, FAULT_FOUND, CommandError
-from stoneage.files.text import STANDARD_INPUT, UnreadableError
+from stoneage.bots.parallel import parallel_map
+from stoneage.cli.support.errors import BAD_USAGE, FAULT_FOUND
+from stoneage.cli.support.exports import exports_at, jobs_for, read_all, with_progress
 from stoneage.proof import report
 from stoneage.proof.files import findings_in
 from stoneage.proof.keys_and_receipts import read_keys, read_receipts
-from stoneage.proof.words import counted, safe
-
-T = TypeVar("T")
-
-SUFFIXES = (".jsonl", ".ndjson", ".json", ".gz")
-# Starting a process takes about as long as verifying this many games.
-FILES_WORTH_A_PROCESS = 25
+from stoneage.proof.words import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -50,12 +40,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    keys = _read_all("--key", args.key, read_keys)
-    receipts = _read_all("--receipt", args.receipt, read_receipts)
-    paths = [path for given in args.files for path in _exports_at(given)]
+    keys = read_all("--key", args.key, read_keys)
+    receipts = read_all("--receipt", args.receipt, read_receipts)
+    paths = [path for given in args.files for path in exports_at(given)]
     findings: list[report.Findings] = []
     audit_file = partial(findings_in, keys=keys, receipts=receipts)
-    for found in _with_progress(parallel_map(audit_file, paths, _jobs(paths)), len(paths)):
+    audited = parallel_map(audit_file, paths, jobs_for(paths))
+    for found in with_progress(audited, len(paths), "Verifying"):
         findings += found
         for each in () if args.json else found:
             brief = len(paths) > 1 or len(found) > 1
@@ -73,49 +64,3 @@ def run(args: argparse.Namespace) -> int:
     if tally["failed"] or short_of_strict:
         return FAULT_FOUND
     return BAD_USAGE if tally["unreadable"] else 0
-
-
-def _jobs(paths: Sequence[str]) -> int:
-    """A worker process has neither this one's standard input nor the pipes that a shell gave it."""
-    if any(path == STANDARD_INPUT or path.startswith(("/dev/", "/proc/")) for path in paths):
-        return 1
-    return max(1, min(usable_cores(), len(paths) // FILES_WORTH_A_PROCESS))
-
-
-def _read_all(flag: str, values: Sequence[str], read: Callable[[str], list[T]]) -> list[T]:
-    found = []
-    for value in values:
-        try:
-            found += read(value)
-        except UnreadableError as error:
-            raise CommandError(safe(f"{flag} {value[:200]}: {error}")) from error
-    return found
-
-
-def _exports_at(given: str) -> list[str]:
-    try:
-        if not given or not Path(given).is_dir():
-            return [given]
-    except OSError:
-        return [given]  # Reading it will say why.
-    found = sorted(
-        str(path)
-        for path in Path(given).rglob("*")
-        # Hidden files are skipped: macOS leaves a `._NAME` beside each file that it copies.
-        if path.suffix.lower() in SUFFIXES and not path.name.startswith(".") and path.is_file()
-    )
-    if not found:
-        raise CommandError(safe(f"{given}: no file in this folder ends in {', '.join(SUFFIXES)}"))
-    return found
-
-
-def _with_progress(results: Iterable[T], total: int) -> Iterable[T]:
-    if total < 2 or not sys.stderr.isatty():
-        yield from results
-        return
-    from rich.console import Console  # Slow to import.
-    from rich.progress import Progress
-
-    console = Console(stderr=True, soft_wrap=True)
-    with Progress(console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as progress:
-        yield from progress.track(results, total, description="Verifying")
