@@ -1,4 +1,4 @@
-"""Loaded by schemathesis, to steer its requests to real games and to our own receiver."""
+"""Loaded by schemathesis, to steer its requests to real games and accounts, and to our receiver."""
 
 import itertools
 import json
@@ -15,6 +15,7 @@ from stoneage.network.push_keys import public_key
 GIVEN = json.loads(os.environ["FUZZING"])
 URL = re.compile(NewWebhook.model_json_schema()["properties"]["url"]["pattern"])
 P256DH = re.compile(PushKeys.model_json_schema()["properties"]["p256dh"]["pattern"])
+WORD = re.compile(r"[A-Za-z0-9]{1,40}")
 
 _created = set()
 _turns = itertools.count()
@@ -41,6 +42,15 @@ def before_call(context, case, kwargs):
         and case.body.get("name") is None
     ):
         case.body["name"] = "Ada"
+
+    # A well-formed name or target becomes that of a real account.
+    for fields, field, real in (
+        (case.path_parameters or {}, "name", "player"),
+        (body if case.path.endswith("/invitations") else {}, "name", "player"),
+        (body, "target", "suspect"),
+    ):
+        if isinstance(fields.get(field), str) and WORD.fullmatch(fields[field]):
+            fields[field] = GIVEN[real]
 
     after = str((case.query or {}).get("after"))
     if after.isdecimal() and 0 < int(after) <= MAX_SEQ and not case.path.endswith("/events"):

@@ -1,4 +1,4 @@
-"""schemathesis, with every check, against a real server and real games."""
+"""schemathesis, with every check, against a real server, real games and real accounts."""
 
 import json
 import subprocess
@@ -7,7 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.account_games import create, won_by
 from tests.support.api import SEED
+from tests.support.moderation import Moderator
+from tests.support.people import sign_up
 from tests.support.platforms import Platform
 from tests.support.processes import environment
 
@@ -16,10 +19,12 @@ OPERATION = """
 include-operation-id = "{name}"
 headers = {{ Authorization = "Bearer {bearer}" }}
 """
-# A move of the right shape may be illegal, and a password weak, which no schema can say.
+# No schema can say that a move is legal, a signature right, a password strong or an address real.
 MAY_BE_ILLEGAL = """
 checks.positive_data_acceptance.expected-statuses = ["2xx", 401, 403, 404, 409, 422, 429]
 """
+BEYOND_A_SCHEMA = ("move", "give_orders", "sign_up", "recover", "set_address")
+END_SESSIONS = ("sign_out", "end_session", "erase_account")
 
 
 def playing(platform):
@@ -38,23 +43,31 @@ def over(api):
 
 
 @pytest.mark.slow
+@pytest.mark.timeout(600)
 def test_schemathesis_finds_no_fault(start_server, receiver, tmp_path):
     server = start_server(env={"webhooks_allow_private": "true"})
     platform, games, config = Platform.of(server), {}, ""
+    moderator, other, suspect = Moderator(server).person, sign_up(server), sign_up(server)
+    won_by(moderator, other)
     # Each route has games of its own, since another may end them or replace their tokens.
     for path, routes in platform.get("/openapi.json").json()["paths"].items():
         for route in routes.values():
             name, bearer = route["operationId"], platform.key
-            if "/games/" in path and {"key": []} in route["security"]:
+            if "/invitations" in path:
+                games[name], bearer = [create(moderator).id], moderator.token
+            elif {"session": []} in route.get("security", []):
+                bearer = (sign_up(server) if name in END_SESSIONS else moderator).token
+                games[name] = [over(server.api).id] if "/games/" in path else None
+            elif "/games/" in path and {"key": []} in route["security"]:
                 games[name] = [make(platform).id for make in (playing, waiting, over)]
             elif "/games/" in path:
                 make = waiting if name == "join" else playing
                 game = over(server.api) if name == "rematch" else make(platform)
                 games[name], bearer = [game.id], game.tokens[0]
             config += OPERATION.format(name=name, bearer=bearer)
-            config += MAY_BE_ILLEGAL if name in ("move", "sign_up", "recover") else ""
+            config += MAY_BE_ILLEGAL if name in BEYOND_A_SCHEMA else ""
     (tmp_path / "schemathesis.toml").write_text(config)
-    given = {"receiver": receiver.url, "games": games}
+    given = {"receiver": receiver.url, "games": games, "player": other.name, "suspect": suspect.id}
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json"]
     command += ["--checks=all", "--seed=1", "--max-examples=8", "--generation-database=none"]
     command += ["--no-color", "--request-timeout=90", "--suppress-health-check=too_slow"]
@@ -75,4 +88,6 @@ def test_schemathesis_finds_no_fault(start_server, receiver, tmp_path):
     assert {hook["url"] for hook in platform.hooks()} <= {receiver.url}
     resigned = platform.get(f"/v1/games/{games['resign'][0]}").json()["players"][0]["resigned"]
     assert resigned, "the fuzzing reached no real game"
+    own_data = moderator.get("/v1/me/data").raise_for_status().json()
+    assert own_data["tables"]["reports"], "the fuzzing reached no real account"
     assert "Traceback" not in server.output
