@@ -9,7 +9,7 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
-from stoneage.database import personal_data, reports
+from stoneage.database import mentions, personal_data, reports
 from stoneage.history.ids import AccountId
 from stoneage.history.record import Record
 from stoneage.observability.logs import logger
@@ -79,6 +79,7 @@ async def _erase(context: Context, account: AccountId) -> list[Seat]:
     seats = await erase_from_games(context, account)
     # A report from the time when it was a guest names only the seat.
     await context.database.write(reports.erase_evidence, seats)
+    await context.database.write(mentions.erase, account, [seat.game for seat in seats])
     await context.database.write(personal_data.erase, account)
     await sessions.end_all(redis, account)
     await attempts.forget_addresses(redis, account)

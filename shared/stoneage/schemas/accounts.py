@@ -57,7 +57,7 @@ class ErasedAccount(Schema):
 
 
 class PersonalData(Schema):
-    """All that the server holds of an account, but for the hashes of its secrets."""
+    """An account's data, but for the hashes of its secrets and what others have noted of it."""
 
     account: Me
     sessions: list[ListedSession]

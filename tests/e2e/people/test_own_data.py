@@ -2,16 +2,20 @@
 
 import json
 import signal
+import sqlite3
+from contextlib import closing
 
 import pytest
 import redis
 
-from tests.support.account_games import create, game_between, won_by
+from tests.support.account_games import create, game_between, join, won_by
 from tests.support.api import RemoteGame, problem
 from tests.support.archiving import AT_ONCE, files_holding, resigned, until_archived
 from tests.support.chat import heard
 from tests.support.games import jsonl
+from tests.support.moderation import Moderator
 from tests.support.people import sign_up
+from tests.support.platforms import Platform
 from tests.support.processes import Fleet
 from tests.support.waiting import until
 
@@ -78,6 +82,55 @@ def test_erasure_takes_the_name_out_of_every_game_and_they_still_verify(host, st
         # Its id is still in the names of counters, which expire.
         until(lambda: -1 not in map(store.ttl, store.keys(f"*{ada.id}*")), "its keys to go")
     assert sign_up(host, ada.name).get("/v1/me/games").json()["games"] == []
+
+
+def places_holding(server, name):
+    """The keys of Redis, the tables and the files of the archive that have the name."""
+    wanted, found = name.lower().encode(), files_holding(server.data / "archive", name)
+    with server.redis() as store:
+        store.config_set("rdbcompression", "no")
+        found += [key for key in store.keys("*") if wanted in (store.dump(key) or b"").lower()]
+    with closing(sqlite3.connect(server.data / "stoneage.sqlite")) as database:
+        return found + [row for row in database.iterdump() if name.lower() in row.lower()]
+
+
+@pytest.mark.slow
+def test_erasure_leaves_the_name_nowhere(start_server, receiver):
+    server = start_server(env={**AT_ONCE, "webhooks_allow_private": "true"})
+    ada, ben, cleo = (sign_up(server) for _ in range(3))
+    moderator, platform = Moderator(server), Platform.of(server)
+    receiver.status = 500
+    platform.hook(receiver.url)
+    join(ada, owned := platform.create([{"name": "Dora"}, {}]), 1).raise_for_status()
+    owned.post("/resign", 0).raise_for_status()
+    ended, running = won_by(ada, ben), game_between(ben, ada, cleo)
+    rematch = ben.post(f"{ended.path}/rematch").raise_for_status()
+    left, invited = create(cleo, [{}, {}], public=True), create(cleo)
+    join(ada, left, 1).raise_for_status()
+    for person, path, body in (
+        (ada, f"{left.path}/chat", {"text": f"I am {ada.name}"}),
+        (cleo, f"{left.path}/reports", {"about": "name", "seat": 1}),
+        (ada, f"{left.path}/leave", None),
+        (cleo, f"{invited.path}/invitations", {"name": ada.name}),
+        (ada, f"{running.path}/chat", {"text": f"I am {ada.name}"}),
+        (ben, f"/v1/players/{ada.name}/reports", {"about": "name", "comment": ada.name}),
+        (ben, f"{running.path}/reports", {"about": "name", "seat": 2, "comment": ada.name}),
+        (ada, "/v1/seeks", {"players": 4, "pace": "slow"}),
+    ):
+        person.post(path, json=body).raise_for_status()
+    ben.put(f"/v1/me/blocks/{ada.name}").raise_for_status()
+    until(lambda: ada.get(f"/v1/players/{ada.name}").json()["ratings"]["duel"]["games"])
+    moderator.does("void", ended.id, reason=f"{ada.name.upper()} cheated")
+    moderator.does("mute", ada.id, minutes=5, reason=f"Rude, {ada.name}.")
+    assert len(places_holding(server, ada.name)) > 5
+
+    erase(ada).raise_for_status()
+    until(lambda: not places_holding(server, ada.name), "the name to go")
+    reasons = [act["reason"] for act in moderator.get("acts")["acts"]]
+    assert reasons[:2] == ["Rude, ….", "… cheated"]
+    for path in (running.path, ended.path, f"/v1/games/{rematch.json()['id']}", "/v1/lobby"):
+        assert ada.name not in ben.get(path).raise_for_status().text
+    assert ada.name not in server.output
 
 
 @pytest.mark.slow

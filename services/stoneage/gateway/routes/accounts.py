@@ -61,7 +61,7 @@ async def me(caller: SignedIn) -> Me:
 
 @router.get("/v1/me/data", responses=errors(*SESSION_ERRORS))
 async def download_my_data(caller: SignedIn) -> PersonalData:
-    """All that the server holds of the account."""
+    """The account's own data."""
     context, account = caller.deps.context, await caller.account()
     await caller.deps.limits.count(
         ErrorCode.TOO_MANY_REQUESTS, f"data:{account.id}", DOWNLOADS_PER_MINUTE
