@@ -16,7 +16,11 @@ T = TypeVar("T")
 
 LONGEST = 256
 # As zxcvbn estimates it. That rules out common passwords, and their usual disguises.
-FEWEST_GUESSES = 10**6
+FEWEST_GUESSES = 10**5
+# It rates any two common words below that, so a longer password only has to be more than one
+# common password, repeat or sequence.
+SHORT = 12
+FEWEST_GUESSES_IF_LONGER = 10**4
 # zxcvbn's time grows quickly with the length.
 _ESTIMATED_LENGTH = 40
 HASHES_AT_ONCE = 2
@@ -68,9 +72,11 @@ def check_strength(password: str, name: str, shortest: int) -> None:
     password = _normal(password)
     if len(password) < shortest:
         raise WeakPasswordError(f"A password has at least {shortest} characters.")
-    # Whoever guesses knows these words, so each is worth one character.
-    rest = re.sub(f"{re.escape(name)}|stone ?age", "x", password, flags=re.IGNORECASE)
-    if zxcvbn(rest[:_ESTIMATED_LENGTH])["guesses"] < FEWEST_GUESSES:
+    # Whoever guesses knows these words, so they add nothing.
+    rest = re.sub(f"{re.escape(name)}|stone ?age", "", password, flags=re.IGNORECASE) or "x"
+    # Both are rated, since a short name would cut a common password into uncommon pieces.
+    guesses = min(zxcvbn(each[:_ESTIMATED_LENGTH])["guesses"] for each in {password, rest})
+    if guesses < (FEWEST_GUESSES if len(password) <= SHORT else FEWEST_GUESSES_IF_LONGER):
         raise WeakPasswordError("That password is too easy to guess. Try a few unrelated words.")
 
 

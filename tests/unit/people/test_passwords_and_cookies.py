@@ -29,6 +29,26 @@ def test_a_short_or_guessable_password_is_refused(password):
         passwords.check_strength(password, "Quillfeather", 8)
 
 
+@pytest.mark.parametrize("name", ["Quillfeather", "a", "S", "or"])
+@pytest.mark.parametrize("password", ["password1", "Password123!", "passwordpassword"])
+def test_no_name_makes_a_common_password_pass(password, name):
+    with pytest.raises(WeakPasswordError):
+        passwords.check_strength(password, name, 8)
+
+
+async def test_an_ordinary_passphrase_is_taken():
+    for password in (
+        "correct horse battery staple",
+        "a long enough password",
+        "hunter2-hunter2",
+        "hunter2hunter2",
+        "secret-password-1",
+        "Quillfeather-password",
+        "testpass123",
+    ):
+        assert await Passwords(8).hash_new(password, "Quillfeather")
+
+
 async def test_a_password_is_hashed_with_argon2id_and_all_of_it_counts():
     hasher, password = Passwords(8), "Bären 🐻 jagen nachts " * 10
     stored = await hasher.hash_new(password, "Ada")
@@ -105,6 +125,11 @@ def test_the_cookies_flags_fit_the_address_in_the_browser(asked, settings, name,
 
 def test_over_https_a_cookie_that_plain_http_could_have_planted_is_ignored():
     assert SESSION_COOKIE.read(scope("https", cookie="stoneage_session=x"), Settings()) is None
+
+
+def test_a_page_on_plain_http_cannot_use_the_secure_cookie():
+    asked = scope("wss", origin="http://play.example", cookie="__Host-stoneage_session=x")
+    assert SESSION_COOKIE.read(asked, Settings()) is None
 
 
 def test_a_provider_is_given_whole_and_over_https():

@@ -42,9 +42,12 @@ class Cookie(NamedTuple):
     name: str
 
     def read(self, scope: Scope, settings: Settings) -> str | None:
-        cookies = HTTPConnection(scope).cookies
-        plain = None if _is_https(scope, settings) else cookies.get(self.name)
-        return cookies.get(self._secure_name(settings), plain)
+        connection = HTTPConnection(scope)
+        plain = None if _is_https(scope, settings) else connection.cookies.get(self.name)
+        # A page on plain HTTP, which anyone on the network can forge, can open a secure socket.
+        if connection.headers.get("origin", "").startswith("http:"):
+            return plain
+        return connection.cookies.get(self._secure_name(settings), plain)
 
     def set(
         self, response: Response, scope: Scope, settings: Settings, value: str, seconds: int
