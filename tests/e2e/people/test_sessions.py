@@ -97,6 +97,15 @@ def test_a_browsers_session_ends_when_it_signs_in_anew_or_out(host):
     assert host.api.get("/v1/me", headers=bearer(second)).status_code == 401
 
 
+def test_a_new_password_ends_a_copy_of_the_browsers_own_cookie(host):
+    browser = browser_of(host, sign_up(host))
+    copied = browser.cookies["stoneage_session"]
+    change = {"password": PASSWORD, "new_password": "ochre handprints in a cave"}
+    assert browser.put("/v1/me/password", json=change, headers=COOKIE).json() == {"ended": 1}
+    assert host.api.get("/v1/me", headers=bearer(copied)).status_code == 401
+    assert browser.get("/v1/me", headers=COOKIE).status_code == 200
+
+
 def test_sessions_are_listed_and_ended_one_by_one_or_all_at_once(host):
     ada = sign_up(host)
     phone, laptop = browser_of(host, ada, **{"User-Agent": FIREFOX}), ada.on_another_device()

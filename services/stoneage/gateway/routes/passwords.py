@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from stoneage.database import accounts
 from stoneage.database.accounts import Account
-from stoneage.gateway.access.attempts import attempt
+from stoneage.gateway.access.attempts import attempt, lift_limits
+from stoneage.gateway.access.sessions import COOKIE
 from stoneage.gateway.protocol.account_bodies import Confirmation, PasswordChange, Recovery
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.gateway.routes.admission import ADMISSION_ERRORS, Admitting
-from stoneage.gateway.routes.callers import SESSION_ERRORS, Caller, SignedIn
+from stoneage.gateway.routes.callers import SESSION_ERRORS, Caller, SessionBearer, SignedIn
 from stoneage.gateway.routes.context import new_router
 from stoneage.gateway.routes.responses import BODY_ERRORS, errors
 from stoneage.observability.logs import logger
@@ -36,8 +37,10 @@ async def confirm(caller: Caller, account: Account, password: str | None) -> Non
 
 
 @router.put("/v1/me/password", responses=errors(*CONFIRMATION_ERRORS, ErrorCode.WEAK_PASSWORD))
-async def change_password(caller: SignedIn, body: PasswordChange) -> EndedSessions:
-    """Ends the account's other sessions too."""
+async def change_password(
+    caller: SignedIn, admission: Admitting, bearer: SessionBearer, body: PasswordChange
+) -> EndedSessions:
+    """Ends the account's other sessions too. A browser gets a new cookie."""
     context, account = caller.deps.context, await caller.account()
     await confirm(caller, account, body.password)
     new = await caller.deps.passwords.hash_new(body.new_password, account.name)
@@ -46,7 +49,11 @@ async def change_password(caller: SignedIn, body: PasswordChange) -> EndedSessio
     ):
         raise Problem(ErrorCode.WRONG_PASSWORD)
     logger("gateway").info("password changed", account=account.id, address=caller.address)
-    return EndedSessions(ended=await sessions.end_all(context.redis, account.id, caller.session.id))
+    ended = await sessions.end_all(context.redis, account.id, caller.session.id)
+    if bearer and bearer.credentials.strip() == COOKIE:
+        # Whoever has copied the cookie is among those whom the new password is to keep out.
+        await admission.start_session(replace(account, password_hash=new), cookie=True)
+    return EndedSessions(ended=ended)
 
 
 @router.post("/v1/me/recovery-code", responses=errors(*CONFIRMATION_ERRORS))
@@ -87,6 +94,7 @@ async def recover(admission: Admitting, body: Recovery) -> NewSession:
     ):
         raise wrong
     await sessions.end_all(context.redis, account.id)
+    await lift_limits(context, admission.address, account.id)
     logger("gateway").info("account recovered", account=account.id, address=admission.address)
     recovered = replace(account, password_hash=new)
     return await admission.start_session(recovered, body.cookie, recovery_code=code)

@@ -14,6 +14,7 @@ import { Component } from "../lib/component.js";
 import { h } from "../lib/dom.js";
 import { link } from "../lib/navigation.js";
 import { server } from "../lib/server-info.js";
+import { renewPush } from "../notices/push.js";
 import { account, SESSION, setAccount } from "../state/account.js";
 import { button } from "../ui/controls.js";
 import { dialog } from "../ui/dialog.js";
@@ -84,6 +85,7 @@ class AccountPage extends Component {
     const send = async (body) => {
       await request("me/password", { token: SESSION, method: "PUT", body });
       this.#passwordChanges++;
+      renewPush();
     };
     // Tells a password manager whose password this is.
     const name = h("input", { hidden: true, autocomplete: "username", value: known.name });

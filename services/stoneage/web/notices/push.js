@@ -64,6 +64,12 @@ export function syncPush() {
   });
 }
 
+/** For a new session of the same account, since a subscription ends with its session. */
+export function renewPush() {
+  if (pushState() === "on") save("push", { ...load("push"), told: null });
+  syncPush();
+}
+
 /** Closes the messages that lead to a page. @param {string} page */
 export async function closeMessages(page) {
   if (pushState() !== "on") return;
