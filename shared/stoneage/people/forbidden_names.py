@@ -1,4 +1,4 @@
-"""The host's list of names that no account may have."""
+"""The host's list of names that no account or guest may have."""
 
 import re
 from collections.abc import Iterable
@@ -26,6 +26,8 @@ class ForbiddenNames:
         }
 
     def __contains__(self, name: str) -> bool:
+        if not self._parts:
+            return False  # Without loading the list of look-alikes.
         padded = [f" {key} " for key in _keys(name)]
         return any(part in each for part in self._parts for each in padded)
 

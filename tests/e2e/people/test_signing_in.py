@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.api import Api, bearer, problem
 from tests.support.people import PASSWORD, sign_up, unique_name
+from tests.support.platforms import Platform
 from tests.support.processes import Server, stoneage
 
 NEW_PASSWORD = "ochre handprints in a cave"
@@ -96,6 +97,14 @@ def test_strangers_who_guess_are_stopped_and_do_not_shut_the_owner_out(strict):
     assert recover(at(strict, 17), ada.name, ada.recovery_code).status_code == 201
 
 
+def test_an_owner_who_has_used_up_their_tries_signs_in_again_after_a_recovery(strict):
+    api = at(strict, 18)
+    ada = sign_up(api)
+    assert [problem(sign_in(api, ada.name, "wrong")) for _ in range(2)] == [WRONG, LIMITED]
+    recover(api, ada.name, ada.recovery_code).raise_for_status()
+    assert sign_in(api, ada.name, NEW_PASSWORD).status_code == 201
+
+
 def test_an_address_has_only_so_many_wrong_tries_and_new_accounts(strict):
     api = at(strict, 20)
     assert [problem(recover(api, unique_name(), "x")) for _ in range(4)] == [*[WRONG] * 3, LIMITED]
@@ -112,9 +121,18 @@ def test_a_session_cannot_be_used_to_guess_its_password(strict):
     assert list(map(problem, tries)) == [(403, "wrong_password"), LIMITED]
 
 
-def test_a_forbidden_name_is_refused(strict):
-    refused = strict.api.post("/v1/accounts", json={"name": "The Adm1n", "password": PASSWORD})
-    assert problem(refused) == (422, "name_forbidden")
+def test_a_forbidden_name_is_refused_to_all_but_a_platform(strict):
+    api, name = strict.api, "The Adm1n"
+    joining = {"name": name, "nonce": "a-nonce-of-some-length"}
+    for path, body in (
+        ("/v1/accounts", {"name": name, "password": PASSWORD}),
+        ("/v1/games", {"seats": [{"name": name}, {}]}),
+        (f"{api.create([{}, {}], public=True).path}/join", joining),
+    ):
+        assert problem(api.post(path, json=body)) == (422, "name_forbidden")
+    game = Platform.of(strict).create([{"name": name}, {}])
+    invitation = bearer(game.created["seats"][1]["token"])
+    assert api.post(f"{game.path}/join", json=joining, headers=invitation).status_code == 200
 
 
 def test_a_new_password_needs_the_old_one_and_ends_the_other_sessions(server):

@@ -81,6 +81,7 @@ router = new_router("games")
         *_CREATION_ERRORS,
         *_ACCOUNT_ERRORS,
         ErrorCode.IDEMPOTENCY_KEY_REUSED,
+        ErrorCode.NAME_FORBIDDEN,
     ),
     openapi_extra=BEARER_OPTIONAL,
 )
@@ -97,6 +98,8 @@ async def create_game(
     of_account = account_games.fields_for(body, session)
     if key is None and (body.ref or any(seat.ref for seat in body.seats)):
         raise Problem(ErrorCode.BAD_KEY, "A `ref` needs an API key in `Authorization: Bearer`.")
+    if key is None and any(seat.name in deps.forbidden_names for seat in body.seats if seat.name):
+        raise Problem(ErrorCode.NAME_FORBIDDEN)
     partition = secrets.choice(deps.context.partitions)
     # No token is handed out from a secret that an emptied Redis has forgotten.
     await deps.context.marks.keep()

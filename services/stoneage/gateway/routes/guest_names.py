@@ -1,7 +1,7 @@
 """Checking a guest's name before it is used.
 
-Creating and joining take any well-formed name, so that no program breaks when somebody registers
-one, and no game waits for the database. The view marks which names are accounts'.
+Creating and joining take a name that an account has, so that no program breaks when somebody
+registers one, and no game waits for the database. The view marks which names are accounts'.
 """
 
 import asyncio

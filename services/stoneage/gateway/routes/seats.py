@@ -36,6 +36,7 @@ _SEAT_ERRORS = (*GAME_ERRORS, Refusal.NOT_STARTED, Refusal.GAME_OVER, Refusal.RE
 _JOIN_ERRORS: tuple[ErrorCode | Refusal, ...] = (
     Refusal.INVITATION_SPENT,
     Refusal.GAME_OVER,
+    ErrorCode.NAME_FORBIDDEN,
     ErrorCode.ACCOUNTS_ONLY,
     ErrorCode.SEAT_RESERVED,
     ErrorCode.ALREADY_SEATED,
@@ -67,6 +68,8 @@ async def join(call: AsGuest, body: JoinRequest) -> answers.Joined:
     await deps.limits.costly_request(call.address, owner and f"{owner}:{call.address}")
     if call.session is not None:
         await _admit_account(call, call.session.account)
+    elif not owner and name in deps.forbidden_names:
+        raise Problem(ErrorCode.NAME_FORBIDDEN)
     for seat in await _seats_to_try(call, name):
         try:
             return await _take(call, seat, name, body.nonce)
