@@ -4,7 +4,7 @@ Each writes the database first. Signing in reads the account again once its sess
 session slips in between the two steps. Each gives False if there is no such account.
 """
 
-from stoneage.database import accounts
+from stoneage.database import accounts, notice_settings
 from stoneage.history.ids import AccountId
 from stoneage.people import passwords
 from stoneage.runtime.context import Context
@@ -38,8 +38,12 @@ async def set_password(
 
 
 async def reset(context: Context, account: AccountId) -> str:
-    """Takes the password away, ends every session, and gives a new recovery code."""
+    """Takes away the password, the sessions and the mail address. Gives a new recovery code."""
     code = passwords.new_recovery_code()
+    # Whoever has taken the account over may have set the address, and could reset it again.
+    await context.database.write(
+        notice_settings.change, account, address=None, pending_address=None
+    )
     await context.database.write(accounts.set_recovery, account, passwords.recovery_hash(code))
     await set_password(context, account, None)
     return code

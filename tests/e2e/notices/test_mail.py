@@ -118,6 +118,16 @@ def test_a_link_resets_a_password_once_and_ends_every_session(teller, post):
     assert ada.on_another_device().id == ada.id
 
 
+def test_the_operators_reset_leaves_an_intruder_no_way_back_by_mail(teller, post):
+    ada, api = sign_up(teller), teller.api
+    address = post.confirm(ada)
+    api.post("/v1/password-resets", json={"account": address}).raise_for_status()
+    token = links_in(post.wait_for(address, 2))[0].partition("#token=")[2]
+    assert teller.command("accounts", "reset", ada.name).returncode == 0
+    refused = api.put("/v1/password-resets", json={"token": token, "password": NEW_PASSWORD})
+    assert problem(refused) == (403, "bad_link")
+
+
 def test_a_server_with_no_mail_says_so(server):
     assert server.api.get("/v1/server").json()["mail"] is False
     refused = sign_up(server).put("/v1/me/email", json={"address": new_address()})
