@@ -11,7 +11,7 @@ import pytest
 from stoneage.referee.agreement import FileChangedError
 from stoneage.referee.choices import are_alike, is_open
 from stoneage.referee.examining import examine
-from stoneage.referee.page import english, german
+from stoneage.referee.page import english, german, page
 from stoneage.rules.causes import Pause, Resume
 from stoneage.rules.events import Clock
 from stoneage.rules.moves import UseTools
@@ -29,8 +29,14 @@ def short(label, members=(ADA, BEN), rounds=1, **options):
     return ClubGame(members, label, **options).resigned_after(rounds)
 
 
+def text_of(report):
+    return unescape(re.sub("<[^>]*>", "", page(report)))
+
+
 @pytest.fixture
-def report(stoneage, saved, tmp_path):
+def report(stoneage, saved, tmp_path, monkeypatch):
+    monkeypatch.setattr("stoneage.cli.commands.referee.usable_cores", lambda: 1)
+
     def run(*exports, flags=("--sample", 0)):
         for number, export in enumerate(exports):
             saved(export, f"{number}.jsonl")
@@ -139,6 +145,18 @@ def test_each_kind_of_duplicate_is_listed_and_counts_as_the_page_says(report):
     ]
     dice = first.state.dice_rolled + other_deal.state.dice_rolled
     assert (found["games"], found["dice"]["dice"]) == (3, dice)
+    assert "2.jsonl is the same game as" in text_of(found)
+
+
+def test_a_player_who_resigns_only_to_a_partner_makes_the_partner_stand_out(report):
+    rivals = [Member(f"Rival {number}") for number in range(12)]
+    # Whoever sits first wins.
+    tables = [(ADA, BEN)] * 12 + [(x, ADA) for x in rivals] + [(BEN, x) for x in rivals]
+    tables += [rivals[:2], rivals[1::-1]]
+    found = report(*[short(n, table, rounds=0).export() for n, table in enumerate(tables)])
+    assert [(each["kind"], each["players"]) for each in found["stands_out"]] == [("gain", [0, 1])]
+    for sentence in ("Ada does better against Ben", "Vorteil für Ada, in Punkten je Partie: 300"):
+        assert sentence in text_of(found)
 
 
 def test_games_that_do_not_verify_are_listed_and_do_not_count(report):
@@ -182,9 +200,9 @@ def test_the_page_keeps_names_as_text_and_refers_to_nothing_outside(stoneage, sa
     saved(b"words", "<iframe>.json")
     out = path.with_name("report.html")
     assert stoneage("referee", path.parent, "--sample", 1, "--out", out).status == 0
-    page = out.read_text("ascii")
-    assert not re.search('<script|<img|<iframe|<link|url\\(|href="[^#]', page)
-    assert all(text in unescape(page) for text in (name, "\\u202eBen", "<iframe>.json", "Glück"))
+    markup = out.read_text("ascii")
+    assert not re.search('<script|<img|<iframe|<link|url\\(|href="[^#]', markup)
+    assert all(text in unescape(markup) for text in (name, "\\u202eBen", "<iframe>.json", "Glück"))
 
 
 def test_both_languages_have_the_same_sentences_with_the_same_gaps():
