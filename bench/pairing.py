@@ -1,8 +1,11 @@
-"""How long a crowd takes to be paired, through the API of `stoneage up`.
+"""How long `stoneage up` takes to pair a crowd that seeks live games for two.
 
-Each seeker has an account and a session beforehand. All ask for a live game for two, as fast as 50
+*Through the API*, each seeker has an account and a session beforehand. All ask as fast as 50
 connections carry the requests. Then the seeks are read in the same order, 50 at a time, each again
 until it names its game. The client shares the machine with the server.
+
+*From the queue*, the seeks are put into Redis while the server is suspended. The time runs from
+when it goes on until every game exists and every seek names its game.
 """
 
 import asyncio
@@ -11,10 +14,13 @@ import random
 import tempfile
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, closing
+from itertools import product
 from statistics import median
 from typing import Any
+
+import psutil
 
 from bench.host import Host, host
 from bench.load import Figures
@@ -24,6 +30,9 @@ from stoneage.database.access import Database
 from stoneage.database.location import Location
 from stoneage.database.tables.results import ratings
 from stoneage.history.ids import AccountId
+from stoneage.store.pairing import seeks, tables
+from stoneage.store.pairing.calls import KEYS
+from stoneage.store.partitions import META
 from stoneage.store.people import sessions
 from stoneage.store.redis.client import Redis
 from tests.support.postgres import Postgres
@@ -35,6 +44,7 @@ SPREADS = (0, 200)
 CONNECTIONS = 50
 HOUR = 3600
 READ_AGAIN_SECONDS = 0.1
+LOOK_AGAIN_SECONDS = 0.01
 GIVE_UP_SECONDS = 180
 
 
@@ -52,7 +62,8 @@ def _measure(kind: str, url: str, runs: int, size: int) -> Iterator[tuple[str, F
     with closing(Database(location)) as database:
         with database.transaction(writes=True) as connection:
             populate(connection, size, size)
-        for spread in SPREADS:
+        ways = {"through the API": _through_api, "from the queue": _from_queue}
+        for spread, way in product(SPREADS, ways):
             results = []
             for _ in range(runs):
                 numbers = chance.sample(range(size), size // ACCOUNTS_A_TABLE * 2 + 2)
@@ -63,10 +74,10 @@ def _measure(kind: str, url: str, runs: int, size: int) -> Iterator[tuple[str, F
                 with host(
                     database_url=url, requests_per_minute=1_000_000, live_join_seconds=HOUR
                 ) as server:
-                    asyncio.run(_crowd(server, first))
-                    results.append(asyncio.run(_crowd(server, crowd)))
+                    asyncio.run(_through_api(server, first))
+                    results.append(asyncio.run(ways[way](server, crowd)))
             medians = {name: median(each[name] for each in results) for name in results[0]}
-            yield f"{kind}, {len(crowd)} seekers, ratings with a deviation of {spread}", medians
+            yield f"{kind}, {len(crowd)} seekers {way}, ratings with a deviation of {spread}", medians
 
 
 def _rate(database: Database, values: Mapping[AccountId, float]) -> None:
@@ -77,7 +88,7 @@ def _rate(database: Database, values: Mapping[AccountId, float]) -> None:
         connection.execute(ratings.insert(), rows)
 
 
-async def _crowd(server: Host, accounts: Sequence[AccountId]) -> Figures:
+async def _through_api(server: Host, accounts: Sequence[AccountId]) -> Figures:
     """Each time but the CPU's is in seconds since the first request."""
     tokens = await _sign_in(server, accounts)
     async with _connected(server.server.port) as api:
@@ -98,8 +109,7 @@ async def _crowd(server: Host, accounts: Sequence[AccountId]) -> Figures:
                 await asyncio.gather(*map(game_of, tokens, [each["id"] for each in made]))
             )
         cpu = server.cpu_seconds() - cpu
-    if set(Counter(game for _, game in seen).values()) != {2}:
-        raise AssertionError("a game does not have two seekers")
+    _check_pairs(game for _, game in seen)
     return {
         "all_asked_s": asked,
         "p99_seen_s": seen[len(seen) * 99 // 100 - 1][0],
@@ -107,6 +117,48 @@ async def _crowd(server: Host, accounts: Sequence[AccountId]) -> Figures:
         "after_last_asked_s": seen[-1][0] - asked,
         "server_cpu_s": cpu,
     }
+
+
+async def _from_queue(server: Host, accounts: Sequence[AccountId]) -> Figures:
+    redis, process = Redis(server.server.redis_url), psutil.Process(server.server.process.pid)
+    settings = Settings(live_seek_seconds=GIVE_UP_SECONDS)
+    try:
+        before = await _tables_standing(redis)
+        process.suspend()
+        await asyncio.gather(*[seeks.place(redis, settings, each, 2, "live") for each in accounts])
+        cpu, start = server.cpu_seconds(), time.perf_counter()
+        process.resume()
+        times = [0.0]
+        async with asyncio.timeout(GIVE_UP_SECONDS):
+            while len(times) <= len(accounts) // 2:
+                await asyncio.sleep(LOOK_AGAIN_SECONDS)
+                standing = await _tables_standing(redis) - before
+                times += [time.perf_counter() - start] * (standing + 1 - len(times))
+        cpu = server.cpu_seconds() - cpu
+        visits = await asyncio.gather(*[seeks.visit(redis, settings, each) for each in accounts])
+        games = [each.seek.game for (each,) in visits if each.seek.game]
+        _check_pairs(games)
+        if len(await tables.records(redis, set(games))) * 2 != len(accounts):
+            raise AssertionError("a seeker's game does not exist")
+    finally:
+        process.resume()
+        await redis.close()
+    return {
+        "p99_paired_s": times[(len(times) - 1) * 99 // 100],
+        "all_paired_s": times[-1],
+        "server_cpu_s": cpu,
+    }
+
+
+async def _tables_standing(redis: Redis) -> int:
+    """A table is due in seconds until its seeks name it, and then when its time to join is up."""
+    later_ms = (time.time() + HOUR / 2) * 1000
+    return int(await redis.call(META, "ZCOUNT", KEYS["due"], int(later_ms), "+inf"))
+
+
+def _check_pairs(games: Iterable[str]) -> None:
+    if set(Counter(games).values()) != {2}:
+        raise AssertionError("a game does not have two seekers")
 
 
 async def _sign_in(server: Host, accounts: Sequence[AccountId]) -> list[str]:
