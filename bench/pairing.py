@@ -125,7 +125,7 @@ async def _from_queue(server: Host, accounts: Sequence[AccountId]) -> Figures:
     try:
         before = await _tables_standing(redis)
         process.suspend()
-        await asyncio.gather(*[seeks.place(redis, settings, each, 2, "live") for each in accounts])
+        await seeks.place(redis, settings, [seeks.Wish(each, 2, "live") for each in accounts])
         cpu, start = server.cpu_seconds(), time.perf_counter()
         process.resume()
         times = [0.0]
@@ -135,7 +135,7 @@ async def _from_queue(server: Host, accounts: Sequence[AccountId]) -> Figures:
                 standing = await _tables_standing(redis) - before
                 times += [time.perf_counter() - start] * (standing + 1 - len(times))
         cpu = server.cpu_seconds() - cpu
-        visits = await asyncio.gather(*[seeks.visit(redis, settings, each) for each in accounts])
+        visits = await seeks.visit(redis, settings, [seeks.Query(each) for each in accounts])
         games = [each.seek.game for (each,) in visits if each.seek.game]
         _check_pairs(games)
         if len(await tables.records(redis, set(games))) * 2 != len(accounts):

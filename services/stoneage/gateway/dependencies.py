@@ -8,6 +8,7 @@ from stoneage.gateway.access.sessions import Sessions
 from stoneage.gateway.games.durability import Durability
 from stoneage.gateway.games.moves import MoveSubmitter
 from stoneage.gateway.games.replays import Replays
+from stoneage.gateway.games.seeking import Seeking
 from stoneage.gateway.games.snapshots import Snapshots
 from stoneage.gateway.live.chat import ChatRooms
 from stoneage.gateway.live.rooms import Rooms
@@ -33,6 +34,7 @@ class Dependencies:
         self.snapshots = Snapshots(context, self.replays)
         self.rooms = Rooms(context.listeners)
         self.chat_rooms = ChatRooms(context)
+        self.seeking = Seeking(context)
         self.limits = Limits(context)
         self.sessions = Sessions(context)
         self.provider = Provider(context.settings)

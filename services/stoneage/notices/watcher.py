@@ -1,16 +1,17 @@
 """From games to notices. It needs Redis alone."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 
 from stoneage.archive.files import ArchiveError
 from stoneage.gameplay.standing_orders import answered_by_orders
 from stoneage.history.game import parse_commit
 from stoneage.history.ids import GameId
+from stoneage.history.record import Record
 from stoneage.notices import occasions
 from stoneage.notices.subscriptions import NEWS
 from stoneage.observability.logs import error_fields, logger
-from stoneage.rules.seats import numbered
+from stoneage.rules.seats import SeatNumber, numbered
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store.events.records import live_records
 from stoneage.store.notices import boxes, watchlist
@@ -37,17 +38,21 @@ class Watcher:
 
     async def note(self, partition: int, entries: Sequence[StreamEntry]) -> list[StreamEntry]:
         """Gives the entries that are dealt with. Each puts its game's check off."""
-        handled = []
-        for entry in entries:
+        with_news = [entry for entry in entries if _HAS_NEWS(entry.commit)]
+        games = list({entry.game for entry in with_news})
+        records = await live_records(self._redis, partition, games)
+        unread = set()
+        for game in set(games) - records.keys():
             try:
-                if _HAS_NEWS(entry.commit):
-                    await self._post_news(partition, entry)
-                handled.append(entry)
+                if archived := await self._context.logs.archived_cached(game):
+                    records[game] = archived.record
             except ArchiveError as error:
                 self._log.warning("the archive is away; retrying", error=str(error))
+                unread.add(game)
+        await self._post_news(partition, with_news, records)
         check_ms = now_ms() + self._context.settings.notice_delay_seconds * 1000
         await watchlist.watch(self._redis, partition, {entry.game for entry in entries}, check_ms)
-        return handled
+        return [entry for entry in entries if entry.game not in unread]
 
     async def check(self, partition: int) -> None:
         """Posts a notice for each game that is due and waits for somebody who is not looking."""
@@ -92,14 +97,29 @@ class Watcher:
             return None
         return occasions.waiting(loaded[game], now)
 
-    async def _post_news(self, partition: int, entry: StreamEntry) -> None:
-        if (record := await self._context.logs.record(entry.game)) is None:
+    async def _post_news(
+        self, partition: int, entries: Sequence[StreamEntry], records: Mapping[GameId, Record]
+    ) -> None:
+        """In one call, since each costs a sync of the disk."""
+        if not records:
             return
-        (looking,) = await looking_at(self._redis, partition, [entry.game], now_ms())
-        # An account that has yet to take its seat is told too.
-        kept = {seat: Box("accounts", who) for seat, who in numbered(record.reserved_for) if who}
-        told = kept | boxes_of(record)
-        away = {seat: box for seat, box in told.items() if seat not in looking}
-        notices = occasions.news(parse_commit(entry.commit), record)
-        posts = [(away[each.seat], each) for each in notices if each.seat in away]
+        looks = await looking_at(self._redis, partition, list(records), now_ms())
+        looking = dict(zip(records, looks, strict=True))
+        posts = [
+            post
+            for entry in entries
+            if entry.game in records
+            for post in _news(entry, records[entry.game], looking[entry.game].keys())
+        ]
         await boxes.post(self._redis, posts, now_ms())
+
+
+def _news(
+    entry: StreamEntry, record: Record, looking: Set[SeatNumber]
+) -> Iterator[tuple[Box, Notice]]:
+    # An account that has yet to take its seat is told too.
+    kept = {seat: Box("accounts", who) for seat, who in numbered(record.reserved_for) if who}
+    told = kept | boxes_of(record)
+    for notice in occasions.news(parse_commit(entry.commit), record):
+        if notice.seat in told and notice.seat not in looking:
+            yield told[notice.seat], notice

@@ -53,12 +53,11 @@ class Site:
 
     async def seek(self, people, players=2):
         settings = self.context.settings
-        return [
-            (await seeks.place(self.store, settings, who, players, "slow")).seek for who in people
-        ]
+        wishes = [seeks.Wish(who, players, "slow") for who in people]
+        return [each.seek for each in await seeks.place(self.store, settings, wishes)]
 
     async def seek_of(self, who):
-        found = await seeks.visit(self.store, self.context.settings, who)
+        (found,) = await seeks.visit(self.store, self.context.settings, [seeks.Query(who)])
         return found[0].seek if found else None
 
     async def statuses(self, people):

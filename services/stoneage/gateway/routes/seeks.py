@@ -18,7 +18,7 @@ from stoneage.rules.seats import MAX_PLAYERS, MIN_PLAYERS
 from stoneage.runtime.context import Context, now_ms
 from stoneage.schemas.seeks import Seek, Seeks
 from stoneage.store.pairing import seeks
-from stoneage.store.pairing.seeks import Pace, Visit
+from stoneage.store.pairing.seeks import Pace, Query, Visit, Wish
 from stoneage.store.partitions import META
 
 SERVICE = "pairing"
@@ -59,9 +59,7 @@ async def create_seek(call: SignedIn, body: NewSeek) -> Response:
     await call.deps.limits.check_memory(META)
     # A seek whose game has just started or ended makes way for a new one within moments.
     for _ in range(SETTLE_TRIES):
-        visit = await seeks.place(
-            context.redis, context.settings, call.session.account, body.players, body.pace
-        )
+        visit = await call.deps.seeking.place(Wish(call.session.account, body.players, body.pace))
         if not await _is_outdated(context, visit.seek):
             path = f"{context.settings.path_prefix}/v1/seeks/{visit.seek.id}"
             response = json_response(_answer(context, visit), 201)
@@ -74,9 +72,8 @@ async def create_seek(call: SignedIn, body: NewSeek) -> Response:
 @router.get("/v1/seeks", response_model=Seeks, responses=errors(*SESSION_ERRORS))
 async def list_seeks(call: SignedIn) -> Response:
     """The account's seeks whose games have not started. This keeps them alive."""
-    context = call.deps.context
-    visits = await seeks.visit(context.redis, context.settings, call.session.account)
-    return json_response({"seeks": [_answer(context, visit) for visit in visits]})
+    visits = await call.deps.seeking.visit(Query(call.session.account))
+    return json_response({"seeks": [_answer(call.deps.context, visit) for visit in visits]})
 
 
 @router.get(
@@ -84,12 +81,9 @@ async def list_seeks(call: SignedIn) -> Response:
 )
 async def read_seek(call: SignedIn, seek: _SeekId) -> Response:
     """Keeps the seek alive. Once it has a `game`, join that with the session and a nonce."""
-    context = call.deps.context
-    if not (
-        found := await seeks.visit(context.redis, context.settings, call.session.account, seek)
-    ):
+    if not (found := await call.deps.seeking.visit(Query(call.session.account, seek))):
         raise Problem(ErrorCode.NO_SUCH_SEEK)
-    return json_response(_answer(context, found[0]))
+    return json_response(_answer(call.deps.context, found[0]))
 
 
 @router.delete(

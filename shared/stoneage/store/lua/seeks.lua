@@ -60,37 +60,46 @@ local function visit_seek(call, seek, now)
 end
 
 -- Makes a seek, unless the account has one at this pace. One that still waits takes the new size.
-register('place_seek', function(call)
-  local now, owner = redis_ms(), owner_of(call.account, call.pace)
+local function place_seek(call, now, id, account, players, pace)
+  local owner = owner_of(account, pace)
   local seek = load_json(call.seeks, redis.call('HGET', call.owners, owner))
   if not seek then
     seek = {
-      id = call.id, account = call.account, pace = call.pace, players = call.players,
+      id = id, account = account, pace = pace, players = players,
       since_ms = now, version = 0, avoids = {},
     }
     redis.call('HSET', call.owners, owner, seek.id)
     enqueue_seek(call, seek, now)
-  elseif seek.status == 'waiting' and seek.players ~= call.players then
+  elseif seek.status == 'waiting' and seek.players ~= players then
     dequeue_seek(call, seek)
-    seek.players = call.players
+    seek.players = players
     enqueue_seek(call, seek, now)
   end
   return visit_seek(call, seek, now)
+end
+
+register('place_seeks', function(call)
+  local now, placed = redis_ms(), {}
+  for index, wish in ipairs(call.wishes) do placed[index] = place_seek(call, now, unpack(wish)) end
+  return placed
 end)
 
--- The account's seek with `call.id` or, with none, its seek at each pace.
+-- The account's seek with this id or, with none, its seek at each pace.
+local function visit_own(call, now, account, id)
+  local ids, found = { id }, {}
+  if not id then
+    ids = redis.call('HMGET', call.owners, owner_of(account, 'live'), owner_of(account, 'slow'))
+  end
+  for _, each in ipairs(ids) do
+    local seek = load_json(call.seeks, each)
+    if seek and seek.account == account then table.insert(found, visit_seek(call, seek, now)) end
+  end
+  return found
+end
+
 register('visit_seeks', function(call)
-  local now, ids, found = redis_ms(), { call.id }, {}
-  if not call.id then
-    ids = redis.call('HMGET', call.owners,
-      owner_of(call.account, 'live'), owner_of(call.account, 'slow'))
-  end
-  for _, id in ipairs(ids) do
-    local seek = load_json(call.seeks, id)
-    if seek and seek.account == call.account then
-      table.insert(found, visit_seek(call, seek, now))
-    end
-  end
+  local now, found = redis_ms(), {}
+  for index, query in ipairs(call.queries) do found[index] = visit_own(call, now, unpack(query)) end
   return found
 end, EVEN_WHEN_FULL)
 

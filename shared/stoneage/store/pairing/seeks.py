@@ -34,6 +34,18 @@ class Seek(NamedTuple):
     join_by_ms: int | None = None
 
 
+class Wish(NamedTuple):
+    account: AccountId
+    players: int
+    pace: Pace
+
+
+class Query(NamedTuple):
+    account: AccountId
+    # With None, all of the account's seeks that have not started.
+    seek: str | None = None
+
+
 class Visit(NamedTuple):
     """A seek as its owner finds it. The time is Redis's."""
 
@@ -47,30 +59,17 @@ def lasts_ms(settings: Settings) -> dict[Pace, int]:
     return {"live": settings.live_seek_seconds * 1000, "slow": settings.slow_seek_seconds * 1000}
 
 
-async def place(
-    redis: Redis, settings: Settings, account: AccountId, players: int, pace: Pace
-) -> Visit:
-    """Gives the seek that the account has at this pace, if it has one."""
-    reply = await call_function(
-        redis,
-        "place_seek",
-        id=f"sk_{secrets.token_hex(12)}",
-        account=account,
-        players=players,
-        pace=pace,
-        lasts_ms=lasts_ms(settings),
-    )
-    return _visit(reply)
+async def place(redis: Redis, settings: Settings, wishes: Sequence[Wish]) -> list[Visit]:
+    """For each wish, a new seek, or the one that its account has at that pace."""
+    with_ids = [(f"sk_{secrets.token_hex(12)}", *wish) for wish in wishes]
+    placed = await call_function(redis, "place_seeks", wishes=with_ids, lasts_ms=lasts_ms(settings))
+    return [_visit(each) for each in placed]
 
 
-async def visit(
-    redis: Redis, settings: Settings, account: AccountId, seek: str | None = None
-) -> list[Visit]:
-    """Reads one of the account's seeks, or all that have not started, and keeps them alive."""
-    found = await call_function(
-        redis, "visit_seeks", account=account, id=seek, lasts_ms=lasts_ms(settings)
-    )
-    return [_visit(each) for each in found]
+async def visit(redis: Redis, settings: Settings, queries: Sequence[Query]) -> list[list[Visit]]:
+    """Reads the seeks that each query asks for, and keeps them alive."""
+    found = await call_function(redis, "visit_seeks", queries=queries, lasts_ms=lasts_ms(settings))
+    return [[_visit(each) for each in answer] for answer in found]
 
 
 async def cancel(redis: Redis, accounts: Mapping[str, AccountId]) -> int:
