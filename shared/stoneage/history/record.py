@@ -126,6 +126,13 @@ class Record(NamedTuple):
         """How often the seat's token was replaced: by the platform, or because its player left."""
         return int(self.fields.get(f"reissues:{seat}", 0))
 
+    def barred(self, seat: SeatNumber) -> bool:
+        """Whether the seat's token is refused while the game runs, since its account is banned.
+
+        The field has the `reissues` of that token, so it does not hold for the seat's next one.
+        """
+        return not self.over and self.fields.get(f"barred:{seat}") == str(self.reissues(seat))
+
     def departures(self, seat: SeatNumber) -> int:
         return int(self.fields.get(f"departures:{seat}", 0))
 

@@ -11,23 +11,6 @@ from stoneage.runtime.context import Context
 from stoneage.store.people import sessions
 
 
-async def rename(context: Context, account: AccountId, name: str) -> bool:
-    """`name` has passed `names.account_name`. Raises NameTakenError."""
-    found = await context.database.write(accounts.rename, account, name)
-    await sessions.rename(context.redis, account, name)
-    return found
-
-
-async def ban(context: Context, account: AccountId) -> bool:
-    found = await context.database.write(accounts.set_banned, account, True)
-    await sessions.end_all(context.redis, account)
-    return found
-
-
-async def unban(context: Context, account: AccountId) -> bool:
-    return await context.database.write(accounts.set_banned, account, False)
-
-
 async def set_password(
     context: Context, account: AccountId, password_hash: str | None, spare: str | None = None
 ) -> bool:

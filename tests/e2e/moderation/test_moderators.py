@@ -92,6 +92,7 @@ def test_a_muted_guest_stays_muted_at_a_new_table(server, moderator, ada, troll)
 def test_a_ban_ends_sessions_and_silences_seats_until_it_is_lifted(server, moderator, ada, troll):
     game = create(ada)
     own_token = join(troll, game, 1).json()["token"]
+    game.post("/abort", 0).raise_for_status()
     moderator.does("ban", troll.id)
     assert problem(troll.get("/v1/me/blocks")) == (401, "bad_session")
     assert problem(signs_in(server, troll)) == (403, "banned")
@@ -99,6 +100,19 @@ def test_a_ban_ends_sessions_and_silences_seats_until_it_is_lifted(server, moder
     moderator.does("unban", troll.id)
     say(game, signs_in(server, troll).json()["token"], "Sorry")
     assert actions(moderator.find(troll.name)) == ["ban", "unban"]
+
+
+def test_a_banned_accounts_seat_token_does_nothing_until_the_ban_is_lifted(moderator, ada, troll):
+    game = create(ada)
+    game.tokens[1] = join(troll, game, 1).json()["token"]
+    while (turn := game.turn())[0] != 1:
+        game.move(*turn).raise_for_status()
+    moderator.does("ban", troll.id)
+    for refused in (game.move(*turn), game.post("/abort", 1), game.post("/resign", 1)):
+        assert problem(refused) == (401, "bad_token")
+    say(game, 0, "The other seat is not affected")
+    moderator.does("unban", troll.id)
+    game.move(*turn).raise_for_status()
 
 
 def test_a_rename_takes_the_name_out_of_games_and_can_be_undone(server, moderator, ada, troll):

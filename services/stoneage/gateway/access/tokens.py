@@ -34,8 +34,11 @@ class TokenClaims(NamedTuple):
         return cls(kind, seat, count)
 
     def is_current(self, record: Record) -> bool:
-        """False once the token has been replaced, or its player has left."""
-        return self == self.current(self.kind, self.seat, record)
+        """False once the token has been replaced, or its player has left or is banned."""
+        return self == self.current(self.kind, self.seat, record) and not self.is_barred(record)
+
+    def is_barred(self, record: Record) -> bool:
+        return self.kind == "seat" and record.barred(self.seat)
 
 
 def issue(secret: bytes, game: GameId, claims: TokenClaims, format_: int = 1) -> str:
@@ -65,6 +68,8 @@ def verify(
             accepted.append(claims._replace(reissues=claims.reissues - 1))
         for each in accepted:
             if hmac.compare_digest(_essence(token), _essence(issue(secret, game, each))):
+                if each.is_barred(record):
+                    raise Problem(ErrorCode.BAD_TOKEN, "A moderator has banned this seat's player.")
                 return each
     raise Problem(ErrorCode.BAD_TOKEN)
 

@@ -25,7 +25,7 @@ from stoneage.rules.seats import SeatNumber
 from stoneage.runtime.context import now_ms
 from stoneage.store.chat import messages, mutes
 from stoneage.store.chat.messages import Sitter
-from stoneage.store.people import sessions
+from stoneage.store.people import barring, sessions
 from stoneage.store.people.erasures import Seat
 
 LONGEST_MUTE_MINUTES = 365 * 24 * 60
@@ -144,6 +144,7 @@ async def _follow_account(deps: Dependencies, account_id: AccountId) -> None:
             await sessions.end_all(redis, account.id)
         else:
             await sessions.rename(redis, account.id, account.name)
+        await barring.set_barred(redis, deps.context.partitions, account.id, account.banned)
 
 
 async def _erase(deps: Dependencies, sitter: Sitter) -> None:

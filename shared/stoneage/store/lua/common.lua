@@ -81,14 +81,17 @@ local function has_revision(record, revision)
   return tonumber(redis.call('HGET', record, 'revision') or 0) == revision
 end
 
--- Returns why a player may not move: the token was replaced, or the seat has tried too often. The
--- count of tries starts again with each commit and each window of time. So play of any speed is
--- free, and only moves that change nothing are limited. `sender` is a `queues/sender.py: Sender`.
+-- Returns why a player may not move: the token was replaced or barred, or the seat has tried too
+-- often. The count of tries starts again with each commit and each window of time. So play of any
+-- speed is free, and only moves that change nothing are limited. `sender` is a
+-- `queues/sender.py: Sender`.
 local function check_sender(record, seq, sender)
   local seat, token_reissues, window, max_attempts = unpack(sender)
   local field, period = 'tries:' .. seat, seq .. ':' .. window
-  local reissues, tries = unpack(redis.call('HMGET', record, 'reissues:' .. seat, field))
-  if tonumber(reissues or 0) ~= token_reissues then return 'revoked' end
+  local reissues, barred, tries =
+    unpack(redis.call('HMGET', record, 'reissues:' .. seat, 'barred:' .. seat, field))
+  reissues = reissues or '0'
+  if tonumber(reissues) ~= token_reissues or barred == reissues then return 'revoked' end
   local stored_period, count = string.match(tries or '', '^(.*) (%d+)$')
   count = stored_period == period and count + 1 or 1
   if count > max_attempts then return 'limited' end

@@ -52,7 +52,7 @@ export const german = {
       "Das Konto bekommt einen neutralen Namen. " +
       "Der alte Name und die Nachrichten des Kontos verschwinden endgültig aus seinen Spielen.",
     restore_name: "Das Konto bekommt seinen Namen zurück. Frühere Spiele zeigen weiterhin keinen.",
-    ban: "Das Konto wird überall abgemeldet und kann sich weder anmelden noch schreiben.",
+    ban: "Das Konto wird überall abgemeldet und kann sich nicht anmelden, schreiben oder ziehen.",
     unban: "Das Konto kann sich wieder anmelden.",
     erase: "Name und Nachrichten der Person verschwinden endgültig von diesem Tisch.",
     close: "Das Spiel endet ohne Ergebnis. Das lässt sich nicht rückgängig machen.",

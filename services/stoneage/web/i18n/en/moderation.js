@@ -56,7 +56,7 @@ export const english = {
       "The account gets a neutral name. " +
       "The old name and the account's messages leave its games for good.",
     restore_name: "The account gets its name back. Earlier games go on showing none.",
-    ban: "The account is signed out everywhere, and can neither sign in nor write.",
+    ban: "The account is signed out everywhere, and cannot sign in, write or move.",
     unban: "The account can sign in again.",
     erase: "Their name and their messages leave this table for good.",
     close: "The game ends with no result. This cannot be undone.",
