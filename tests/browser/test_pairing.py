@@ -72,3 +72,14 @@ def test_on_an_empty_site_a_bot_is_offered_and_a_slow_seek_stays(site, new_scree
     ada('main[data-status="playing"]').wait_for()
     ada.page.unroute_all(behavior="ignoreErrors")
     assert [seek["pace"] for seek in person.get("/v1/seeks").json()["seeks"]] == ["slow"]
+
+
+def test_where_sign_up_is_closed_a_guest_is_asked_to_sign_in(server, new_screen):
+    def closed(route):
+        route.fulfill(json={**route.fetch().json(), "sign_up": False})
+
+    guest = new_screen(server.url)
+    expect(guest("sa-quick-pairing a")).to_have_attribute("href", "sign-up")
+    guest.page.route("**/v1/server", closed)
+    guest.page.reload()
+    expect(guest("sa-quick-pairing a")).to_have_attribute("href", "sign-in")

@@ -11,7 +11,7 @@ import { h, submitting, withValue } from "../lib/dom.js";
 import { randomText } from "../state/joining.js";
 import { iconButton, problemNote } from "../ui/controls.js";
 import { figure, icon, tribeName } from "../ui/icons.js";
-import { showPlayerMenu } from "./player-menu.js";
+import { showPlayerMenu } from "./open-player-menu.js";
 
 const MAX_LENGTH = 500;
 

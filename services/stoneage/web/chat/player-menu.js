@@ -4,14 +4,12 @@
 /** @import {GameSession} from "../state/game-session.js" */
 
 import { t } from "../i18n/index.js";
-import { nameOf } from "../i18n/player-name.js";
 import { asProblem, Problem, request } from "../lib/api.js";
 import { Component } from "../lib/component.js";
 import { h, submitting, withValue } from "../lib/dom.js";
 import { server } from "../lib/server-info.js";
 import { account, SESSION } from "../state/account.js";
-import { button, checkbox, problemNote, select, submitButton } from "../ui/controls.js";
-import { dialog } from "../ui/dialog.js";
+import { checkbox, problemNote, select, submitButton } from "../ui/controls.js";
 
 /**
  * @typedef {object} Subject
@@ -20,24 +18,6 @@ import { dialog } from "../ui/dialog.js";
  * @property {number | null} [seat] null if they have left it
  * @property {Message} [message]
  */
-
-/** @param {GameSession} session @param {number | null} seat @param {Message} [message] */
-export function showPlayerMenu(session, seat, message) {
-  const player = seat === null ? null : session.latest.players[seat];
-  const input = { accountName: player?.account ? player.name : null, session, seat, message };
-  dialog.show(() => ({
-    title: player ? nameOf(player) : t.chat.hasLeft,
-    body: h("sa-player-menu", { input }),
-  }));
-}
-
-/** For a profile. It is there for every other account. @param {string} name */
-export function blockOrReportButton(name) {
-  if (!account || account.name === name) return null;
-  const input = { accountName: name };
-  const show = () => dialog.show(() => ({ title: name, body: h("sa-player-menu", { input }) }));
-  return button(t.chat.blockOrReport, show, ".small");
-}
 
 /** @extends {Component<Subject>} */
 class PlayerMenu extends Component {

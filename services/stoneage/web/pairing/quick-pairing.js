@@ -5,6 +5,7 @@ import { asProblem, Problem } from "../lib/api.js";
 import { Component } from "../lib/component.js";
 import { h, submitting } from "../lib/dom.js";
 import { link, navigate } from "../lib/navigation.js";
+import { server } from "../lib/server-info.js";
 import { load, save } from "../lib/storage.js";
 import { account } from "../state/account.js";
 import { createGame, ownName } from "../state/joining.js";
@@ -39,8 +40,10 @@ class QuickPairing extends Component {
     const title = h("h2", { id: "quick-pairing" }, t.pairing.title);
     const props = { "aria-labelledby": "quick-pairing" };
     if (!account) {
-      const signUp = link("a.button", "sign-up", t.pairing.signUp);
-      return h("section.paper.for-guests", props, title, h("p", {}, t.pairing.invitation), signUp);
+      const wayIn = server.sign_up
+        ? link("a.button", "sign-up", t.pairing.signUp)
+        : link("a.button", "sign-in", t.accountMenu.signIn);
+      return h("section.paper.for-guests", props, title, h("p", {}, t.pairing.invitation), wayIn);
     }
     return h(
       "section.paper",

@@ -1,6 +1,6 @@
 /** @import {Pool, Profile, RatingPoint} from "./types.js" */
 
-import { blockOrReportButton } from "../chat/player-menu.js";
+import { blockOrReportButton } from "../chat/open-player-menu.js";
 import { t } from "../i18n/index.js";
 import { header } from "../layout/header.js";
 import { asProblem, Problem, request } from "../lib/api.js";
