@@ -77,7 +77,10 @@ def _measure(kind: str, url: str, runs: int, size: int) -> Iterator[tuple[str, F
                     asyncio.run(_through_api(server, first))
                     results.append(asyncio.run(ways[way](server, crowd)))
             medians = {name: median(each[name] for each in results) for name in results[0]}
-            yield f"{kind}, {len(crowd)} seekers {way}, ratings with a deviation of {spread}", medians
+            yield (
+                f"{kind}, {len(crowd)} seekers {way}, ratings with a deviation of {spread}",
+                medians,
+            )
 
 
 def _rate(database: Database, values: Mapping[AccountId, float]) -> None:

@@ -127,6 +127,14 @@ def test_a_setting_closes_pairing(start_server, setting, refusal):
 
 
 @pytest.mark.slow
+def test_slow_games_do_not_pile_up_past_an_accounts_limit(start_server):
+    ada = sign_up(start_server(env={"games_per_account": 1}))
+    ada.create([{"me": True}, {"bot": "random"}])
+    refused = ada.post("/v1/seeks", json={"players": 2, "pace": "slow"})
+    assert problem(refused) == (409, "too_many_running_games")
+
+
+@pytest.mark.slow
 def test_seeks_outlast_a_gateway_and_two_copies_of_which_either_is_killed(fleet):
     fleet.start("ratings", "table", "gateway")
     crowd = [sign_up(fleet) for _ in range(8)]

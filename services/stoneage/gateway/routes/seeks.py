@@ -8,6 +8,7 @@ from fastapi import Path, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from stoneage.gateway.games.creation import check_format_for_accounts
+from stoneage.gateway.games.own_games import check_room_for_one_more
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.gateway.routes.callers import SESSION_ERRORS, SignedIn
 from stoneage.gateway.routes.context import new_router
@@ -47,6 +48,7 @@ class NewSeek(BaseModel):
         *BODY_ERRORS,
         ErrorCode.PAIRING_CLOSED,
         ErrorCode.NO_PAIRING,
+        ErrorCode.TOO_MANY_RUNNING_GAMES,
         ErrorCode.SERVER_FULL,
         ErrorCode.UPGRADE_IN_PROGRESS,
     ),
@@ -57,6 +59,9 @@ async def create_seek(call: SignedIn, body: NewSeek) -> Response:
     await call.deps.limits.costly_request(call.address)
     await _check_open(context)
     await call.deps.limits.check_memory(META)
+    # A paired seat can be taken past this limit. Live games end too soon to pile up.
+    if body.pace == "slow":
+        await check_room_for_one_more(context, call.session.account)
     # A seek whose game has just started or ended makes way for a new one within moments.
     for _ in range(SETTLE_TRIES):
         visit = await call.deps.seeking.place(Wish(call.session.account, body.players, body.pace))
