@@ -136,9 +136,10 @@ class Client:
             if view.status in ("finished", "aborted") and view.seq <= after:
                 return
 
-    def export(self, game: str) -> bytes:
-        """The JSON Lines that `stoneage verify` checks."""
-        return self._transport.send("GET", f"games/{game}/export", None).content
+    def export(self, game: str, *, refs: bool = False) -> bytes:
+        """The JSON Lines that `stoneage verify` checks. `refs` needs the game's API key."""
+        bearer = self._key if refs else None
+        return self._transport.send("GET", f"games/{game}/export", bearer).content
 
     def games(self) -> Iterator[platforms.ListedGame]:
         """The key's games, the newest first."""

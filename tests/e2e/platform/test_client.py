@@ -98,6 +98,13 @@ def test_what_a_later_server_adds_is_handed_on(forgetful, platform, new_receiver
     assert isinstance(events["SeedRevealed"], SeedRevealed)
 
 
+def test_an_export_shows_refs_only_if_they_are_asked_for(host, platform):
+    with Client(host.url, platform.key) as client:
+        game = client.create([{"name": "Ada", "ref": "user-1"}, {}])
+        assert b"user-1" not in client.export(game.id)
+        assert b"user-1" in client.export(game.id, refs=True)
+
+
 def test_printing_an_answer_shows_no_token(host, platform):
     with Client(host.url, platform.key) as client:
         game = client.create(SEATS)
