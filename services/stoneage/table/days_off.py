@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from stoneage.gameplay.outcomes import committed
 from stoneage.history import writing
-from stoneage.history.days_off import DAY_MS, YEAR_MS
+from stoneage.history.days_off import YEAR_MS
 from stoneage.history.game import Game
 from stoneage.history.ids import GameId
 from stoneage.history.writing import Step
@@ -21,11 +21,7 @@ Ends = dict[SeatNumber, int]
 
 async def read_ends(context: Context, partition: int, games: Sequence[Game]) -> dict[GameId, Ends]:
     """Of those of the games that days off can bear on."""
-    ids = [
-        game.id
-        for game in games
-        if game.state.decision and game.state.days_off_allowed and not _is_fast(game)
-    ]
+    ids = [game.id for game in games if game.state.decision and game.state.days_off_apply]
     records = await live_records(context.redis, partition, ids)
     accounts = {each for record in records.values() for each in record.accounts if each}
     periods = await days_off.of_accounts(context.redis, accounts)
@@ -42,9 +38,9 @@ async def read_ends(context: Context, partition: int, games: Sequence[Game]) -> 
 def log_a_change(game: Game, ends: Ends, now_ms: int) -> Outcome | None:
     """The commit for one seat whose days off the log has wrong. That commit brings the next look.
 
-    Between two decisions it waits, since the next one to open brings a look too.
+    None between two decisions. `subscriptions` says which decisions bring a look when they open.
     """
-    if not game.state.days_off_stop_clocks:
+    if not game.state.days_off_apply:
         return None
     for number, seat in numbered(game.state.seats):
         until_ms = ends.get(number, 0)
@@ -55,15 +51,3 @@ def log_a_change(game: Game, ends: Ends, now_ms: int) -> Outcome | None:
             if isinstance(step, Step):
                 return committed(step)
     return None
-
-
-def spared_until_ms(game: Game, ends: Ends) -> int:
-    """A game with no clock does not expire on a player until a day after their days off."""
-    decision = game.state.decision
-    if game.state.clock is not None or decision is None or game.state.bot_to_move:
-        return 0
-    return ends[decision.seat] + DAY_MS if decision.seat in ends else 0
-
-
-def _is_fast(game: Game) -> bool:
-    return game.state.clock is not None and not game.state.days_off_stop_clocks

@@ -85,10 +85,9 @@ def check(
     known = downtimes if state.rules > 1 else [*downtimes, Downtime(0, request.resumed_ms)]
     if action := compensation(game, known, now):
         return _act(game, action, now)
-    ends = days_off_ends or {}
-    if changed := days_off.log_a_change(game, ends, now):
+    if changed := days_off.log_a_change(game, days_off_ends or {}, now):
         return changed
-    due = max(due_ms(game, settings, now, downtimes), days_off.spared_until_ms(game, ends))
+    due = due_ms(game, settings, now, downtimes)
     # By the sweep's time too: the request may have lain in the inbox through an outage.
     if due > min(request.at_ms, now):
         return Outcome(due_ms=due)

@@ -65,7 +65,7 @@
  * @typedef {{winners: number[], scores: Score[], reason: string, rounds: number[][]}} Result
  * @typedef {{seconds: number, bank_seconds: number}} ClockSettings
  * @typedef {ClockSettings & {banks_ms: number[], paused: boolean, deadline: string | null,
- *   now: string | null, days_off?: (string | null)[]}} Clock
+ *   now: string | null}} Clock
  */
 
 /**
@@ -84,6 +84,7 @@
  * @property {number} [rules]
  * @property {boolean} [all_away]
  * @property {Clock | null} clock
+ * @property {(string | null)[]} [days_off]
  * @property {HouseRules} [house_rules]
  * @property {"waiting" | "playing" | "finished" | "aborted"} status
  * @property {number} round

@@ -32,7 +32,7 @@ def _patience_ends_ms(game: Game, settings: Settings, downtimes: Sequence[Downti
     state = game.state
     if game.deadline_ms is not None:
         return game.deadline_ms
-    since_ms, patience = game.at_ms, settings.idle_seconds
+    since_ms, patience = max(game.at_ms, state.expiry_held_until_ms), settings.idle_seconds
     if state.status == "waiting":
         since_ms, patience = min(game.created_ms, game.at_ms), settings.start_within_seconds
     elif state.all_away and not state.paused:

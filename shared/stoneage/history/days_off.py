@@ -1,6 +1,6 @@
 """An account's days off: how many it has left, and taking and ending them."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 DAY_MS = 24 * 3600 * 1000
 # Days off count against the allowance for this long from their start. None can last longer.
@@ -20,6 +20,7 @@ class Period(NamedTuple):
 
 # The oldest first.
 Periods = tuple[Period, ...]
+Refused = Literal["too_few", "shorter"]
 
 
 def current(periods: Periods, now_ms: int) -> Period | None:
@@ -30,14 +31,19 @@ def days_left(periods: Periods, allowance: int, now_ms: int) -> int:
     return max(0, allowance - sum(period.days for period in _counting(periods, now_ms)))
 
 
-def take(periods: Periods, days: int, allowance: int, now_ms: int) -> Periods | None:
-    """None if too few are left. During days off, `days` is their new length from their start."""
+def take(periods: Periods, days: int, allowance: int, now_ms: int) -> Periods | Refused:
+    """During days off, `days` is their new length from their start.
+
+    They can only grow. Each change is a commit in the account's games, and so must cost a day.
+    """
     running = current(periods, now_ms)
+    if running and days <= running.days:
+        return periods if days == running.days else "shorter"
     earlier = _counting(periods[:-1] if running else periods, now_ms)
     if days > days_left(earlier, allowance, now_ms):
-        return None
+        return "too_few"
     from_ms = running.from_ms if running else now_ms
-    return (*earlier, Period(from_ms, max(now_ms, from_ms + days * DAY_MS)))
+    return (*earlier, Period(from_ms, from_ms + days * DAY_MS))
 
 
 def end(periods: Periods, now_ms: int) -> Periods:

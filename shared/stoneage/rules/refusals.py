@@ -44,7 +44,7 @@ class Refusal(Enum):
     STAND_IN_PLAYS = "Standing orders rest while a stand-in holds the seat."
     TIME_NOT_UP = "The clock moves for a player only when their time is up."
     NO_CLOCK = "This game has no clock."
-    NO_DAYS_OFF = "Days off stop only a slow clock whose game allows them, for a year at most."
+    NO_DAYS_OFF = "Days off last a year at most, in a game that allows them and has no fast clock."
     CLOCK_PAUSED = "The clock is paused."
     CLOCK_RUNNING = "The clock is not paused."
     ALREADY_REISSUED = "That token has been replaced already."

@@ -176,9 +176,16 @@ class State(NamedTuple):
         )
 
     @property
-    def days_off_stop_clocks(self) -> bool:
-        slow = self.clock is not None and self.clock.seconds >= SLOW_CLOCK_SECONDS
-        return slow and self.days_off_allowed
+    def days_off_apply(self) -> bool:
+        fast = self.clock is not None and self.clock.seconds < SLOW_CLOCK_SECONDS
+        return self.days_off_allowed and not fast
+
+    @property
+    def expiry_held_until_ms(self) -> int:
+        """With no clock, a game does not expire during the days off of whoever is to move."""
+        if self.clock is not None or self.decision is None:
+            return 0
+        return self.seats[self.decision.seat].days_off_until_ms
 
     @property
     def bot_to_move(self) -> bool:

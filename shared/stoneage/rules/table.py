@@ -35,6 +35,9 @@ def decide(state: State, action: causes.Action) -> list[Event] | Refusal:
         return Refusal.NO_SUCH_SEAT
     if state.rules == 1 and action.since_format > 1:
         return Refusal.OLDER_RULES
+    expires = isinstance(action, causes.Abort | causes.Abandon) and action.by == "clock"
+    if expires and state.expiry_held_until_ms:
+        return Refusal.NOT_WAITING
     if isinstance(action, causes.Abort):
         # Allowed between decisions too, so that a game stuck on a service can be ended.
         return _abort(state, action)
@@ -117,7 +120,7 @@ def _abort(state: State, action: causes.Abort) -> list[Event] | Refusal:
 
 
 def _days_off(state: State, action: causes.DaysOff) -> list[Event] | Refusal:
-    if not state.days_off_stop_clocks:
+    if not state.days_off_apply:
         return Refusal.NO_DAYS_OFF
     if state.status == "waiting":
         return Refusal.NOT_STARTED

@@ -169,7 +169,7 @@ class SeatAbandoned(Value):
 
 
 class DaysOffTaken(Value):
-    """The seat's clock stands still until this time, in ms since 1970."""
+    """The seat's time does not run until this time, in ms since 1970."""
 
     since_format = 2
     type: Literal["DaysOffTaken"] = "DaysOffTaken"

@@ -92,8 +92,6 @@ class RunningClock(Schema):
     """When a bot will move for the person who is to decide."""
     now: Time | None
     """The server's time; null in a past view."""
-    days_off: list[Time | None] | None = None
-    """When each seat's days off end. Left out unless days off stop this game's clocks."""
 
 
 class Result(Schema):
@@ -145,6 +143,8 @@ class View(Schema):
     rematch: RematchOffer | None = None
     """Left out until a player asks for one, once it is called off, and in a past view."""
     clock: RunningClock | None
+    days_off: list[Time | None] | None = None
+    """When each seat's days off end. Left out unless a player has some that count here."""
     status: Status
     house_rules: ChosenRules
     rules: int = 1

@@ -44,6 +44,7 @@ def facts_of(game: Game) -> Json:
         "seed_chosen": created and created.seed_chosen,
         "public": created and created.public,
         "clock": _clock(game),
+        **_days_off(game.state),
     }
 
 
@@ -189,7 +190,7 @@ def _clock(game: Game) -> Json | None:
     clock, deadline = game.state.clock, game.deadline_ms
     if clock is None:
         return None
-    shown: Json = {
+    return {
         "seconds": clock.seconds,
         "bank_seconds": clock.bank_seconds,
         "banks_ms": game.timer.banks_ms,
@@ -197,7 +198,10 @@ def _clock(game: Game) -> Json | None:
         "deadline": None if deadline is None else format_time(deadline),
         "now": None,
     }
-    if game.state.days_off_stop_clocks:
-        ends = [seat.days_off_until_ms for seat in game.state.seats]
-        shown["days_off"] = [format_time(until_ms) if until_ms else None for until_ms in ends]
-    return shown
+
+
+def _days_off(state: State) -> Json:
+    ends = [seat.days_off_until_ms for seat in state.seats]
+    if state.over or not any(ends):
+        return {}
+    return {"days_off": [format_time(until_ms) if until_ms else None for until_ms in ends]}

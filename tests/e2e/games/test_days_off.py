@@ -22,7 +22,7 @@ def take(person, days):
 
 
 def clock_when(game, days_off):
-    return game.view_when(lambda view: view["clock"]["days_off"] == days_off)["clock"]
+    return game.view_when(lambda view: view.get("days_off") == days_off)["clock"]
 
 
 def test_days_off_stop_a_running_clock_in_the_open_until_they_are_ended(server, stoneage, saved):
@@ -34,7 +34,7 @@ def test_days_off_stop_a_running_clock_in_the_open_until_they_are_ended(server, 
     assert clock_when(game, [status["until"], None])["deadline"] > status["until"]
 
     assert ada.delete(PATH).json() == {"allowance": 30, "left": 29, "since": None, "until": None}
-    assert clock_when(game, [None, None])["deadline"] < status["until"]
+    assert clock_when(game, None)["deadline"] < status["until"]
     game.post("/resign", 0)
     game.ended()
     verified = stoneage("verify", saved(game.get("/export").content))
@@ -53,14 +53,29 @@ def test_they_cover_a_game_that_starts_meanwhile_unless_it_is_fast_or_rules_them
     game.move(*game.turn()).raise_for_status()
     assert parse_time(game.settled()["clock"]["deadline"]) == parse_time(ends[1]) + 86_400_000
     for other in exempt:
-        assert "days_off" not in other.view()["clock"]
+        assert "days_off" not in other.view()
         assert other.view()["clock"]["deadline"] < ends[0]
     assert exempt[0].events()[0]["days_off"] is False
 
     exempt[0].post("/resign", 0)
     exempt[0].ended()
     rematch = exempt[0].post("/rematch", 0).raise_for_status().json()
-    assert "days_off" not in server.api.get(f"/v1/games/{rematch['id']}").json()["clock"]
+    commits = server.api.get(f"/v1/games/{rematch['id']}/events").json()["commits"]
+    assert commits[0]["events"][0]["days_off"] is False
+
+
+def test_with_no_clock_they_are_shown_in_a_running_game_and_in_one_that_starts_meanwhile(server):
+    ada, ben = sign_up(server), sign_up(server)
+    running = game_of(server, ada, ben, clock=None)
+    running.move(*running.turn()).raise_for_status()
+    running.settled()
+    until = take(ben, 2)["until"]
+    games = [running, game_of(server, ada, ben, clock=None)]
+    for game in games:
+        clock_when(game, [None, until])
+    ben.delete(PATH)
+    for game in games:
+        clock_when(game, None)
 
 
 def test_nobody_takes_more_than_they_have_and_a_guest_has_none(server):
@@ -69,6 +84,9 @@ def test_nobody_takes_more_than_they_have_and_a_guest_has_none(server):
     for days in (0, 1.5, "2", 366):
         assert problem(ada.put(PATH, json={"days": days})) == (422, "malformed")
     assert ada.delete(PATH).json()["left"] == 30
+    status = take(ada, 2)
+    assert problem(ada.put(PATH, json={"days": 1})) == (409, "already_away")
+    assert ada.get(PATH).json() == status
     assert server.api.put(PATH, json={"days": 1}).status_code == 401
 
 

@@ -1,5 +1,7 @@
 """Days off: the allowance, and what they do to a game's clocks."""
 
+import random
+
 import pytest
 
 from stoneage.config.settings import Settings
@@ -9,14 +11,14 @@ from stoneage.history.downtime import Downtime
 from stoneage.history.times import format_time
 from stoneage.proof.verdict import audit
 from stoneage.rules import events as ev
-from stoneage.rules.causes import DaysOff
+from stoneage.rules.causes import Abandon, Abort, DaysOff
 from stoneage.rules.events import Clock
 from stoneage.rules.house_rules import HouseRules
 from stoneage.rules.refusals import Refusal
 from stoneage.store.queues.requests import Check
 from stoneage.table.timekeeping import check
 from stoneage.views.view import view_of
-from tests.support.games import START_MS, Table, random_game, rechained
+from tests.support.games import START_MS, Table, rechained
 from tests.support.samples import export_of
 
 HOUR = 3600
@@ -42,17 +44,17 @@ def test_a_day_that_has_begun_counts_and_the_rest_are_given_back():
     assert end(taken, START_MS + 11 * DAY_MS) == taken
 
 
-def test_taking_them_again_sets_their_length_from_their_start():
+def test_taking_them_again_can_only_make_them_longer():
     taken = take((), 3, 5, START_MS)
     assert take(taken, 3, 5, START_MS + 999) == taken
     assert take(taken, 5, 5, START_MS + 999) == (Period(START_MS, START_MS + 5 * DAY_MS),)
-    assert take(taken, 6, 5, START_MS + 999) is None
-    assert take(taken, 1, 5, START_MS + 2 * DAY_MS) == end(taken, START_MS + 2 * DAY_MS)
+    assert take(taken, 6, 5, START_MS + 999) == "too_few"
+    assert take(taken, 2, 5, START_MS + 999) == "shorter"
 
 
 def test_days_come_back_a_year_after_they_began():
     taken = take((), 30, 30, START_MS)
-    assert take(taken, 1, 30, START_MS + YEAR_MS - 1) is None
+    assert take(taken, 1, 30, START_MS + YEAR_MS - 1) == "too_few"
     assert len(take(taken, 30, 30, START_MS + YEAR_MS)) == 1
 
 
@@ -61,7 +63,7 @@ def test_a_running_clock_keeps_the_time_that_it_had_left():
     table.wait(4 * HOUR)
     table.act(DaysOff(seat=0, until_ms=WEEK_ON))
     assert table.game.deadline_ms == WEEK_ON + 11 * HOUR_MS
-    assert view_of(table.game)["clock"]["days_off"] == [format_time(WEEK_ON), None]
+    assert view_of(table.game)["days_off"] == [format_time(WEEK_ON), None]
     table.wait(100 * HOUR)
     assert table.move(by="clock") is Refusal.TIME_NOT_UP
     table.act(DaysOff(seat=0, until_ms=None))
@@ -101,13 +103,13 @@ def test_the_verifier_finds_a_timeout_during_days_off():
     ("options", "until_ms"),
     [
         ({"clock": Clock(seconds=HOUR - 1)}, WEEK_ON),
-        ({"clock": None}, WEEK_ON),
+        ({"clock": None, "days_off": False}, WEEK_ON),
         ({"days_off": False}, WEEK_ON),
         ({}, START_MS),
         ({}, START_MS + YEAR_MS + 1),
     ],
 )
-def test_days_off_stop_only_a_slow_clock_that_allows_them_and_for_a_year_at_most(options, until_ms):
+def test_days_off_are_refused_if_ruled_out_under_a_fast_clock_and_beyond_a_year(options, until_ms):
     assert slow_table(**options).act(DaysOff(seat=0, until_ms=until_ms)) is Refusal.NO_DAYS_OFF
 
 
@@ -130,11 +132,28 @@ def test_the_table_logs_their_end_and_gives_nothing_back_for_an_outage_during_th
     assert step.game.deadline_ms == table.game.deadline_ms
 
 
-def test_a_game_with_no_clock_does_not_expire_on_a_player_who_has_days_off():
-    table = random_game(1, until=lambda state: state.round == 2)
+def test_with_no_clock_they_are_logged_and_the_wait_starts_afresh_when_they_end():
+    table = Table().play(random.Random(1), until=lambda state: state.round == 2)
     seat, expiry = table.state.decision.seat, due_ms(table.game, SETTINGS, table.now_ms)
-    spared = checked(table, expiry, {seat: expiry + 1})
-    assert (spared.step, spared.due_ms) == (None, expiry + 1 + DAY_MS)
-    assert checked(table, expiry, {1 - seat: expiry + 1}).step.events == [
-        ev.SeatAbandoned(seat=seat)
+    back = expiry + 20 * DAY_MS
+    assert checked(table, expiry, {seat: back}).step.events == [
+        ev.DaysOffTaken(seat=seat, until_ms=back)
     ]
+    table.act(DaysOff(seat=seat, until_ms=back))
+    assert view_of(table.game)["days_off"][seat] == format_time(back)
+    assert checked(table, back - 1, {seat: back}).due_ms == back
+    for expiring in (Abandon(seat=seat), Abort(by="clock")):
+        assert table.act(expiring) is Refusal.NOT_WAITING
+
+    ended = checked(table, back, {seat: back}).step
+    assert ended.events == [ev.DaysOffEnded(seat=seat)]
+    assert due_ms(ended.game, SETTINGS, back) == back + SETTINGS.idle_seconds * 1000
+    assert "days_off" not in view_of(ended.game)
+
+
+def test_with_no_clock_the_days_off_of_one_player_do_not_spare_another():
+    table = Table().play(random.Random(1), until=lambda state: state.round == 2)
+    seat, back = table.state.decision.seat, table.now_ms + 30 * DAY_MS
+    table.act(DaysOff(seat=1 - seat, until_ms=back))
+    expiry = table.now_ms + SETTINGS.idle_seconds * 1000
+    assert checked(table, expiry, {1 - seat: back}).step.events == [ev.SeatAbandoned(seat=seat)]

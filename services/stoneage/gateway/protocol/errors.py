@@ -62,6 +62,7 @@ class ErrorCode(Enum):
     NOTHING_TO_DO = 409, "That has been done already, or cannot be done to this target."
     NO_OPEN_SEAT = 409, "This table has no seat to invite anybody to."
     HISTORY_CHANGED = 409, "Commits that were pushed early were lost: read the game afresh."
+    ALREADY_AWAY = 409, "The account is on longer days off already. They can be ended early."
     TOO_FEW_DAYS_OFF = 409, "The account has fewer days off left than that."
     ORDERS_CHANGED = 409, "The orders have changed since that version: read them afresh."
     IDEMPOTENCY_KEY_REUSED = 409, "That Idempotency-Key was sent before with another body."

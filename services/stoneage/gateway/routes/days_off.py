@@ -11,7 +11,7 @@ from stoneage.gateway.routes.callers import SESSION_ERRORS, Caller, SignedIn
 from stoneage.gateway.routes.context import new_router
 from stoneage.gateway.routes.responses import BODY_ERRORS, errors
 from stoneage.history import days_off
-from stoneage.history.days_off import Periods
+from stoneage.history.days_off import Periods, Refused
 from stoneage.history.ids import AccountId
 from stoneage.history.times import format_time
 from stoneage.runtime.context import Context, now_ms
@@ -37,10 +37,13 @@ async def own_days_off(caller: SignedIn) -> DaysOffStatus:
 
 
 @router.put(
-    "/v1/me/days-off", responses=errors(*SESSION_ERRORS, *BODY_ERRORS, ErrorCode.TOO_FEW_DAYS_OFF)
+    "/v1/me/days-off",
+    responses=errors(
+        *SESSION_ERRORS, *BODY_ERRORS, ErrorCode.TOO_FEW_DAYS_OFF, ErrorCode.ALREADY_AWAY
+    ),
 )
 async def take_days_off(caller: SignedIn, body: NewDaysOff) -> DaysOffStatus:
-    """Stops the account's slow clocks. During days off, it sets their length from their start."""
+    """Stops the account's slow clocks. During days off, it makes them last this long in all."""
     allowance = caller.deps.context.settings.days_off
     return await _change(caller, lambda old: days_off.take(old, body.days, allowance, now_ms()))
 
@@ -51,12 +54,15 @@ async def end_days_off(caller: SignedIn) -> DaysOffStatus:
     return await _change(caller, lambda old: days_off.end(old, now_ms()))
 
 
-async def _change(caller: Caller, change: Callable[[Periods], Periods | None]) -> DaysOffStatus:
+async def _change(caller: Caller, change: Callable[[Periods], Periods | Refused]) -> DaysOffStatus:
     context, account = caller.deps.context, caller.session.account
     await caller.deps.limits.costly_request(caller.address)
     while True:
         old = await stored.of_account(context.redis, account)
-        if (new := change(old)) is None:
+        new = change(old)
+        if new == "shorter":
+            raise Problem(ErrorCode.ALREADY_AWAY)
+        if new == "too_few":
             left = _status(caller, old).left
             raise Problem(ErrorCode.TOO_FEW_DAYS_OFF, f"The account has {left} days off left.")
         if new == old or await stored.replace(context.redis, account, old, new):

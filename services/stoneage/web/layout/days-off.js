@@ -24,9 +24,13 @@ class DaysOff extends Component {
 
   /** @param {string} method @param {{days: number}} [body] */
   async #ask(method, body) {
-    const answer = await request("me/days-off", { token: SESSION, method, body }).catch(asProblem);
+    const send = (options = {}) =>
+      request("me/days-off", { token: SESSION, ...options }).catch(asProblem);
+    let answer = await send({ method, body });
     const focused = this.contains(document.activeElement);
     this.#problem = answer instanceof Problem ? answer : null;
+    // Another device has changed them.
+    if (this.#problem?.status === 409) answer = await send();
     if (!(answer instanceof Problem)) this.#status = answer;
     this.draw();
     if (focused) this.querySelector("button")?.focus();

@@ -46,9 +46,9 @@ export function botMovesText(view, seat) {
   return count && rulesVersion(view) > 1 ? t.table.botMoves(count) : "";
 }
 
-/** Says why the clock of whoever is to move stands still. @param {View} view */
-function daysOffNotice({ clock, decision, players }) {
-  const until = decision && clock?.deadline && clock.days_off?.[decision.seat];
+/** Says why whoever is to move may take long. @param {View} view */
+function daysOffNotice({ days_off, decision, players }) {
+  const until = decision && !players[decision.seat].stand_in && days_off?.[decision.seat];
   return until && notice(".days-off", t.daysOff.away(nameOf(players[decision.seat]), until));
 }
 

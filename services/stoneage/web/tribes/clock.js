@@ -21,13 +21,13 @@ class SeatClock extends Component {
 
   render() {
     const { session, seat } = this.input;
-    const { clock, decision, status } = session.latest;
-    if (!clock || status !== "playing") return null;
-    const away = clock.days_off?.[seat];
+    const { clock, days_off, decision, status } = session.latest;
+    const away = days_off?.[seat];
     if (away) {
       const title = t.daysOff.away(nameOf(session.latest.players[seat]), away);
       return h("span.tag.days-off", { title }, t.daysOff.tag(away));
     }
+    if (!clock || status !== "playing") return null;
     const bank = Math.ceil((clock.banks_ms[seat] ?? 0) / 1000);
     if (!clock.deadline || decision?.seat !== seat) {
       const text = t.table.bank(duration(bank));

@@ -24,6 +24,7 @@ function tribe(session, player) {
   const { seat, score, outlook } = player;
   const asked = view.decision?.seat === seat;
   const first = view.status === "playing" && view.first_player === seat;
+  const timed = !player.bot && Boolean(view.clock || view.days_off?.[seat]);
   return h(
     `article.tribe.seat-${seat}`,
     { "aria-label": nameOf(player), "data-asked": asked },
@@ -34,7 +35,7 @@ function tribe(session, player) {
       h("h2", {}, playerLabel(player)),
       first && picture("span", t.table.firstPlayer, icon("first")),
       statusTag(session, player),
-      view.clock && !player.bot && h("sa-clock", { input: { session, seat } }),
+      timed && h("sa-clock", { input: { session, seat } }),
       picture("span.score", t.game.points(score), counter(score), icon("points")),
     ),
     stock(view, player),

@@ -6,13 +6,13 @@ const spelt = (time, form = { dateStyle: "medium", timeStyle: "short" }) =>
 export const daysOff = {
   title: "Freie Tage",
   intro:
-    "Sie halten deine Uhr in Spielen mit mindestens einer Stunde je Entscheidung an, sofern das Spiel sie nicht ausschließt. Die anderen sehen, bis wann du weg bist. Ziehen kannst du trotzdem.",
+    "Sie halten deine Zeit in Spielen ohne Uhr oder mit mindestens einer Stunde je Entscheidung an, sofern das Spiel sie nicht ausschließt. Die anderen sehen, bis wann du weg bist. Ziehen kannst du trotzdem.",
   left: (left, allowance) => `Übrige Tage: ${left} von ${allowance} in je 365 Tagen.`,
   length: "Ab jetzt, für",
   take: "Freinehmen",
   end: "Freie Tage beenden",
   youAreAway: (until) => `Du hast frei bis ${spelt(until)}.`,
-  away: (who, until) => `${who} hat frei bis ${spelt(until)}, so lange steht diese Uhr.`,
+  away: (who, until) => `${who} hat frei bis ${spelt(until)}. So lange läuft die Bedenkzeit nicht.`,
   tag: (until) => `frei bis ${spelt(until, { month: "numeric", day: "numeric" })}`,
   over: (who) => `Die freien Tage von ${who} sind vorbei.`,
   allow: "Freie Tage halten die Uhr an",

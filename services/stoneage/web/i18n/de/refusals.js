@@ -55,6 +55,7 @@ export const refusals = {
   already_reissued: "Dieser Schlüssel wurde schon ersetzt.",
   older_rules: "Dieses Spiel hat ältere Regeln, die das nicht erlauben.",
   no_days_off: "Freie Tage gelten in diesem Spiel nicht.",
+  already_away: "Du hast schon länger frei.",
   too_few_days_off: "So viele freie Tage hast du nicht mehr.",
   stand_in_plays: "Deine Anweisungen ruhen, solange eine Vertretung für dich spielt.",
   orders_changed:

@@ -5,7 +5,7 @@ const moment = (time) =>
 export const daysOff = {
   title: "Days off",
   intro:
-    "They stop your clocks in games with an hour or more for each decision, unless the game rules them out. The others see until when you are away. You can still move.",
+    "They stop your time in games with no clock, or with an hour or more for each decision, unless the game rules them out. The others see until when you are away. You can still move.",
   /** @param {number} left @param {number} allowance */
   left: (left, allowance) => `Days left: ${left} of ${allowance} in any 365 days.`,
   length: "Starting now, for",
@@ -14,7 +14,7 @@ export const daysOff = {
   /** @param {string} until */
   youAreAway: (until) => `You are away until ${moment(until)}.`,
   /** @param {string} who @param {string | number} until */
-  away: (who, until) => `${who} has days off until ${moment(until)}, so that clock stands still.`,
+  away: (who, until) => `${who} has days off until ${moment(until)}. Their time does not run meanwhile.`,
   /** @param {string} until */
   tag: (until) =>
     `away until ${new Date(until).toLocaleDateString("en", { month: "short", day: "numeric" })}`,

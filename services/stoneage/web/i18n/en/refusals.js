@@ -54,6 +54,7 @@ export const refusals = {
   already_reissued: "That key has been replaced already.",
   older_rules: "This game was created under older rules, which do not allow that.",
   no_days_off: "Days off do not count in this game.",
+  already_away: "You are on longer days off already.",
   too_few_days_off: "You do not have that many days off left.",
   stand_in_plays: "Your orders rest while a stand-in holds your seat.",
   orders_changed: "Your orders have changed meanwhile. Look them over and save again.",
