@@ -1,7 +1,8 @@
 """How often a game passes from one person to another, with and without standing orders.
 
 Each seat is a simulated person who decides as the `greedy` bot does. Every row plays the same
-seeds, on the rules alone, so the figures are the same on any machine.
+seeds, on the rules alone, so the figures are the same on any machine. Orders change a game's
+course, so the last row replays the games that were played without them.
 """
 
 import hashlib
@@ -15,7 +16,7 @@ from stoneage.bots import arena, greedy
 from stoneage.rules import engine, placement
 from stoneage.rules.events import PeoplePlaced
 from stoneage.rules.evolve import evolve
-from stoneage.rules.moves import Place
+from stoneage.rules.moves import Move, Place, Resolve
 from stoneage.rules.obeying import obey, without_placements
 from stoneage.rules.orders import DiceOrder, FeedOrder, GatherOrder, Order, PlaceOrder
 from stoneage.rules.refusals import Refusal
@@ -30,6 +31,8 @@ class Habit(NamedTuple):
 
     standing: tuple[Order, ...] = ()
     queues: bool = False
+    # Every move is the one made with no orders. Where orders give another, the player is asked.
+    same_moves: bool = False
 
 
 _GATHER, _FEED, _DICE = GatherOrder(), FeedOrder(), DiceOrder(faces=(6, 5, 4, 3, 2, 1))
@@ -41,6 +44,7 @@ HABITS = {
     "queue": Habit(queues=True),
     "gather, feed and dice": Habit((_GATHER, _FEED, _DICE)),
     "all four": Habit((_GATHER, _FEED, _DICE), queues=True),
+    "all four, same moves": Habit((_GATHER, _FEED, _DICE), queues=True, same_moves=True),
 }
 
 
@@ -75,17 +79,25 @@ def play(number: int, players: int, habit: Habit) -> Played:
         seat = state.decision.seat
         obeyed, own = obey(state, orders[seat]), greedy.choose(state, seat)
         orders[seat] = without_placements(orders[seat], obeyed.placements_used)
-        if obeyed.move is None:
+        ordered = obeyed.move
+        if habit.same_moves:
+            ordered = own if _comes_to_the_same(ordered, own) else None
+        if ordered is None:
             asked.append(seat)
             if habit.queues and isinstance(own, Place):
                 orders[seat] = (*habit.standing, *_plan(state, seat, own))
-        elif isinstance(obeyed.move, Place):
+        elif isinstance(ordered, Place):
             queued_moves += 1
-            differing += obeyed.move != own
-        after = engine.play(state, seat, obeyed.move or own, chance)
+            differing += ordered != own
+        after = engine.play(state, seat, ordered or own, chance)
         assert not isinstance(after, Refusal), after
         state = after
     return Played(len(list(groupby(asked))) - 1, queued_moves, differing)
+
+
+def _comes_to_the_same(ordered: Move | None, own: Move) -> bool:
+    """It does not count in which order people come back from the spots that cost nothing."""
+    return ordered == own or (isinstance(ordered, Resolve) and isinstance(own, Resolve))
 
 
 def _plan(state: State, seat: SeatNumber, move: Place) -> Sequence[PlaceOrder]:
