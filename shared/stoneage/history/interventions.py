@@ -22,8 +22,13 @@ class Moves(NamedTuple):
     bot: int
 
     @property
+    def without_orders(self) -> int:
+        return self.player + self.clock + self.bot
+
+    @property
     def share_by_clock_or_bot(self) -> float:
-        return round((self.clock + self.bot) / max(1, sum(self)), 4)
+        """The share that can forfeit a seat, so moves by orders do not thin it out."""
+        return round((self.clock + self.bot) / max(1, self.without_orders), 4)
 
 
 def moves_by_seat(commits: Commits) -> list[Moves]:
@@ -57,7 +62,7 @@ def interventions(commits: Commits) -> list[Intervention]:
                 found += [_intervention("forfeited", commit, seat=seat) for seat in lost]
     for (seat, plan), moves in zip(_seats(commits), moves_made, strict=True):
         if plan["bot"] is None and (moves.clock or moves.bot):
-            counts = {"moves": sum(moves), "by_clock": moves.clock, "by_bot": moves.bot}
+            counts = {"moves": moves.without_orders, "by_clock": moves.clock, "by_bot": moves.bot}
             share = moves.share_by_clock_or_bot
             found.append(_intervention("bot_moves", {}, seat=seat, **counts, share=share))
     return found

@@ -161,6 +161,7 @@ def _seat_line(seat: Findings) -> str:
     name = f'"{seat["name"]}"'
     status = {"bound": name, "unproven": f"{name} (unproven)", "erased": "name erased"}
     moves = seat["moves"]
+    of_the_rest = " of the rest" if moves["orders"] else ""
     facts = [
         status.get(seat["name_status"]),
         seat["bot"] and f"{seat['bot']} bot",
@@ -168,6 +169,6 @@ def _seat_line(seat: Findings) -> str:
         seat["ref"] and f"ref {seat['ref']}",
         counted(sum(moves.values()), "move"),
         moves["orders"] and f"{moves['orders']} by standing orders",
-        f"{seat['share_by_clock_or_bot']:.1%} by the clock or a bot",
+        f"{seat['share_by_clock_or_bot']:.1%}{of_the_rest} by the clock or a bot",
     ]
     return f"Seat {seat['seat']}, {TRIBES[seat['seat']]}: {', '.join(filter(None, facts))}."

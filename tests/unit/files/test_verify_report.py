@@ -59,6 +59,17 @@ def test_a_game_that_its_players_played_has_none_and_standing_orders_are_theirs(
     assert interventions(table.lines) == []
 
 
+def test_the_share_of_bots_moves_is_the_one_that_forfeits_a_seat_so_orders_do_not_thin_it_out():
+    table = Table(clock=Clock(seconds=5))
+    seat = table.state.decision.seat
+    table.move(by="orders")
+    table.move()
+    table.time_out()
+    (helped,) = interventions(table.lines)
+    assert moves_by_seat(table.lines)[seat] == (0, 1, 1, 0)
+    assert (helped["moves"], helped["share"]) == (table.state.decisions_of[seat], 1)
+
+
 def test_each_kind_has_a_sentence_and_so_has_an_action_that_is_new():
     logs = [aborted(), *(table.lines for table in deserted())]
     told = {describe(each, "ABC").partition(": ")[2] for log in logs for each in interventions(log)}
