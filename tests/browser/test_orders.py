@@ -5,6 +5,12 @@ from playwright.sync_api import expect
 from tests.browser.screen import PHONE
 from tests.e2e.games.test_orders import ADA_FIRST, give, orders_of, place
 
+BEHIND_THE_FOOT = """(control) => {
+  const body = control.closest(".dialog-body");
+  const below = control.getBoundingClientRect().bottom - body.getBoundingClientRect().bottom;
+  body.scrollBy(0, below + 8);
+}"""
+
 
 def queue(screen, spot, people=None):
     screen.page.get_by_label("Spot").select_option(spot)
@@ -27,6 +33,11 @@ def test_orders_given_on_a_phone_are_played_and_marked_in_the_log(server, new_sc
     ben.press("Remove: River: 3 people")
     ben.press("Move forward: Hut: 2 people")
     assert ben.sideways_scroll() <= 0
+    ben.page.set_viewport_size({"width": 360, "height": 600})
+    ben.button("Add").evaluate(BEHIND_THE_FOOT)
+    ben.button("Add").focus()
+    add, foot = ben.button("Add").bounding_box(), ben(".dialog-actions").bounding_box()
+    assert add["y"] + add["height"] <= foot["y"]
     ben.page.evaluate(axe)
     assert ben.page.evaluate("axe.run('dialog').then(found => found.violations)") == []
     ben.press("Save orders")

@@ -1,4 +1,4 @@
-"""All that a platform and a slow game use, on a Redis Cluster whose partitions lie on several nodes."""
+"""What a platform and a slow game use, on a Redis Cluster whose partitions lie on several nodes."""
 
 import pytest
 
@@ -31,9 +31,7 @@ def test_keys_lists_and_webhooks_work_on_a_cluster(cluster_server, new_receiver)
     platform, receiver = Platform.of(cluster_server), new_receiver(status=500)
     hook = platform.hook(receiver.url, events=["game.started"])
     requests = [{"Idempotency-Key": str(number % 12)} for number in range(24)]
-    answers = [
-        platform.post("/v1/games", json={"seats": SEATS}, headers=h) for h in requests
-    ]
+    answers = [platform.post("/v1/games", json={"seats": SEATS}, headers=h) for h in requests]
     games = {answer.json()["id"] for answer in answers}
     assert len(games) == 12
     until(lambda: len(platform.failures(hook)) == 12, "a failure for each game")

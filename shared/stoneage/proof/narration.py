@@ -123,9 +123,7 @@ def _of_a_player(event: ev.Event, who: str) -> str | None:
         case ev.PlayerReturned():
             return f"{who} returns."
         case ev.DaysOffTaken():
-            return (
-                f"{who} has days off until {format_time(event.until_ms)}."
-            )
+            return f"{who} has days off until {format_time(event.until_ms)}."
         case ev.DaysOffEnded():
             return f"The days off of {who} are over."
         case ev.TokenReissued():

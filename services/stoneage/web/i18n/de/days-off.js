@@ -12,7 +12,7 @@ export const daysOff = {
   take: "Freinehmen",
   end: "Freie Tage beenden",
   youAreAway: (until) => `Du hast frei bis ${spelt(until)}.`,
-  away: (who, until) => `${who} hat frei bis ${spelt(until)}. So lange läuft die Bedenkzeit nicht.`,
+  away: (who, until) => `${who} hat frei bis ${spelt(until)}.`,
   tag: (until) => `frei bis ${spelt(until, { month: "numeric", day: "numeric" })}`,
   over: (who) => `Die freien Tage von ${who} sind vorbei.`,
   allow: "Freie Tage halten die Uhr an",

@@ -1,7 +1,7 @@
 /** @type {typeof import("../en/orders.js").orders} */
 export const orders = {
   title: "Anweisungen",
-  intro: "Der Server spielt sie sofort für dich. Die anderen sehen nur die Züge.",
+  intro: "Der Server spielt sie sofort für dich. Jede bleibt geheim, bis sie gespielt wird.",
   gather: "Überall sammeln",
   gatherNote:
     "Mit den vorgeschlagenen Werkzeugen. Bei Karten und Gebäuden, die du bezahlen kannst, wirst du gefragt.",

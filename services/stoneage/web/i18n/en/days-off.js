@@ -14,7 +14,7 @@ export const daysOff = {
   /** @param {string} until */
   youAreAway: (until) => `You are away until ${moment(until)}.`,
   /** @param {string} who @param {string | number} until */
-  away: (who, until) => `${who} has days off until ${moment(until)}. Their time does not run meanwhile.`,
+  away: (who, until) => `${who} has days off until ${moment(until)}.`,
   /** @param {string} until */
   tag: (until) =>
     `away until ${new Date(until).toLocaleDateString("en", { month: "short", day: "numeric" })}`,

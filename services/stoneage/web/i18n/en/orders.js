@@ -1,6 +1,6 @@
 export const orders = {
   title: "Standing orders",
-  intro: "The server plays these for you at once. The others see only the moves.",
+  intro: "The server plays these for you at once. Each stays secret until it is played.",
   gather: "Gather everywhere",
   gatherNote: "With the proposed tools. It stops for any card or building that you can afford.",
   feed: "Feed with my cheapest resources",
