@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from stoneage.cli.commands import verify as command
+from stoneage.cli.support import exports
 from stoneage.history.interventions import interventions, moves_by_seat
 from stoneage.proof.intervention_words import describe
 from stoneage.rules.causes import Abort
@@ -150,7 +150,7 @@ def test_worker_processes_give_the_report_of_one(stoneage, saved, tmp_path, monk
         lines = aborted(f"game-{number}")
         saved(jsonl([*lines, signature(lines, FORGER if number == 2 else HOST)]), f"{number}.json")
     alone = stoneage("verify", tmp_path, *KEY)
-    monkeypatch.setattr(command, "FILES_WORTH_A_PROCESS", 2)
-    monkeypatch.setattr(command, "usable_cores", lambda: 2)
+    monkeypatch.setattr(exports, "FILES_WORTH_A_PROCESS", 2)
+    monkeypatch.setattr(exports, "usable_cores", lambda: 2)
     assert stoneage("verify", tmp_path, *KEY) == alone
     assert alone.out.endswith("4 files: 3 verified, 1 failed\n")
