@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Connection, select
 from sqlalchemy.exc import IntegrityError
 
 from stoneage.database.errors import NameTakenError
+from stoneage.database import mail_links
 from stoneage.database.name_keys import folded, name_key
 from stoneage.database.tables.accounts import accounts
 from stoneage.history.ids import AccountId
@@ -77,6 +78,7 @@ def set_moderator(connection: Connection, account: AccountId, moderator: bool) -
 
 
 def set_password(connection: Connection, account: AccountId, password_hash: str | None) -> bool:
+    mail_links.revoke_all(connection, account)
     return _change(connection, account, password_hash=password_hash)
 
 
@@ -94,7 +96,10 @@ def replace_secrets(
         accounts.c.recovery_hash == seen.recovery_hash,
     )
     change = accounts.update().values(password_hash=password_hash, recovery_hash=recovery_hash)
-    return bool(connection.execute(change.where(*unchanged)).rowcount)
+    replaced = bool(connection.execute(change.where(*unchanged)).rowcount)
+    if replaced and password_hash != seen.password_hash:
+        mail_links.revoke_all(connection, seen.id)
+    return replaced
 
 
 def _name_columns(name: str) -> dict[str, str]:

@@ -56,13 +56,20 @@ def spend_reset(connection: Connection, token: str, now_ms: int) -> AccountId | 
     account = account_to_reset(connection, token, now_ms)
     if account is None or not revoke(connection, token):
         return None
-    connection.execute(delete(mail_links).where(mail_links.c.account == account))
+    revoke_all(connection, account)
     return account
 
 
 def revoke(connection: Connection, token: str) -> bool:
     revoking = delete(mail_links).where(mail_links.c.token_hash == _hash(token))
     return bool(connection.execute(revoking).rowcount)
+
+
+def revoke_all(connection: Connection, account: AccountId) -> None:
+    """For a new password: whoever knew the old one must not come back by a link or an address."""
+    connection.execute(delete(mail_links).where(mail_links.c.account == account))
+    if notice_settings.of(connection, account).pending_address:
+        notice_settings.change(connection, account, pending_address=None)
 
 
 def _valid(token: str, purpose: Purpose, now_ms: int) -> list[ColumnElement[bool]]:

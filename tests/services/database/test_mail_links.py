@@ -33,6 +33,27 @@ def test_a_link_works_only_in_time_for_its_purpose_and_for_the_current_address(s
     assert not mail_links.confirm(sql, confirm, 1)
 
 
+@pytest.mark.parametrize(
+    "new_password",
+    [
+        lambda sql: accounts.set_password(sql, "ada", "new"),
+        lambda sql: accounts.replace_secrets(sql, accounts.by_id(sql, "ada"), "new", None),
+    ],
+    ids=["set", "replaced"],
+)
+def test_a_new_password_ends_every_link_and_an_unconfirmed_address(sql, new_password):
+    notice_settings.change(sql, "ada", address=HOME, pending_address=WORK)
+    confirm = mail_links.issue(sql, "ada", "confirm", WORK, 0)
+    reset = mail_links.issue(sql, "ada", "reset", HOME, 0)
+    accounts.replace_secrets(sql, accounts.by_id(sql, "ada"), None, "another recovery code")
+    assert mail_links.account_to_reset(sql, reset, 1) == "ada"
+    new_password(sql)
+    assert not mail_links.confirm(sql, confirm, 1)
+    assert mail_links.account_to_reset(sql, reset, 1) is None
+    kept = notice_settings.of(sql, "ada")
+    assert (kept.address, kept.pending_address) == (HOME, None)
+
+
 def test_an_account_keeps_the_browsers_that_it_used_last(sql):
     for number in range(MAX_BROWSERS_AN_ACCOUNT + 2):
         push_subscriptions.save(

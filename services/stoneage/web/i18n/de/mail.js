@@ -27,7 +27,7 @@ export const mailDe = {
   confirmedNote: "Auf der Seite deines Kontos wählst du, wovon du per Mail erfährst.",
   expired: "Dieser Link gilt nicht",
   expiredNote:
-    "Er ist älter als ein Tag, oder die Adresse hat sich geändert. Du kannst dir einen neuen schicken lassen.",
+    "Er ist älter als ein Tag, oder Adresse oder Passwort haben sich geändert. Du kannst dir einen neuen schicken lassen.",
   unsubscribe: "Abbestellen",
   unsubscribeNote:
     "Damit enden alle Mails zu deinen Partien. Dein Passwort kannst du weiterhin zurücksetzen.",

@@ -26,7 +26,8 @@ export const mailEn = {
   confirmed: "Address confirmed",
   confirmedNote: "On your account's page you can choose what you are told of by mail.",
   expired: "This link does not work",
-  expiredNote: "It is over a day old, or the address has changed. You can have a new one sent.",
+  expiredNote:
+    "It is over a day old, or the address or the password has changed. You can have a new one sent.",
   unsubscribe: "Unsubscribe",
   unsubscribeNote: "This stops every mail about your games. You can still reset your password.",
   stopMails: "Stop these mails",
