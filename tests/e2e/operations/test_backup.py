@@ -19,6 +19,7 @@ from stoneage.proof.export import parse_export
 from stoneage.proof.verdict import audit
 from stoneage.store.deployment.registry import PARTITIONS
 from stoneage.store.keys import keys_of
+from stoneage.store.notices import watchlist
 from stoneage.store.partitions import META
 from tests.support.api import RemoteGame, bearer
 from tests.support.operating import BOTS, archived, one_line_failure
@@ -28,6 +29,7 @@ from tests.support.waiting import until
 
 SECRETS = {"secret": "a secret for tokens", "signing_key": "a-secret-for-signatures"}
 ODD_BYTES = bytes(range(256))
+WARNING_MS = 10**13
 
 
 @pytest.fixture
@@ -81,6 +83,7 @@ def plant_a_key_of_each_type(server):
         client.zadd(name("x:zset"), {"near": 0.1, "far": float("inf")})
         client.rpush(name("x:list"), "b", "a", "b")
         client.xadd(name("x:stream"), {"field": ODD_BYTES}, id="7-7")
+        client.zadd(watchlist.key_of(0), {"0-slow": WARNING_MS})
 
 
 def lines_of(file):
@@ -146,6 +149,11 @@ def test_keys_of_every_type_come_back_byte_for_byte(restored):
         assert client.zmscore(name("x:zset"), ["near", "far"]) == [0.1, float("inf")]
         assert client.lrange(name("x:list"), 0, -1) == [b"b", b"a", b"b"]
         assert client.xrange(name("x:stream")) == [(b"7-7", {b"field": ODD_BYTES})]
+
+
+def test_a_warning_of_a_deadline_is_still_due_after_a_restore(restored):
+    with restored.redis() as client:
+        assert client.zscore(watchlist.key_of(0), "0-slow") == WARNING_MS
 
 
 def test_a_restore_is_refused_beside_running_services(saved, restored):

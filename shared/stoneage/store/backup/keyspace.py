@@ -38,6 +38,8 @@ _TRANSIENT = {
 # The one inbox that is copied. The others' entries follow from the games' logs, but a log does not
 # say which webhooks have yet to be sent.
 _WEBHOOKS_INBOX = "inbox:webhooks"
+# Without it, nobody would be warned of a deadline that was set before the backup.
+_WATCHLIST = "notices:watch"
 # A server that was started and never used has these keys, and loses nothing by a restore.
 _MADE_BY_STARTING = (registry.SECRET, registry.PARTITIONS, SIGNING_KEYS)
 
@@ -95,7 +97,7 @@ def games_among(names: Iterable[str]) -> Iterator[GameId]:
 async def holds_data(redis: Redis, partition: int) -> bool:
     """Whether a partition has anything that a restore would mix with or overwrite."""
     async for name in scan_names(redis, partition):
-        lasting = _is_copied(name) and name != _WEBHOOKS_INBOX
+        lasting = _is_copied(name) and name not in (_WEBHOOKS_INBOX, _WATCHLIST)
         made_by_starting = keys_of(partition).named(name) in _MADE_BY_STARTING
         if name.startswith("game:") or (lasting and not made_by_starting):
             return True
@@ -124,7 +126,7 @@ async def load_keys(redis: Redis, dumps: Iterable[KeyDump]) -> None:
 
 def _is_copied(name: str) -> bool:
     not_copied = _SAVED_AS_GAMES | _REBUILT_ON_RESTORE | _TRANSIENT
-    return name == _WEBHOOKS_INBOX or name.partition(":")[0] not in not_copied
+    return name in (_WEBHOOKS_INBOX, _WATCHLIST) or name.partition(":")[0] not in not_copied
 
 
 def _batches(names: set[str]) -> Iterator[Sequence[str]]:
