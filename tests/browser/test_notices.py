@@ -81,6 +81,12 @@ def test_a_tab_in_sight_is_not_told_but_a_hidden_one_is(new_screen, teller):
         screen.page.evaluate(HIDE)
         assert push.push().message["body"] == "It is your turn in your game with Ben."
 
+        # A table that is new to the server counts as in sight at once, with no help from a timer.
+        screen.context.add_init_script("window.setInterval = () => 0")
+        other = after_moves(teller.api, 1)
+        screen.visit(address(teller, other, 0))
+        until(lambda: teller.redis().exists(f"stoneage:{{p0}}:looking:{other.id}"), "the look")
+
 
 def test_the_app_is_installable_under_a_prefix_and_its_worker_shows_a_push(new_screen, teller):
     screen = new_screen(f"{teller.url}/rules")
@@ -144,12 +150,17 @@ def test_the_waiting_room_invites_by_name_and_takes_a_no(new_screen, server):
     game = ada.create([{"me": True}, {}])
     screen = new_screen(server.url)
     ada.sign_in_on(screen.page)
+    saved = [f"stoneage:/:game:{game.id}", json.dumps({"invitations": {1: game.tokens[1]}})]
+    screen.page.evaluate("item => localStorage.setItem(...item)", saved)
     screen.visit(f"{server.url}/games/{game.id}")
+    expect(screen(".seats input")).to_have_count(1)
     screen("sa-invitations input").fill(ben.name)
     screen.press("Invite")
     expect(screen(".invited")).to_contain_text(f"Seat 2 is kept for {ben.name}.")
+    expect(screen(".seats input")).to_have_count(0)
     bens = new_screen(server.url)
     ben.sign_in_on(bens.page)
     expect(bens.page).to_have_title("(1) Stone Age")
     bens.visit(f"{server.url}/games/{game.id}").press("Decline")
     expect(screen(".invited")).to_have_count(0)
+    expect(screen(".seats input")).to_have_count(1)

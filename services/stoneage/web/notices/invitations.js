@@ -11,6 +11,8 @@ const REFRESH_MS = 3000;
 
 /** The waiting room's part for inviting an account by name. @extends {Component<GameSession>} */
 class Invitations extends Component {
+  /** Is told which seats are kept for invited accounts. @type {(seats: number[]) => void} */
+  onkept = () => {};
   /** @type {{invitations: {seat: number, name: string | null}[], may_invite: boolean}} */
   #answer = { invitations: [], may_invite: false };
   /** @type {Problem | null} */
@@ -63,6 +65,7 @@ class Invitations extends Component {
     const answer = await this.#request("", {});
     if (answer instanceof Problem || view !== this.#readFor) return;
     this.#answer = answer;
+    this.onkept(this.#answer.invitations.map(({ seat }) => seat));
     this.draw();
   }
 

@@ -42,9 +42,7 @@ export function pushState() {
 /** Call it from a click, or a browser will not ask. @returns {Promise<Problem | null>} */
 export async function turnPushOn() {
   if ((await Notification.requestPermission()) !== "granted") return null;
-  const problem = await subscribe().catch(asPushProblem);
-  dispatchEvent(new Event("push"));
-  return problem ?? null;
+  return (await subscribe().catch(asPushProblem)) ?? null;
 }
 
 export async function turnPushOff() {
@@ -89,6 +87,8 @@ async function subscribe() {
   const body = { endpoint, keys, language: t.code, seats: seats() };
   const { id } = await request("push", { method: "PUT", token: account && SESSION, body });
   save("push", { id, key, told });
+  // The server notes that a guest is looking only once it knows their seat, so a table says it again.
+  dispatchEvent(new Event("push"));
 }
 
 /** A browser refuses with a DOMException if it cannot reach its push service. @param {unknown} error */

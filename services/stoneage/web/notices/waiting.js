@@ -74,8 +74,8 @@ async function ofGuest(id) {
   const seats = Object.keys(tokens).map(Number);
   if (over || !seats.length || ended.has(id) || isAt(id)) return [];
   const view = await request(`games/${id}`).catch(asProblem);
+  if (view instanceof Problem ? view.code === "no_such_game" : isOver(view)) ended.add(id);
   if (view instanceof Problem) return view.retryable && listed.includes(id) ? [id] : [];
-  if (isOver(view)) ended.add(id);
   return waitsFor(view, seats) ? [id] : [];
 }
 

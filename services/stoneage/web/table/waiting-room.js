@@ -30,6 +30,8 @@ class WaitingRoom extends Component {
   #checked = "";
   #seatingAnother = false;
   #triedReserved = false;
+  /** The seats that are kept for invited accounts, whose links do not work. @type {number[]} */
+  #kept = [];
 
   render() {
     const session = this.input;
@@ -38,7 +40,11 @@ class WaitingRoom extends Component {
     const obstacle = embedded ? null : this.#obstacle();
     const offered = invitationInAddress() || session.reserved || (view.public && !me);
     const invited = !embedded && !obstacle && offered;
-    const hasLinks = Object.keys(saved.invitations).some((seat) => view.players[+seat]?.open);
+    const hasLinks = view.players.some((player) => this.#invitationTo(player));
+    const onkept = (/** @type {number[]} */ seats) => {
+      this.#kept = seats;
+      this.draw();
+    };
     const visitor = !embedded && !me && !invited;
     const seatAnother = () => {
       this.#seatingAnother = true;
@@ -66,7 +72,9 @@ class WaitingRoom extends Component {
         {},
         view.players.map((player) => this.#seat(player)),
       ),
-      me && session.tokens.get(me.seat) === SESSION && h("sa-invitations", { input: session }),
+      me &&
+        session.tokens.get(me.seat) === SESSION &&
+        h("sa-invitations", { input: session, onkept }),
       view.public &&
         me &&
         !hasLinks &&
@@ -138,7 +146,7 @@ class WaitingRoom extends Component {
   #seat(player) {
     const { id, tokens } = this.input;
     const who = tokens.has(player.seat) ? t.table.you : t.lobby.seated;
-    const invite = player.open && !embedded && savedGame(id).invitations[player.seat];
+    const invite = !embedded && this.#invitationTo(player);
     return h(
       "li",
       {},
@@ -146,6 +154,11 @@ class WaitingRoom extends Component {
       !player.open && h("span.tag", {}, player.bot ? t.lobby.bot(player.bot) : who),
       invite && linkField(t.lobby.invitation(player.seat + 1), shareLink(id, { invite })),
     );
+  }
+
+  /** @param {Player} player */
+  #invitationTo({ open, seat }) {
+    return open && !this.#kept.includes(seat) && savedGame(this.input.id).invitations[seat];
   }
 
   #joinForm() {
