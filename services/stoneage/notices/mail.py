@@ -12,6 +12,7 @@ from stoneage.notices.channel import Done, Outcome
 from stoneage.notices.words import Item
 from stoneage.runtime.context import Context, now_ms
 from stoneage.store.clients.counters import count_request
+from stoneage.store.notices import live_mails
 
 MAX_LINES = 50
 # The pause after an account's first mail in an hour, its second, and so on.
@@ -29,6 +30,8 @@ class Mail:
         # The account may have unsubscribed while these waited.
         chosen = await context.database.read(notice_settings.of, account)
         wanted = [item for item in items if chosen.wants_mail(item.notice.topic)]
+        repeats = await live_mails.repeats(context.redis, account, [item.notice for item in wanted])
+        wanted = [item for item in wanted if item.notice not in repeats]
         if not wanted or chosen.address is None:
             return Done(sent=False)
         if (base := await smtp.base_of_links(context)) is None:
@@ -47,6 +50,7 @@ class Mail:
         outcome = await smtp.send(context.settings, chosen.address, mail)
         if not isinstance(outcome, Done):
             return outcome
+        await live_mails.remember(context.redis, account, [item.notice for item in wanted])
         sent = (await count_request(context.redis, "mails", "hour", account)).requests
         return Done(pause_seconds=PAUSE_SECONDS[min(sent, len(PAUSE_SECONDS)) - 1])
 

@@ -7,18 +7,18 @@ from stoneage.history.commit import Commit
 from stoneage.history.game import Game
 from stoneage.history.record import Record
 from stoneage.rules.events import GameAborted, GameCreated, GameEnded, GameStarted, StandInSeated
-from stoneage.rules.seats import numbered, seat_numbers
-from stoneage.rules.state import Decision
+from stoneage.rules.seats import SeatNumber, numbered, seat_numbers
+from stoneage.rules.state import Decision, State
 from stoneage.store.notices.notice import Kind, Notice
 
-# With less time than this for a decision, a game is live: a mail would come too late for a move.
+# With less time than this for a decision, a game is live.
 LIVE_BELOW_SECONDS = 600
 # A player is warned when this share of a decision's time is left, but no earlier than the limit.
 WARNING_SHARE = 4
 EARLIEST_WARNING_MS = 24 * 3600_000
 STOPPED_CLOCK_CHECK_MS = 600_000
 # The kinds that a game's record alone cannot confirm.
-NEED_THE_GAME = ("time", "stand_in")
+NEED_THE_GAME = ("time", "stand_in", "began")
 
 
 class Waiting(NamedTuple):
@@ -36,8 +36,8 @@ def waiting(game: Game, now_ms: int) -> Waiting | None:
     turn = Notice("turn", game.id, decision.id, seat=decision.seat)
     if clock is None:
         return Waiting(decision, [turn], None)
-    # A game that waits because everybody is away has time for a mail.
-    turn = turn._replace(by_mail=clock.seconds >= LIVE_BELOW_SECONDS or game.state.all_away)
+    # A game that waits because everybody is away is in no hurry.
+    turn = turn._replace(live=clock.seconds < LIVE_BELOW_SECONDS and not game.state.all_away)
     if deadline_ms is None:
         return Waiting(decision, [turn], now_ms + STOPPED_CLOCK_CHECK_MS)
     allowed_ms = clock.seconds * 1000 + game.timer.banks_ms[decision.seat]
@@ -89,5 +89,11 @@ def still_holds(notice: Notice, record: Record, game: Game | None) -> bool:
             invited = record.fields.get(f"invited_at:{notice.seat}", "0") == str(notice.occurrence)
             return record.waiting and invited and not record.accounts[notice.seat]
         case "began":
-            return not record.over
+            return game is not None and not _has_moved(game.state, notice.seat)
     return True
+
+
+def _has_moved(state: State, seat: SeatNumber) -> bool:
+    """A game opens with one placement by each seat."""
+    first_lap = state.decisions_asked <= state.players
+    return not first_lap or state.idle_people(seat) < state.tribes[seat].people

@@ -140,4 +140,4 @@ def _ttl_seconds(item: Item, now_ms: int) -> int:
     notice = item.notice
     if notice.deadline_ms is not None:
         return max(0, (notice.deadline_ms - now_ms) // 1000)
-    return TTL_SECONDS if notice.by_mail else LIVE_TTL_SECONDS
+    return LIVE_TTL_SECONDS if notice.live else TTL_SECONDS

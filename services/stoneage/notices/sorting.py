@@ -29,7 +29,7 @@ async def sort(context: Context, due: Sequence[Box]) -> None:
                 continue
             if notice.topic not in chosen.push_off:
                 posts += [(Box("push", browser), notice) for browser in browsers[account]]
-            if context.settings.smtp_url and chosen.wants_mail(notice.topic) and notice.by_mail:
+            if context.settings.smtp_url and chosen.wants_mail(notice.topic):
                 posts.append((Box("mail", account), notice))
     await boxes.post(context.redis, posts, now_ms())
     settled = [Settled(box, each.notices) for box, each in zip(due, contents, strict=True)]

@@ -37,7 +37,6 @@ def test_only_a_confirmed_address_is_told_and_one_click_unsubscribes(teller, pos
     for _ in "a scanner", "its reader":
         assert teller.api.get(confirm).headers["location"] == "/stone/mail/confirmed"
 
-    my_turn(ada, clock={"seconds": 300})
     slow = my_turn(ada, clock={"seconds": 86_400})
     mail = post.wait_for(address, 2)
     assert mail["Subject"] == "Stone Age: Du bist am Zug"
@@ -52,6 +51,33 @@ def test_only_a_confirmed_address_is_told_and_one_click_unsubscribes(teller, pos
     assert "turn" in ada.get("/v1/me/notices").json()["mail"]
     assert teller.api.post(unsubscribe, data={"List-Unsubscribe": "One-Click"}).status_code == 204
     assert ada.get("/v1/me/notices").json()["mail"] == []
+
+
+def test_a_live_game_mails_only_its_first_turn(teller, post):
+    ada = sign_up(teller)
+    address = post.confirm(ada)
+    live = my_turn(ada, clock={"seconds": 300})
+    assert links_in(post.wait_for(address, 2))[:-2] == [f"{teller.url}/games/{live.id}"]
+    for _ in range(2):
+        live.move(*live.turn()).raise_for_status()
+    assert live.settled()["decision"]["seat"] == 0
+    slow = my_turn(ada)
+    redis = teller.redis()
+    until(lambda: redis.hlen(f"stoneage:{{meta}}:notices:box:mail:{ada.id}") == 2)
+    # Ends the pause after the first mail.
+    redis.zadd("stoneage:{meta}:notices:queue:mail", {ada.id: 0})
+    assert links_in(post.wait_for(address, 3))[:-2] == [f"{teller.url}/games/{slow.id}"]
+
+
+def test_a_corrected_address_does_not_wait_for_the_retries_of_a_mistyped_one(teller, post):
+    ada, mistyped, redis = sign_up(teller), new_address(), teller.redis()
+    post.refusing[mistyped] = "450 Domain not found"
+    ada.put("/v1/me/email", json={"address": mistyped}).raise_for_status()
+    until(lambda: redis.hget(f"stoneage:{{meta}}:notices:box:letters:{ada.id}", "attempts"))
+    # As after many failures, when the next attempt is hours away.
+    redis.zincrby("stoneage:{meta}:notices:queue:letters", 4 * 3_600_000, ada.id)
+    corrected = post.confirm(ada)
+    assert ada.get("/v1/me/notices").json()["address"] == corrected
 
 
 def test_a_failing_mail_server_delays_no_push_and_gets_one_mail_of_what_is_still_true(

@@ -186,6 +186,23 @@ def test_an_account_hears_of_the_topics_it_chose_for_as_long_as_its_session_last
     assert (len(at_home.heard), on_phone.heard) == (1, [])
 
 
+def test_an_account_is_told_of_the_turn_in_a_game_that_it_claims(teller, new_browser):
+    ada, game = sign_up(teller), new_game(teller.api)
+    browser = new_browser().subscribe(ada)
+    ada.post(f"{game.path}/claim", json={"token": game.tokens[0]}).raise_for_status()
+    assert browser.push().message["page"] == f"games/{game.id}"
+
+
+def test_a_slow_table_from_pairing_is_announced(teller, new_browser):
+    people = [sign_up(teller) for _ in range(2)]
+    browsers = [new_browser().subscribe(person) for person in people]
+    for person in people:
+        person.post("/v1/seeks", json={"players": 2, "pace": "slow"}).raise_for_status()
+    first, second = (browser.push().message for browser in browsers)
+    assert first["title"] == second["title"] == "You are invited to a game"
+    assert first["page"] == second["page"]
+
+
 def test_a_private_push_address_is_refused(server, new_browser):
     subscription = new_browser(server).subscription
     assert problem(server.api.put("/v1/push", json=subscription)) == (422, "private_address")

@@ -46,6 +46,17 @@ def test_a_warning_is_withdrawn_when_its_deadline_moves():
     assert not occasions.still_holds(warning, Record({}), table.game)
 
 
+def test_whoever_has_moved_is_not_told_that_the_game_began():
+    table = Table((PERSON, PERSON, PERSON))
+    yet_to_move = {0, 1, 2}
+    while table.state.round == 1:
+        began = [Notice("began", table.game.id, seat=seat) for seat in range(3)]
+        told = {each.seat for each in began if occasions.still_holds(each, Record({}), table.game)}
+        assert told == yet_to_move
+        yet_to_move.discard(table.state.decision.seat)
+        table.move()
+
+
 def test_a_stopped_clock_gives_no_warning_but_is_looked_at_again():
     table = Table(clock=Clock(seconds=60))
     table.act(causes.Pause())
@@ -54,10 +65,10 @@ def test_a_stopped_clock_gives_no_warning_but_is_looked_at_again():
     assert waiting.again_ms > table.now_ms + HOUR_MS
 
 
-@pytest.mark.parametrize(("seconds", "by_mail"), [(None, True), (599, False), (600, True)])
-def test_a_live_games_turns_are_not_mailed(seconds, by_mail):
+@pytest.mark.parametrize(("seconds", "live"), [(None, False), (599, True), (600, False)])
+def test_a_game_is_live_with_under_ten_minutes_for_a_decision(seconds, live):
     table = Table(clock=seconds and Clock(seconds=seconds))
-    assert occasions.waiting(table.game, table.now_ms).notices[0].by_mail is by_mail
+    assert occasions.waiting(table.game, table.now_ms).notices[0].live is live
 
 
 def test_a_bots_turn_is_nobodys_notice():

@@ -5,7 +5,7 @@ the database keeps the claim, since the gateway cannot rewrite the archive.
 """
 
 from stoneage.gateway.access import tokens
-from stoneage.gateway.games import own_games
+from stoneage.gateway.games import looking, own_games
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.history.account_seats import refusal_to_seat
 from stoneage.history.ids import AccountId, GameId
@@ -36,6 +36,8 @@ async def claim(context: Context, game: GameId, session: Session, token: str) ->
     # Read afresh: if the game has ended meanwhile, it may have done so without this account.
     if (await _record(context, game)).over:
         await _keep_for_history(context, game, seat, session.account)
+    else:
+        await looking.check_soon(context, game)
     await unrecorded.add(context.redis, game, now_ms())
     return seat
 

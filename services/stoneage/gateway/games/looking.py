@@ -10,20 +10,28 @@ from contextlib import asynccontextmanager, suppress
 
 from starlette.types import Scope
 
-from stoneage.history.ids import GameId
+from stoneage.history.ids import GameId, partition_of
 from stoneage.history.record import Record
 from stoneage.observability.tasks import spawn
 from stoneage.rules.seats import SeatNumber
 from stoneage.runtime.context import Context, now_ms
-from stoneage.store.notices import looking
+from stoneage.store.notices import looking, watchlist
 from stoneage.store.notices.recipients import boxes_of
 from stoneage.store.redis.errors import RedisUnavailableError
 
 
 async def look_away(context: Context, game: GameId, seat: SeatNumber, tab: str) -> None:
-    # The delay lets a page be loaded again without a notice.
-    check_ms = now_ms() + context.settings.notice_delay_seconds * 1000
-    await looking.look_away(context.redis, game, seat, tab, check_ms)
+    await looking.look_away(context.redis, game, seat, tab, _after_delay(context))
+
+
+async def check_soon(context: Context, game: GameId) -> None:
+    """For a seat that has just got somebody to tell. It may be its turn already."""
+    await watchlist.watch(context.redis, partition_of(game), [game], _after_delay(context))
+
+
+def _after_delay(context: Context) -> int:
+    """A page that shows the table, or is being loaded again, needs a moment to say so."""
+    return now_ms() + context.settings.notice_delay_seconds * 1000
 
 
 @asynccontextmanager

@@ -73,7 +73,7 @@ async def ask_for_reset(visitor: AsVisitor, body: ResetRequest) -> Response:
         asked_for = mail_address(asked_for)
     box = Box("letters", hashlib.sha256(asked_for.casefold().encode()).hexdigest())
     letter = Notice("reset", "", page="reset-password", title=asked_for)
-    await boxes.post(context.redis, [(box, letter)], now_ms(), once=False)
+    await boxes.post(context.redis, [(box, letter)], now_ms())
     return Response(status_code=204)
 
 

@@ -73,7 +73,7 @@ async def set_address(caller: SignedIn, body: NewAddress) -> notices.NoticeSetti
         await caller.deps.limits.count(ErrorCode.TOO_MANY_MAILS, client, most, "day")
     changed = await _change(caller, columns | {"pending_address": body.address})
     letter = Notice("confirm", account, page="account", title=body.address)
-    await boxes.post(context.redis, [(Box("letters", account), letter)], now_ms(), once=False)
+    await boxes.post(context.redis, [(Box("letters", account), letter)], now_ms())
     return _shown(changed)
 
 

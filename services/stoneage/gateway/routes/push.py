@@ -9,7 +9,7 @@ from fastapi import Path, Response
 from stoneage.database import push_subscriptions
 from stoneage.gateway.access import tokens
 from stoneage.gateway.dependencies import Dependencies
-from stoneage.gateway.games.looking import look_away
+from stoneage.gateway.games.looking import check_soon, look_away
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
 from stoneage.gateway.protocol.notice_bodies import HeldSeat, PushSubscription
 from stoneage.gateway.routes.callers import SESSION_ERRORS, AsVisitor, MaybeSignedIn
@@ -20,7 +20,7 @@ from stoneage.network import push_keys
 from stoneage.network.addresses import plainly_private
 from stoneage.runtime.context import now_ms
 from stoneage.schemas import notices
-from stoneage.store.notices import looking, recipients, watchlist
+from stoneage.store.notices import looking, recipients
 from stoneage.store.notices.notice import BrowserId
 
 SUBSCRIPTIONS_A_DAY = 1_000
@@ -116,6 +116,4 @@ async def _follow(deps: Dependencies, held: HeldSeat, browser: BrowserId) -> Non
         if (seat := tokens.seat_of(claims)) is not None and await recipients.name_browser(
             context.redis, game, record, seat, browser
         ):
-            # It may be the seat's turn already. A page that shows it needs a moment to say so.
-            check_ms = now_ms() + context.settings.notice_delay_seconds * 1000
-            await watchlist.watch(context.redis, partition_of(game), [game], check_ms)
+            await check_soon(context, game)

@@ -11,8 +11,13 @@ register('post_notices', function(call)
       end
       redis.call('HSET', notice.box, notice.field, notice.text)
       redis.call('EXPIRE', notice.box, call.keep_seconds)
-      -- A box that is in its queue keeps its time, so a new notice cuts no pause short.
-      redis.call('ZADD', notice.queue, 'NX', call.now_ms, notice.recipient)
+      if notice.told then
+        -- A box that is in its queue keeps its time, so a new notice cuts no pause short.
+        redis.call('ZADD', notice.queue, 'NX', call.now_ms, notice.recipient)
+      else
+        redis.call('HDEL', notice.box, 'attempts')
+        redis.call('ZADD', notice.queue, call.now_ms, notice.recipient)
+      end
     end
   end
 end)

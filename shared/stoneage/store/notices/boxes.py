@@ -61,10 +61,12 @@ async def notify(redis: Redis, account: AccountId, notice: Notice, now_ms: int) 
     await post(redis, [(Box("accounts", account), notice)], now_ms)
 
 
-async def post(
-    redis: Redis, notices: Sequence[tuple[Box, Notice]], now_ms: int, *, once: bool = True
-) -> None:
-    """With `once`, leaves out a notice that its box has had before."""
+async def post(redis: Redis, notices: Sequence[tuple[Box, Notice]], now_ms: int) -> None:
+    """Leaves out a notice that its box has had before.
+
+    A letter is different: somebody waits for it, so it goes each time, and without waiting for the
+    next attempt at an earlier one, whose address may have been mistyped.
+    """
     if not notices:
         return
     call, keys = FunctionCall("post_notices"), keys_of(META)
@@ -76,7 +78,7 @@ async def post(
             "remember_seconds": REMEMBER_TURN_SECONDS if notice.asks_for_move else KEEP_SECONDS,
             "occurrence": f"{notice.occurrence} {notice.deadline_ms}",
             "told": call.key(keys.named(f"notices:told:{box.lane}:{box.recipient}:{notice.key}"))
-            if once
+            if box.lane != "letters"
             else None,
         }
         for box, notice in notices

@@ -35,8 +35,8 @@ class Notice(NamedTuple):
     sender: AccountId | None = None
     # When the decision's time runs out.
     deadline_ms: int | None = None
-    # False if it would be stale before a mail is read.
-    by_mail: bool = True
+    # Whether it asks for a move within minutes, and so is soon stale.
+    live: bool = False
 
     @property
     def key(self) -> str:
