@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass, field, fields
 from sqlalchemy import ColumnElement, Connection, select
 from sqlalchemy.exc import IntegrityError
 
-from stoneage.database.errors import NameTakenError
 from stoneage.database import mail_links
+from stoneage.database.errors import NameTakenError
 from stoneage.database.name_keys import folded, name_key
 from stoneage.database.tables.accounts import accounts
 from stoneage.history.ids import AccountId
