@@ -62,13 +62,15 @@ def read_export(items: list[Item]) -> Export:
     for item in items:
         if _is_commit(item):
             commits.append(item)
-        elif "signature" in item.fields:
+            continue
+        # Every key of a line counts, or other readers would find names that were never checked.
+        if "signature" in item.fields:
             signatures.append(item)
-        elif "names" in item.fields:
+        if "names" in item.fields:
             names = _unrivalled(names, _names(item), "names", item)
-        elif "identities" in item.fields:
+        if "identities" in item.fields:
             identities = _unrivalled(identities, _identities(item), "identities", item)
-        elif "stored" in item.fields:
+        if "stored" in item.fields:
             commits = _unabridged(commits)  # A file of the archive.
     if not commits:
         raise UnreadableError("it is not an export: no line is a commit", 1)

@@ -32,7 +32,12 @@ def players_of(export: Export, game: Game) -> list[Player] | Fault:
         shown = _one_a_seat("identities", export.identities, len(seats), {})
         hashes = _identities(commit.fields for commit in export.commits)
         return [
-            _player(number, seat, {**shown[number], "name": names[number]}, hashes[number], game)
+            _player(
+                number,
+                {**shown[number], "name": names[number]},
+                hashes[number],
+                unproven=_may_be_unproven(seat, hashes, game),
+            )
             for number, seat in numbered(seats)
         ]
     except FaultError as error:
@@ -60,11 +65,9 @@ def _identities(commits: Iterable[dict[str, Any]]) -> list[dict[str, str]]:
 
 
 def _player(
-    number: SeatNumber, seat: Seat, shown: dict[str, Any], hashes: dict[str, str], game: Game
+    number: SeatNumber, shown: dict[str, Any], hashes: dict[str, str], *, unproven: bool
 ) -> Player:
     name = shown["name"]
-    # Format 1 binds no name. A later one may leave a person's unbound, but no other seat's.
-    unproven = "name" not in hashes and (game.format < FIRST_FORMAT or _has_a_person(seat))
     for part in PARTS:
         if shown.get(part) is not None and not (part == "name" and unproven):
             _check(number, part, shown, hashes.get(part))
@@ -76,8 +79,11 @@ def _player(
     return Player(name, status, shown.get("account"), shown.get("ref"))
 
 
-def _has_a_person(seat: Seat) -> bool:
-    return seat.bot is None and not seat.open
+def _may_be_unproven(seat: Seat, hashes: Sequence[dict[str, str]], game: Game) -> bool:
+    """A game binds all of its names or none, so an unbound one beside a bound one was added."""
+    if any("name" in each for each in hashes):
+        return False
+    return game.format < FIRST_FORMAT or (seat.bot is None and not seat.open)
 
 
 def _check(seat: SeatNumber, part: str, shown: dict[str, Any], bound: str | None) -> None:

@@ -158,6 +158,22 @@ def test_names_of_format_1(says):
     assert [outcome[:5] for outcome in outcomes] == ["Seat "]
 
 
+@row("takes a name out")
+def test_the_winners_name_taken_out(says):
+    *commits, shown, _, signed = lines_of(named_game())
+    assert says([*commits, shown, {"names": [None, "Ben", "Cy"]}, signed], *KEY) == 0
+    assert says.found["seats"][0]["name_status"] == "erased"
+    assert says.found["outcome"].startswith("Sun tribe wins")
+
+
+@row("gives names to a game in which nobody had one")
+def test_names_for_the_nameless(says):
+    lines = random_game(1).lines
+    assert says([*lines, {"names": ["Ada", "Ben"]}, signature(lines)], *KEY) == 0
+    assert is_unproven(says.found)
+    assert says.found["outcome"].startswith("Seat ")
+
+
 @row("puts a name back after it was erased, or guesses at it")
 def test_a_right_guess_fares_as_a_wrong_one(says):
     *commits, shown, _, signed = lines_of(named_game())

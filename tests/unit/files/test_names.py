@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from stoneage.history.identities import erasable_fields
+from stoneage.history.identities import erasable_fields, salted_hash
 from stoneage.history.record import Record
-from tests.support.games import jsonl, random_game
+from tests.support.games import jsonl, random_game, rechained
 from tests.support.named_games import lines_of, named_game, waiting_with_a_bot
 from tests.support.paths import FIXTURES
 from tests.support.samples import HOST
@@ -90,10 +90,21 @@ def test_a_seat_that_no_person_has_cannot_be_given_a_name(verify, names):
     assert verify([*waiting_with_a_bot(), {"names": names}])[1]["fault"]["check"] == "names"
 
 
+def test_a_name_cannot_be_moved_or_added_to_a_person_who_had_none(verify):
+    lines = random_game(1).lines
+    lines[0]["events"][0]["seats"][0]["identity"] = {"name": salted_hash("name", "0" * 32, "Ada")}
+    lines = [*rechained(lines), {"identities": [{"name_salt": "0" * 32}]}]
+    assert verify([*lines, {"names": ["Ada", None]}])[0] == 0
+    for names in ([None, "Ada"], ["Ada", "Eve"]):
+        assert verify([*lines, {"names": names}])[1]["fault"]["check"] == "names"
+
+
 def test_a_second_line_of_names_is_refused(verify):
     *commits, identities, names, signature = lines_of(named_game())
-    status, found = verify([*commits, {"names": ["Ben", "Ada"]}, identities, names, signature])
-    assert (status, "second line of `names`" in found["error"]["cause"]) == (2, True)
+    rival = {"names": ["Ben", "Ada"]}
+    for rest in ([rival, identities, names, signature], [identities, names, signature | rival]):
+        status, found = verify([*commits, *rest])
+        assert (status, "second line of `names`" in found["error"]["cause"]) == (2, True)
 
 
 @pytest.mark.parametrize("gone", [erasable_fields(1), ["name:1"]], ids=["today", "by-0.1.0"])
