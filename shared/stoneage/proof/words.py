@@ -12,6 +12,8 @@ from stoneage.rules.spots import BUILDING_SPOTS, CARD_SPOTS, Spot
 
 # A seat without a name is called after its emblem.
 TRIBES = ("Sun tribe", "Moon tribe", "Peak tribe", "Flint tribe")
+# As a page in German calls them.
+GERMAN_TRIBES = ("Sonnenstamm", "Mondstamm", "Gipfelstamm", "Flintstamm")
 
 # Persian, the Indic scripts and emoji are misspelt without these two.
 _JOINERS = "\u200c\u200d"

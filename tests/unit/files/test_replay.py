@@ -109,6 +109,7 @@ def test_a_score_is_explained_point_by_point(stoneage, saved):
     told = stoneage("replay", path, "--explain", "李雷").out
     assert told == stoneage("replay", path, "--explain", 1).out
     assert told == stoneage("replay", path, "--explain", "moon tribe").out
+    assert told == stoneage("replay", path, "--explain", "Mondstamm").out
     assert "building B01, bought for 2 wood and 1 brick (#438)" in told
     assert "starvation (#118)" in told
     assert "4 farmers × 9 agriculture: C08 (#322) and C14 (#407)" in told

@@ -21,7 +21,7 @@ from stoneage.proof.summary import score_table
 from stoneage.proof.tables import table
 from stoneage.proof.text_board import draw
 from stoneage.proof.verdict import Unchecked
-from stoneage.proof.words import TRIBES, counted, listed, safe, seat_names
+from stoneage.proof.words import GERMAN_TRIBES, TRIBES, counted, listed, safe, seat_names
 from stoneage.rules.seats import SeatNumber, numbered, seat_numbers
 from stoneage.views.view import view_of
 
@@ -109,7 +109,7 @@ def _seats(wanted: str, given: Sequence[str | None], names: Sequence[str]) -> li
     seats = seat_numbers(len(names))
     if wanted == EVERYONE:
         return list(seats)
-    spellings = ([str(seat) for seat in seats], names, given, TRIBES)
+    spellings = ([str(seat) for seat in seats], names, given, TRIBES, GERMAN_TRIBES)
     found: list[SeatNumber] = []
     for each in spellings:
         found = found or [
