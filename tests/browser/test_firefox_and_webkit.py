@@ -70,6 +70,8 @@ def test_a_whole_game_against_a_bot_and_its_fairness_check(window, recording_ser
 
     window.press("Fairness and luck", then=".verdict")
     window.until(window.find('.verdict[data-verdict="fair"]').is_displayed, "the verdict")
+    own = window.find(".own-verdict")
+    assert own.get_attribute("data-verdict") == "yours", own.text
 
 
 @pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])

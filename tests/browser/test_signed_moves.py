@@ -4,10 +4,11 @@ import json
 
 from playwright.sync_api import expect
 
+from stoneage.rules.house_rules import HouseRules
 from tests.browser.screen import LAN_HOST, PHONE
 from tests.browser.test_fairness import open_panel
 from tests.e2e.audit.test_signed_moves import ADA_FIRST, causes, seats_in_report
-from tests.support.signed_games import place
+from tests.support.signed_games import SigningTable, place, queued
 
 NO_ED25519 = "(crypto.subtle ?? {}).generateKey = () => Promise.reject(new Error('unsupported'))"
 STORED_KEYS = """async () => {
@@ -15,6 +16,11 @@ STORED_KEYS = """async () => {
   const database = await done(indexedDB.open("stoneage-keys"));
   const keys = await done(database.transaction("keys").objectStore("keys").getAll());
   return keys.map((key) => [key.publicKey, key.privateKey.extractable]);
+}"""
+PROOFS = """async (logs) => {
+  const { originsOf } = await import("/static/audit/origins.js");
+  const found = await Promise.all(logs.map((log) => originsOf(log[0].game, log, 0)));
+  return found.map((origins) => origins.map(({ proof }) => proof));
 }"""
 
 
@@ -107,6 +113,22 @@ def test_a_false_signature_is_called_false(server, new_screen):
     expect(verdict_of(screen)).to_have_attribute("data-verdict", "false")
 
 
+def test_a_real_signature_counts_only_where_its_player_put_it(server, new_screen):
+    table = SigningTable(house_rules=HouseRules(first_player=0))
+    (order,) = table.give(0, queued("forest"))
+    for spot in ("hunt", "hunt", None, "river", "quarry"):
+        assert (table.move(place(spot)) if spot else table.obey(order)) is None
+    *before, last = table.lines
+    moved, ordered = before[2]["cause"], before[4]["cause"]
+    asked = {"decision": last["cause"]["decision"]}
+    forged = (moved, {**ordered, **asked}, None, {**last["cause"], "seat": 1})
+    logs = [table.lines, *([*before, {**last, "cause": cause}] for cause in forged)]
+    logs.append([*before[:4], {**before[4], "cause": {**ordered, "move": place("river")}}])
+    honest, *proofs = new_screen(f"{server.url}/v1/server").page.evaluate(PROOFS, logs)
+    assert honest == ["signed"] * 3
+    assert [each[-1] for each in proofs] == ["false", "false", "unsigned", "unsigned", "false"]
+
+
 def test_plain_http_and_an_old_browser_play_unsigned(server, new_screen):
     game = server.api.create(**ADA_FIRST)
     plain = new_screen(seat_page(server.url.replace("127.0.0.1", LAN_HOST), game))
@@ -115,6 +137,9 @@ def test_plain_http_and_an_old_browser_play_unsigned(server, new_screen):
     assert ["signature" in cause for cause in causes(game)] == [False, False]
     expect(verdict_of(plain)).to_contain_text("Not proven. 1 of 1 move")
     expect(plain("sa-own-moves")).to_contain_text("without HTTPS")
+    expect(plain(".given-up")).to_have_count(0)
+    game.post("/resign", 0).raise_for_status()
+    expect(plain(".given-up")).to_contain_text("The log says that you resigned")
 
 
 def test_a_gateway_that_knows_no_signatures_gets_the_move_without(server, new_screen):

@@ -110,10 +110,12 @@
  *   value: number, food: number, short: number, points: number, reason: string, round: number,
  *   first_player: number, display: string[], stacks: string[], winners: number[], seed: string,
  *   nonces: string[], nonce_hash: string, commitment: string, seed_chosen: boolean,
- *   house_rules?: HouseRules, until_ms: number, days_off?: boolean}} GameEvent
+ *   house_rules?: HouseRules, until_ms: number, days_off?: boolean,
+ *   decision: number}} GameEvent
  * @typedef {{seq: number, at: string, service: string, hash: string, prev: string | null,
  *   cause: {by: string, seat?: number, action?: string, decision?: number, move?: Move,
- *     signature?: {key: string | number, seen: number, value: string}, order?: object} | null,
+ *     signature?: {key: string | number, seen: number, value: string},
+ *     order?: {batch: string, position: number, item: {type: string, move?: Move}}} | null,
  *   events: GameEvent[]}} Commit
  * @typedef {{seq: number, hash: string}} Receipt
  */

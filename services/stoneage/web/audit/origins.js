@@ -2,6 +2,7 @@
 
 /** @import {Commit} from "../types.js" */
 
+import { canonical } from "../lib/canonical.js";
 import { fromHex } from "../lib/sha256.js";
 import { moveText, orderText } from "../state/signing.js";
 
@@ -9,6 +10,7 @@ import { moveText, orderText } from "../state/signing.js";
  * `signed` holds for `key`, whoever has it. `unchecked` is a signature that this browser cannot check.
  * @typedef {"signed" | "false" | "unchecked" | "unsigned" | "clock" | "bot"} Proof
  * @typedef {{commit: Commit, round: number, proof: Proof, key?: string}} Origin
+ * @typedef {{decision: number, seq: number}} Asked a decision, and the commit that opened it
  */
 
 /** @type {Proof} */
@@ -20,27 +22,54 @@ export function originsOf(id, commits, seat) {
   const keys = [];
   /** @type {(Origin | Promise<Origin>)[]} */
   const origins = [];
+  /** The position of the latest placement that was played from each batch. @type {Map<string, number>} */
+  const placed = new Map();
+  /** The seat's decision that has had no answer yet. @type {Asked | null} */
+  let asked = null;
   let round = 1;
   for (const commit of commits) {
     const { cause, events } = commit;
+    const found = { commit, round };
     if (cause?.move && cause.seat === seat) {
       const { by, signature, order, decision = 0, move } = cause;
-      const found = { commit, round };
       if (signature) {
         if (typeof signature.key === "string") keys.push(signature.key);
         const key = typeof signature.key === "string" ? signature.key : keys[signature.key];
         const seen = { id, seq: signature.seen, hash: commits[signature.seen - 1]?.hash };
         const text = order ? orderText(seen, seat, order) : moveText(seen, seat, decision, move);
-        const fits = by === (order ? "orders" : "player");
+        const fits = isInItsPlace(commit, asked, placed);
         const proof = fits ? proofOf(key, signature.value, text) : Promise.resolve(FALSE);
         origins.push(proof.then((each) => ({ ...found, proof: each, key })));
+        if (order?.item.type === "place") placed.set(order.batch, order.position);
       } else {
         origins.push({ ...found, proof: by === "clock" || by === "bot" ? by : "unsigned" });
       }
+      asked = null;
+    }
+    const opened = events.find(({ type }) => type === "DecisionOpened");
+    if (opened) {
+      // The game went on although the log has no answer, so something moved for the seat.
+      if (asked) origins.push({ ...found, proof: "unsigned" });
+      asked = opened.seat === seat ? { decision: opened.decision, seq: commit.seq } : null;
     }
     round = events.find(({ type }) => type === "RoundStarted")?.round ?? round;
   }
   return Promise.all(origins);
+}
+
+/**
+ * A real signature is false where the host has copied it to another decision or move.
+ * @param {Commit} commit @param {Asked | null} asked @param {Map<string, number>} placed
+ */
+function isInItsPlace({ cause, seq }, asked, placed) {
+  if (!cause?.signature || !asked) return false;
+  const { by, decision, move, order, signature } = cause;
+  if (decision !== asked.decision || !(signature.seen < seq)) return false;
+  if (!order) return by === "player" && signature.seen >= asked.seq;
+  if (by !== "orders") return false;
+  const { batch, item, position } = order;
+  if (item.type !== "place") return move?.type !== "place";
+  return canonical(item.move) === canonical(move) && position > (placed.get(batch) ?? -1);
 }
 
 /** @param {string} key @param {string} value @param {Uint8Array} text @returns {Promise<Proof>} */

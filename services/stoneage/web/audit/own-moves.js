@@ -87,6 +87,7 @@ class OwnMoves extends Component {
     };
     return [
       verdictLine(verdict, words.verdicts[said](doubted.length, origins.length)),
+      this.#givingUp(),
       h("p.quiet", {}, isSecureContext ? words.how : words.plainHttp),
       byOrders.length > 0 && h("p.quiet", {}, words.orders(byOrders.length)),
       keys.length > 0 &&
@@ -104,6 +105,15 @@ class OwnMoves extends Component {
         ),
       shown.length < doubted.length && button(words.showAll(doubted.length), showAll),
     ];
+  }
+
+  /** Nobody signs a resignation or an abort, though either can decide the game. */
+  #givingUp() {
+    const { session, seat } = this.input;
+    return session.history.commits.map(({ cause, seq }) => {
+      const deed = cause?.seat === seat && t.signatures.givingUp[cause.action ?? ""];
+      return deed && h("p.given-up", {}, h("b", {}, deed(seq)), ` ${t.signatures.onlyYouKnow}`);
+    });
   }
 
   /** @param {string} key @param {boolean} known @param {Origin[]} signed */

@@ -29,6 +29,11 @@ export const signatures = {
     "Wenn er kann, signiert dein Browser jeden Zug mit einem Schlüssel, der ihn nie verlässt. " +
     "Mit diesem Schlüssel kann der Betreiber also nicht ziehen. Aufgeben und Abbrechen werden " +
     "nicht signiert.",
+  givingUp: {
+    resign: (seq) => `Laut Verlauf hast du aufgegeben (Eintrag ${seq}).`,
+    abort: (seq) => `Laut Verlauf hast du das Spiel abgebrochen (Eintrag ${seq}).`,
+  },
+  onlyYouKnow: "Ob das stimmt, zeigt keine Signatur.",
   plainHttp:
     "Diese Seite kam ohne HTTPS und kann deshalb weder Züge signieren noch Signaturen prüfen.",
   orders: (count) =>

@@ -27,6 +27,12 @@ export const signatures = {
   how:
     "Where it can, your browser signs each move with a key that never leaves it, so the host " +
     "cannot move under that key. Resigning and aborting are not signed.",
+  /** @type {Record<string, Counted>} */
+  givingUp: {
+    resign: (seq) => `The log says that you resigned (entry ${seq}).`,
+    abort: (seq) => `The log says that you aborted the game (entry ${seq}).`,
+  },
+  onlyYouKnow: "No signature shows whether you did.",
   plainHttp: "This page came without HTTPS, so it can neither sign moves nor check signatures.",
   /** @type {Counted} */
   orders: (count) =>
