@@ -139,7 +139,8 @@ def test_plain_http_and_an_old_browser_play_unsigned(server, new_screen):
     expect(plain("sa-own-moves")).to_contain_text("without HTTPS")
     expect(plain(".given-up")).to_have_count(0)
     game.post("/resign", 0).raise_for_status()
-    expect(plain(".given-up")).to_contain_text("The log says that you resigned")
+    expect(plain(".final")).to_be_visible()
+    expect(open_panel(plain.page).locator(".given-up")).to_contain_text("you resigned (entry 5)")
 
 
 def test_a_gateway_that_knows_no_signatures_gets_the_move_without(server, new_screen):
