@@ -94,4 +94,5 @@ def _check(seat: SeatNumber, part: str, shown: dict[str, Any], bound: str | None
         cause = f"{what} cannot be checked: its salt is missing or malformed"
         raise FaultError("names", cause, "32 lower-case hex digits", salt)
     if salted_hash(part, salt, value) != bound:
-        raise FaultError("names", f"{what} is not the one that the commits bind", None, value)
+        cause = f"{what} is not the one that the commits bind"
+        raise FaultError("names", cause, f"a text whose salted hash is {bound}", value)

@@ -159,7 +159,7 @@ def _in_full(findings: Findings) -> Iterator[str]:
 
 def _seat_line(seat: Findings) -> str:
     name = f'"{seat["name"]}"'
-    status = {"bound": name, "unproven": f"{name} (unproven)", "erased": "name erased"}
+    status = {"bound": name, "unproven": f"{name} (unproven)", "erased": "name erased or left out"}
     moves = seat["moves"]
     of_the_rest = " of the rest" if moves["orders"] else ""
     facts = [

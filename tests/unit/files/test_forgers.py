@@ -127,6 +127,7 @@ def test_swapped_names(says):
     *commits, shown, _, signed = lines_of(named_game())
     swapped = {"names": ["Ben", "Ada", "Cy"]}
     assert says([*commits, shown, swapped, signed], *KEY) == "names"
+    assert "salted hash" in says.found["fault"]["expected"]
     assert says([*commits, swapped, signed], *KEY) == "names"
 
 
