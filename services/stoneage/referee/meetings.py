@@ -61,7 +61,7 @@ class Meetings:
         pairs = [(one, other) for one, met in self._against.items() for other in met if one < other]
         tallies = [self._against[one][other] for one, other in pairs]
         degrees = sum(tally.games - 1 for tally in tallies)
-        variance = sum(tally.scatter for tally in tallies) / max(1, degrees)
+        pooled = _variance(tallies)
         met = {one: sum(each.games for each in own.values()) for one, own in self._against.items()}
         everyone = sum(met.values())
         for (one, other), tally in zip(pairs, tallies, strict=True):
@@ -81,7 +81,13 @@ class Meetings:
                 "lead": round(own.lead, 1),
                 "expected_lead": round(expected, 1) if weight else None,
             }
+            # An erratic player's leads vary more than the pool's, which would pass for a gain.
+            variance = max(pooled, self._elsewhere(one, other), self._elsewhere(other, one))
             yield one, other, found | _gain(own, expected, weight, variance, degrees)
+
+    def _elsewhere(self, player: Identity, partner: Identity) -> float:
+        """The variance of the player's leads over everyone but the partner."""
+        return _variance([each for x, each in self._against[player].items() if x != partner])
 
     def _expected_lead(self, one: Identity, other: Identity) -> tuple[float, float]:
         """From how both did against the same rivals, and how many games that is worth."""
@@ -94,6 +100,11 @@ class Meetings:
         return total / weights if weights else 0.0, weights
 
 
+def _variance(tallies: Sequence[_Against]) -> float:
+    """Of a lead between the games of one pair, pooled over these pairs."""
+    return sum(each.scatter for each in tallies) / max(1, sum(each.games - 1 for each in tallies))
+
+
 def _lead(own: Score, theirs: Score) -> int:
     if own.forfeited or theirs.forfeited:
         return LEAD_BY_FORFEIT * (theirs.forfeited - own.forfeited)
@@ -101,7 +112,6 @@ def _lead(own: Score, theirs: Score) -> int:
 
 
 def _gain(own: _Against, expected: float, weight: float, variance: float, degrees: int) -> Json:
-    """`variance` is that of a lead between the games of one pair, pooled over all pairs."""
     if own.games < FEWEST_TO_TEST or not weight or not variance:
         return {"gain": None, "gain_interval": None, "test": None}
     gain = own.lead - expected

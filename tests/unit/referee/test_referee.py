@@ -98,6 +98,7 @@ def test_luck_and_dice_are_those_of_the_games(report):
     shown = [luck(game.commits)["players"][0] for game in games]
     assert found["players"][0]["luck"]["worth"] == sum(each["worth"] for each in shown) > 0
     assert found["dice"]["dice"] == sum(game.state.dice_rolled for game in games)
+    assert "too few dice to test two faces" in text_of(found)
 
 
 def test_players_are_known_by_account_then_ref_then_name_and_unproven_names_stay_apart(report):

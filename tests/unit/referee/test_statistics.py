@@ -1,6 +1,7 @@
 """The referee's figures, against printed tables and against simulated truth."""
 
 import random
+from itertools import combinations
 
 import pytest
 
@@ -98,3 +99,16 @@ def test_a_pair_gains_by_thrown_games_and_not_by_being_stronger():
         [6, 0],
         6,
     )
+
+
+def test_an_erratic_players_intervals_hold_the_true_gain_of_nothing():
+    rng, held = random.Random(3), []
+    spread = dict.fromkeys("abcdefgh", 10) | {"a": 60}
+    for _ in range(40):
+        meetings = Meetings()
+        for pair in [*combinations(spread, 2)] * 5:
+            meetings.add(duel({name: round(rng.gauss(150, spread[name])) for name in pair}))
+        for one, other, found in meetings.pairs():
+            if "a" in (one.value, other.value):
+                held.append(found["gain_interval"][0] <= 0)
+    assert sum(held) / len(held) > 0.95

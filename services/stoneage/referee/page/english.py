@@ -27,7 +27,8 @@ WORDS = {
     "nameless": "Seats without a name, which count for nobody: {count}.",
     "findings": "What stands out",
     "method": (
-        "Tests made: {tests}. Each p is the chance of so extreme a figure if nothing is amiss. "
+        "Tests made: {tests}. Each p says how often chance alone gives so extreme a figure. It is "
+        "not the chance that somebody is honest. "
         "Among many tests some are small by chance, so a figure stands out only if p is below "
         "{level} after adjusting for all of them (Holm’s method). The unadjusted p is for a "
         "question that was asked before reading this page."
@@ -52,10 +53,13 @@ WORDS = {
     ),
     "found_gain": (
         "{one} does better against {other} than their games against others suggest. Teaching, or "
-        "styles that clash, can cause that too."
+        "styles that clash, can cause that too. So can unusual games between one of them and a "
+        "common rival, in which the other had no part."
     ),
-    "found_dice_faces": "The six faces did not come up equally often.",
-    "found_dice_sequence": "The 36 pairs of faces in a row did not come up equally often.",
+    "found_dice_faces": "The counts of the six faces differ more than is usual for fair dice.",
+    "found_dice_sequence": (
+        "The counts of the 36 pairs of faces in a row differ more than is usual for fair dice."
+    ),
     "players": "Players",
     "about_choices": (
         "A real choice is a player’s own move where more than one was sensible. Each bot is asked "
@@ -141,6 +145,8 @@ WORDS = {
     "share": "Share",
     "faces": "Single faces: χ² is {statistic}, with {degrees} degrees of freedom.",
     "sequence": "Two faces in a row: χ² is {statistic}, with {degrees} degrees of freedom.",
+    "too_few_for_faces": "There are too few dice to test single faces.",
+    "too_few_for_sequence": "There are too few dice to test two faces in a row.",
     "duplicates": "Duplicates",
     "export": "{file} (export {number})",
     "copy": "{file} is the same game as {first}. It counts once.",

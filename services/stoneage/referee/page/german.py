@@ -29,8 +29,9 @@ WORDS = {
     "nameless": "Plätze ohne Namen, die für niemanden zählen: {count}.",
     "findings": "Was auffällt",
     "method": (
-        "Durchgeführte Tests: {tests}. Jedes p ist die Wahrscheinlichkeit eines so extremen Werts, "
-        "wenn alles in Ordnung ist. Unter vielen Tests sind manche zufällig klein. Ein Wert fällt "
+        "Durchgeführte Tests: {tests}. Jedes p sagt, wie oft der Zufall allein einen so extremen "
+        "Wert ergibt. Es ist nicht die Wahrscheinlichkeit, dass jemand ehrlich ist. "
+        "Unter vielen Tests sind manche zufällig klein. Ein Wert fällt "
         "daher nur auf, wenn p nach der Korrektur für alle Tests (nach Holm) unter {level} liegt. "
         "Das unkorrigierte p gilt für eine Frage, die vor dem Lesen dieser Seite feststand."
     ),
@@ -53,10 +54,17 @@ WORDS = {
     ),
     "found_gain": (
         "{one} schneidet gegen {other} besser ab, als ihre Partien gegen andere erwarten lassen. "
-        "Auch Lehrpartien oder gegensätzliche Stile können dazu führen."
+        "Auch Lehrpartien oder gegensätzliche Stile können dazu führen, ebenso ungewöhnliche "
+        "Partien zwischen einer der beiden Personen und einem gemeinsamen Gegner, mit denen die "
+        "andere nichts zu tun hat."
     ),
-    "found_dice_faces": "Die sechs Augenzahlen fielen nicht gleich oft.",
-    "found_dice_sequence": "Die 36 Paare aufeinanderfolgender Augenzahlen fielen nicht gleich oft.",
+    "found_dice_faces": (
+        "Die Häufigkeiten der sechs Augenzahlen streuen stärker als bei fairen Würfeln üblich."
+    ),
+    "found_dice_sequence": (
+        "Die Häufigkeiten der 36 Folgen zweier Augenzahlen streuen stärker als bei fairen Würfeln "
+        "üblich."
+    ),
     "players": "Spielende",
     "about_choices": (
         "Eine echte Wahl ist ein eigener Zug, bei dem mehr als einer sinnvoll war. Jeder Bot wird "
@@ -143,6 +151,8 @@ WORDS = {
     "share": "Anteil",
     "faces": "Einzelne Augenzahlen: χ² ist {statistic}, bei {degrees} Freiheitsgraden.",
     "sequence": "Zwei Augenzahlen in Folge: χ² ist {statistic}, bei {degrees} Freiheitsgraden.",
+    "too_few_for_faces": "Für den Test einzelner Augenzahlen sind es zu wenige Würfel.",
+    "too_few_for_sequence": "Für den Test zweier Augenzahlen in Folge sind es zu wenige Würfel.",
     "duplicates": "Duplikate",
     "export": "{file} (Export {number})",
     "copy": "{file} ist dieselbe Partie wie {first}. Sie zählt einmal.",

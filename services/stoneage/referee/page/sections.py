@@ -140,6 +140,9 @@ class Sections:
             header = [say(key) for key in ("face", "count", "share", "its_interval")]
             yield table(language.words["dice"], header, rows)
         for key in ("faces", "sequence"):
+            if dice[key]["test"] is None:
+                yield say(f"too_few_for_{key}", "p")
+                continue
             statistic = language.number(dice[key]["chi_square"], 1)
             sentence = say(key, statistic=statistic, degrees=dice[key]["degrees_of_freedom"])
             yield h("p", sentence, h("small", p_values(language, dice[key]["test"])))
