@@ -16,6 +16,15 @@ import { repairAddress } from "./state/links.js";
 import { button } from "./ui/controls.js";
 import { dialog } from "./ui/dialog.js";
 
+/** A malformed part of an address stays as it is. @param {string} part */
+function decoded(part) {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part;
+  }
+}
+
 /** Chooses the page from the address. @extends {Component<undefined>} */
 class App extends Component {
   #loaded = false;
@@ -60,7 +69,7 @@ class App extends Component {
     }
     for (const [pattern, tag] of this.#pages) {
       const found = path.replace(/\/$/, "").match(pattern);
-      if (found) return h(tag, { key: path, input: found.slice(1).map(decodeURIComponent) });
+      if (found) return h(tag, { key: path, input: found.slice(1).map(decoded) });
     }
     return h("sa-lobby", { input: null });
   }

@@ -98,10 +98,27 @@ async def test_what_the_page_loads_is_small_compressed_and_kept(client):
     assert plain.content == answers[0].content
 
 
+@pytest.mark.parametrize(
+    ("accepted", "sent"),
+    [
+        ("gzip, deflate, br, zstd", "zstd"),
+        ("gzip, deflate", "gzip"),
+        ("zstd;q=0, GZIP;q=0.5", "gzip"),
+        ("gzip; q=0.0", None),
+    ],
+)
+async def test_the_script_comes_in_the_smallest_coding_that_is_accepted(client, accepted, sent):
+    path = "/static/bundle/any/main.js"
+    answer = await client.get(path, headers={"Accept-Encoding": accepted})
+    assert answer.headers.get("content-encoding") == sent
+    assert "customElements.define" in answer.text
+
+
 async def test_another_versions_page_gets_the_script_but_may_not_keep_it(client):
     answer = await client.get("/static/bundle/other/main.js")
     assert (answer.status_code, answer.headers["cache-control"]) == (200, "no-store")
     assert (await client.get("/static/bundle/other/index.html")).status_code == 404
+    assert (await client.get("/static/bundle/other/pages.js")).status_code == 404
 
 
 async def test_an_edited_module_is_served_at_a_new_address(client, monkeypatch, tmp_path):

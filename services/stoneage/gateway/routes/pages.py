@@ -1,5 +1,6 @@
 """Serves the browser client, whose files are in `stoneage/web`."""
 
+import re
 from pathlib import Path
 
 from fastapi import FastAPI
@@ -30,6 +31,8 @@ _PAGES = [
     "/sign-up",
 ]
 _KEEP_FOR_GOOD = "public, max-age=31536000, immutable"
+# In `Accept-Encoding`, a weight of 0 refuses a coding.
+_REFUSED_CODING = re.compile(r"\b(?:zstd|gzip)\s*;\s*q=0(?:\.0*)?(?![.\d])")
 
 
 class _Pages:
@@ -55,7 +58,8 @@ class _Pages:
             "Cache-Control": _KEEP_FOR_GOOD if own else "no-store",
             "Vary": "Accept-Encoding",
         }
-        content, accepted = asset.plain, request.headers.get("accept-encoding", "")
+        accepted = _REFUSED_CODING.sub("", request.headers.get("accept-encoding", "").lower())
+        content = asset.plain
         if encoding := next((each for each in asset.compressed if each in accepted), None):
             content, headers["Content-Encoding"] = asset.compressed[encoding], encoding
         return Response(content, headers=headers, media_type=asset.media_type)
