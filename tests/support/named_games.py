@@ -13,7 +13,7 @@ from tests.support.games import BOT, Table
 from tests.support.samples import HOST
 
 
-def named_game(signer=HOST, names=("Ada", "Ben")):
+def named_game(signer=HOST, names=("Ada", "Ben"), **cys_parts):
     """Ada wins, as the others resign. Ben has an account, and took the seat that Eve had left."""
     rng = random.Random(1)
     fields = {"players": "3", "name:0": names[0], "ref:0": "user-1", "ref:1": "user-2"}
@@ -29,7 +29,7 @@ def named_game(signer=HOST, names=("Ada", "Ben")):
     table.join(1, "eve", bound(1, name="Eve"))
     table.act(Leave(seat=1, count=1))
     table.join(1, "ben", bound(1, name=names[1], account="account-b"))
-    table.join(2, "cy", bound(2, name="Cy"))
+    table.join(2, "cy", bound(2, name="Cy", **cys_parts))
     table.move()
     for seat in (1, 2):
         table.act(Resign(seat=seat))

@@ -59,8 +59,8 @@ def _identities(commits: Iterable[dict[str, Any]]) -> list[dict[str, str]]:
         if not hashes:
             hashes = [dict(plan.get("identity", {})) for plan in commit["events"][0]["seats"]]
         elif cause.get("action") in ("join", "leave"):
-            kept = {part: each for part, each in hashes[cause["seat"]].items() if part == "ref"}
-            hashes[cause["seat"]] = {**cause.get("identity", {}), **kept}
+            parts = {**cause.get("identity", {}), "ref": hashes[cause["seat"]].get("ref")}
+            hashes[cause["seat"]] = {part: each for part, each in parts.items() if each}
     return hashes
 
 

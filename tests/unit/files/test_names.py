@@ -46,6 +46,10 @@ def test_bound_names_name_the_winner_and_a_ref_is_only_for_the_key(verify):
     assert [seat["ref"] for seat in for_the_key["seats"]] == ["user-1", "user-2", None]
 
 
+def test_a_join_cannot_give_a_seat_a_ref(verify):
+    assert verify(lines_of(named_game(ref="user-3"), refs=True))[0] == 1
+
+
 def test_a_name_is_the_same_however_its_accents_are_encoded(verify):
     lines = lines_of(named_game(names=("Zo\u00eb", "Ben")))
     lines[-2]["names"][0] = "Zoe\u0308"
