@@ -10,5 +10,7 @@
       .then((response) => (response.ok ? response.json() : null))
       .catch(() => null);
     Object.assign(window, { headStart: { token, view } });
+    // A browser takes a while to load its locales, and just now it only waits for the network.
+    setTimeout(() => new Intl.ListFormat());
   }
 }
