@@ -1,5 +1,7 @@
 """What a rule service declares is what happens: each test changes one line of its `app.py`."""
 
+import pytest
+
 from stoneage.store.keys import keys_of
 from tests.support.api import SEED
 from tests.support.edited_source import edited
@@ -9,6 +11,7 @@ FEEDING = "services/stoneage/feeding/app.py"
 BOTS = [{"bot": "greedy"}] * 2
 
 
+@pytest.mark.slow
 def test_without_its_subscription_a_service_gets_no_game(start_server, tmp_path, monkeypatch):
     line = "SERVICE.on_event(events.ResolutionEnded, feeding.next_events)\n"
     monkeypatch.setenv("PYTHONPATH", edited(tmp_path, (FEEDING, line, "")))
@@ -24,6 +27,7 @@ def test_without_its_subscription_a_service_gets_no_game(start_server, tmp_path,
     assert game.events()[-1]["type"] == "ResolutionEnded"
 
 
+@pytest.mark.slow
 def test_an_event_that_a_service_does_not_declare_is_refused(start_server, tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", edited(tmp_path, (FEEDING, "events.TribeFed,", "")))
     server = start_server()

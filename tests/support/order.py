@@ -5,6 +5,7 @@ LONGEST_FIRST = [
     "tests/browser/test_firefox_and_webkit.py",
     "tests/faults/test_upgrade.py",
     "tests/browser/test_table.py",
+    "tests/e2e/platform/test_fuzzing.py",
     "tests/browser/test_whole_games.py",
     "tests/e2e/games/test_clocks.py",
     "tests/faults/test_chaos.py",

@@ -39,6 +39,7 @@ def test_the_receipts_of_a_running_game_verify_against_its_export(server, stonea
     assert (ran.status, ": incomplete" in ran.out, "30 receipts" in ran.out) == (0, True, True)
 
 
+@pytest.mark.slow
 def test_replay_agrees_with_the_servers_past_views(server, stoneage, saved):
     game = server.api.create([{"name": "Ada"}, {}, *BOTS], clock={"seconds": 3600})
     game.join(1, "李雷", "mine")

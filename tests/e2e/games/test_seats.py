@@ -100,6 +100,7 @@ def test_a_game_that_cannot_be_is_refused(server, body):
     assert problem(server.api.post("/v1/games", json=body)) == (422, "malformed")
 
 
+@pytest.mark.slow
 def test_a_bot_plays_out_a_resigned_seat_which_ranks_last(server):
     game = server.api.create([{"name": "Ada"}, {"bot": "random"}, {"bot": "random"}])
     game.settled()

@@ -28,6 +28,7 @@ def gone(processes):
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.slow
 def test_however_it_ends_nothing_is_left_running_and_no_move_is_lost(start_server, how):
     server = start_server(program=COLD if how == signal.SIGINT else (STONEAGE,))
     game = server.api.create([{"name": "Ada"}, {"bot": "strong"}], seed=SEED)
@@ -111,6 +112,7 @@ def test_demo_tells_a_game_saves_its_export_and_repeats_with_its_seed(tmp_path):
     assert stoneage("verify", out).returncode == 0
 
 
+@pytest.mark.slow
 def test_demo_plays_by_house_rules(tmp_path):
     out, rules = tmp_path / "game.jsonl", ("starvation_per_food=2", "starting_points=-3,0")
     told = stoneage("demo", "--players", 2, "--house-rules", *rules, "--out", out)

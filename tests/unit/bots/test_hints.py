@@ -58,6 +58,7 @@ def test_the_reason_fits_the_situation(code):
     assert hints.hint(view(SITUATIONS[code]))["reason"]["code"] == code
 
 
+@pytest.mark.slow
 def test_a_hint_is_the_strong_bots_move_as_json_with_a_listed_reason():
     for game in games_at_decisions():
         shown = view_of(game, game.state.decision.seat)
