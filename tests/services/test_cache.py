@@ -2,7 +2,7 @@
 
 import pytest
 
-from stoneage.history.game import Game
+from stoneage.history.game import BrokenLogError, Game
 from stoneage.store.events.cache import GameCache
 from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Redis
@@ -53,3 +53,24 @@ async def test_a_cached_commit_that_a_failover_took_back_is_not_believed(redis_u
     await redis.close()
     assert found[game].hash == after.steps[kept - 1].game.hash
     assert cache.find(game, before.game.hash) is None
+
+
+@pytest.mark.parametrize(("seq", "sound"), [(1, True), (2, False), (3, False)])
+async def test_a_log_that_ends_before_its_records_commit_has_no_head(redis_url, seq, sound):
+    """A record may be older than the log, since it is read first. It is never newer."""
+    game, keys, redis = "0-" + "a" * 24, keys_of(0), Redis(redis_url)
+    table = Table(game_id=game)
+    for number, (commit, private) in enumerate(table.entries[:2], 1):
+        fields = ("commit", commit, *(("private", private) if private else ()))
+        await redis.call(0, "XADD", keys.log(game), f"{number}-0", *fields)
+    await redis.call(0, "HSET", keys.game(game), "seq", seq, "hash", table.steps[0].game.hash)
+    cache, last = GameCache(redis, 10), table.steps[1].game.hash
+    try:
+        assert (await cache.load(0, {game: last}))[game].hash == last
+        if sound:
+            assert (await cache.load(0, {game: None}))[game].hash == last
+        else:
+            with pytest.raises(BrokenLogError, match=f"lacks commit {seq}"):
+                await cache.load(0, {game: None})
+    finally:
+        await redis.close()

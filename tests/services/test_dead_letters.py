@@ -1,5 +1,8 @@
 """A game that cannot go on is tried again and again, and has one dead letter."""
 
+import json
+
+import pytest
 from redis import Redis
 
 from stoneage.config.settings import Settings
@@ -15,12 +18,15 @@ from tests.support.waiting import eventually
 GAME = "0-" + "a" * 24
 
 
-async def test_a_game_with_a_broken_chain_has_one_dead_letter(redis_url, tmp_path):
+@pytest.mark.parametrize("kept", [(0, 2), (0, 1)], ids=["broken chain", "lost end"])
+async def test_a_game_with_a_damaged_log_has_one_dead_letter(redis_url, tmp_path, kept):
     context, keys = Context(Settings(data=tmp_path), redis_url), keys_of(0)
     redis, service = context.redis, table.create(context)
-    first, _, third = plain().entries[:3]
-    for seq, entry in enumerate((first, third), 1):
-        await redis.call(0, "XADD", keys.log(GAME), f"{seq}-0", "commit", entry.commit)
+    entries = plain().entries[:3]
+    for seq, index in enumerate(kept, 1):
+        await redis.call(0, "XADD", keys.log(GAME), f"{seq}-0", "commit", entries[index].commit)
+    head = json.loads(entries[-1].commit)["hash"]
+    await redis.call(0, "HSET", keys.game(GAME), "seq", 3, "hash", head)
 
     async def letters_after(*requests):
         await redis.call(0, "ZADD", keys.due, 0, GAME)

@@ -71,18 +71,16 @@ async def _delete(context: Context, game_id: GameId) -> None:
 
 async def _load(context: Context, game_id: GameId) -> Game | None:
     """None if its log is damaged. A game that has moved to the archive has seq 0."""
-    # Read first, so that a sound log is at least as long as the record says.
-    record = await context.logs.live_record(game_id)
     try:
         game = (await context.games.load(partition_of(game_id), {game_id: None}))[game_id]
     except NewerReleaseError:
         raise
     except (ValueError, TypeError, LookupError, BrokenLogError):
         return None
-    if game.seq == 0 and await context.logs.live_record(game_id) is None:
-        if await context.logs.archived(game_id) is None:
-            raise CommandError(f"there is no game {game_id}")
+    if game.seq:
         return game
-    if record is None or game.seq > record.seq or game.hash == record.hash:
-        return game
-    return None
+    if await context.logs.live_record(game_id) is not None:
+        return None
+    if await context.logs.archived(game_id) is None:
+        raise CommandError(f"there is no game {game_id}")
+    return game

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from stoneage.history.commit import Entry, hash_in
-from stoneage.history.game import Game, apply, parse_commit, read
+from stoneage.history.game import BrokenLogError, Game, apply, parse_commit, read
 from stoneage.history.ids import GameId, partition_of
 from stoneage.store.events.logs import entries_of
 from stoneage.store.keys import keys_of
 from stoneage.store.queues.inbox import StreamEntry
-from stoneage.store.redis.client import Redis
+from stoneage.store.redis.client import Command, Redis
 
 # The projection may be a few commits behind the writer, so several states of a game are kept.
 STATES_KEPT = 4
@@ -101,7 +101,10 @@ class GameCache:
         return await self.load(partition, wanted)
 
     async def load(self, partition: int, wanted: Mapping[GameId, str | None]) -> dict[GameId, Game]:
-        """Each game at that hash if cached, or else at its head. One not in Redis has seq 0."""
+        """Each game at that hash if cached, or else at its head. One not in Redis has seq 0.
+
+        With no hash, a log that has lost its end is refused, since nothing can be appended to it.
+        """
         found: dict[GameId, Game] = {}
         missing: list[GameId] = []
         for game, digest in wanted.items():
@@ -110,16 +113,24 @@ class GameCache:
             else:
                 missing.append(game)
         for start in range(0, len(missing), LOGS_A_READ):
-            found |= await self._catch_up(partition, missing[start : start + LOGS_A_READ])
+            some = missing[start : start + LOGS_A_READ]
+            found |= await self._catch_up(partition, {game: wanted[game] for game in some})
         return found
 
-    async def _catch_up(self, partition: int, games: Sequence[GameId]) -> dict[GameId, Game]:
+    async def _catch_up(
+        self, partition: int, games: Mapping[GameId, str | None]
+    ) -> dict[GameId, Game]:
         keys = keys_of(partition)
+        to_head = [game for game, digest in games.items() if digest is None]
+        # The records are read first, so a sound log is at least as long as its record says.
+        reads: list[Command] = [("HMGET", keys.game(game), "seq", "hash") for game in to_head]
         known = [self._states[game][0] if game in self._states else Game(game) for game in games]
         # The last cached commit is read again. If its hash differs, a failover has replaced it.
-        reads = [("XRANGE", keys.log(game.id), f"{game.seq}-0", "+") for game in known]
+        reads += [("XRANGE", keys.log(game.id), f"{game.seq}-0", "+") for game in known]
+        replies = await self._redis.pipeline(partition, reads)
+        heads = dict(zip(to_head, replies, strict=False))
         found: dict[GameId, Game] = {}
-        for game, reply in zip(known, await self._redis.pipeline(partition, reads), strict=True):
+        for game, reply in zip(known, replies[len(heads) :], strict=True):
             entries = entries_of(game.id, reply)
             if game.seq == 0:
                 found[game.id] = self._fold(game, entries)
@@ -128,7 +139,10 @@ class GameCache:
                 found[game.id] = self._fold(game, entries[1:])
             else:
                 self.drop(game.id)
-                found |= await self._catch_up(partition, [game.id])
+                found |= await self._catch_up(partition, {game.id: games[game.id]})
+                continue
+            if game.id in heads:
+                _check_head(found[game.id], *heads[game.id])
         return found
 
     def _fold(self, game: Game, entries: Sequence[Entry]) -> Game:
@@ -137,3 +151,9 @@ class GameCache:
             game = read(game, [entry])
             self.keep(game)
         return game
+
+
+def _check_head(game: Game, seq: bytes | None, digest: bytes) -> None:
+    """Against its record. An empty log passes: the game may have been archived just now."""
+    if seq and 0 < game.seq <= int(seq) and game.hash != digest.decode():
+        raise BrokenLogError(f"the log of {game.id} lacks commit {int(seq)}, which is its latest")
