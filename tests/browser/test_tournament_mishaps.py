@@ -2,8 +2,17 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.tournament_screens import act, confirm, created, enter, rule, signed_in
+from tests.browser.tournament_screens import (
+    SMALL_PHONE,
+    act,
+    confirm,
+    created,
+    enter,
+    rule,
+    signed_in,
+)
 from tests.support.people import PASSWORD, sign_up
+from tests.support.remote_tournaments import RemoteTournament
 from tests.support.waiting import until
 
 FIVE = ["Ada", "Ben", "Cy", "Dee", "Eli"]
@@ -107,3 +116,15 @@ def test_a_review_leads_to_the_next_round_and_a_cancellation_is_translated(new_s
     expect(german(".rulings li p").first).to_have_text(
         "Das Konto der Turnierleitung wurde gelöscht."
     )
+
+
+def test_a_phone_shows_the_whole_word_for_a_forfeit_in_a_result_of_four(new_screen, server):
+    cup = RemoteTournament(sign_up(server), rounds=1).claim()
+    (table,) = cup.start_round()
+    cup.sit_down(table)
+    for player in (1, 2, 3):
+        cup.order("/rounds/1/tables/1/forfeit", {"player": player}).raise_for_status()
+    phone = new_screen(f"{server.url}/games/{table['game']}", device=SMALL_PHONE, locale="de-DE")
+    tags = phone("dialog thead .tag")
+    expect(tags).to_have_count(3)
+    assert tags.evaluate_all("all => all.map(it => it.scrollWidth - it.clientWidth)") == [0] * 3

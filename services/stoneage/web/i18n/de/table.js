@@ -71,7 +71,7 @@ export const table = {
       : `${name} scheidet aus; das hat die ${by === "platform" ? "Plattform" : "Turnierleitung"} entschieden.`,
   toTournament: "Zurück zum Turnier",
   resigned: "aufgegeben",
-  forfeited: "ausgeschieden",
+  forfeited: "ausge\u00adschieden",
   standInTag: "vertreten",
   standIn: "Ein Bot hat deinen Platz übernommen. Spielt er am Ende noch, scheidest du aus.",
   missedTag: (count) => `${count} versäumt`,
