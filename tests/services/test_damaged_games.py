@@ -8,6 +8,7 @@ import structlog
 from redis import Redis
 
 from stoneage.store.deployment import registry
+from stoneage.store.events.cache import GameCache
 from stoneage.store.keys import keys_of
 from tests.support.samples import plain
 
@@ -79,6 +80,22 @@ def test_a_damaged_game_is_refused_in_one_line_and_can_be_deleted(abort, client,
 
 
 def test_a_sound_game_is_not_deleted(abort, client, game):
+    assert abort("--delete").status == 1
+    assert client.xlen(KEYS.log(game)) == 3
+
+
+def test_a_game_that_arrives_while_its_log_is_read_is_not_deleted(abort, client, game, monkeypatch):
+    keys, load = (KEYS.log(game), KEYS.game(game)), GameCache.load
+
+    async def load_and_then_restore(*arguments):
+        found = await load(*arguments)
+        for key in keys:
+            client.rename(f"away:{key}", key)
+        return found
+
+    for key in keys:
+        client.rename(key, f"away:{key}")
+    monkeypatch.setattr(GameCache, "load", load_and_then_restore)
     assert abort("--delete").status == 1
     assert client.xlen(KEYS.log(game)) == 3
 

@@ -71,6 +71,8 @@ async def _delete(context: Context, game_id: GameId) -> None:
 
 async def _load(context: Context, game_id: GameId) -> Game | None:
     """None if its log is damaged. A game that has moved to the archive has seq 0."""
+    # Asked before and after, since a game may be restored or archived while its log is read.
+    was_live = await context.logs.live_record(game_id) is not None
     try:
         game = (await context.games.load(partition_of(game_id), {game_id: None}))[game_id]
     except NewerReleaseError:
@@ -80,7 +82,7 @@ async def _load(context: Context, game_id: GameId) -> Game | None:
     if game.seq:
         return game
     if await context.logs.live_record(game_id) is not None:
-        return None
+        return None if was_live else game
     if await context.logs.archived(game_id) is None:
         raise CommandError(f"there is no game {game_id}")
     return game

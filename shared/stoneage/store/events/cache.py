@@ -103,7 +103,7 @@ class GameCache:
     async def load(self, partition: int, wanted: Mapping[GameId, str | None]) -> dict[GameId, Game]:
         """Each game at that hash if cached, or else at its head. One not in Redis has seq 0.
 
-        With no hash, a log that has lost its end is refused, since nothing can be appended to it.
+        With no hash, a log that has lost its end is refused: a write from it would never fit.
         """
         found: dict[GameId, Game] = {}
         missing: list[GameId] = []
