@@ -27,7 +27,8 @@ ON_3_14 := --no-print-directory VENV=$(VENV)/python-3.14 PYTHON=.tools/python-3.
 unexport PYTHONDONTWRITEBYTECODE
 
 .DEFAULT_GOAL := help
-.PHONY: help run demo test test-all test-slow test-long test-3.14 coverage lint format tools
+.PHONY: help run demo test test-all test-slow test-long test-3.14 test-slow-3.14
+.PHONY: coverage lint format tools
 .PHONY: install install-3.14 fixtures feature-fixtures chaos bench fit-bots train-expert deploy-files lock
 
 help:
@@ -78,9 +79,9 @@ test-slow: $(TO_DEVELOP)
 test-long: $(TO_DEVELOP)
 	$(PYTEST) -m long $(ARGS)
 
-# Run the quick tests on Python 3.14, which is fetched from conda-forge.
-test-3.14: install-3.14
-	@$(MAKE) $(ON_3_14) test
+# Run the quick or the slow tests on Python 3.14, which is fetched from conda-forge.
+test-3.14 test-slow-3.14: install-3.14
+	@$(MAKE) $(ON_3_14) $(@:-3.14=)
 
 # Only install what the tests need.
 install: $(TO_DEVELOP)

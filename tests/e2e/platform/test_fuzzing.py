@@ -56,7 +56,14 @@ def over(api):
 
 @pytest.mark.slow
 @pytest.mark.timeout(600)
-def test_schemathesis_finds_no_fault(start_server, receiver, tmp_path):
+@pytest.mark.parametrize(
+    "phases",
+    [
+        "examples,fuzzing",
+        pytest.param("examples,coverage,fuzzing,stateful", marks=pytest.mark.long),
+    ],
+)
+def test_schemathesis_finds_no_fault(start_server, receiver, tmp_path, phases):
     server = start_server(env={"webhooks_allow_private": "true"})
     platform, games, config = Platform.of(server), {}, ""
     moderator, other, suspect = Moderator(server).person, sign_up(server), sign_up(server)
@@ -89,6 +96,7 @@ def test_schemathesis_finds_no_fault(start_server, receiver, tmp_path):
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json"]
     command += ["--checks=all", "--seed=1", "--max-examples=8", "--generation-database=none"]
     command += ["--no-color", "--request-timeout=90", "--suppress-health-check=too_slow"]
+    command += [f"--phases={phases}"]
     done = subprocess.run(
         command,
         env={

@@ -69,7 +69,7 @@ def times_starved(level, rules, games):
     return starved
 
 
-@pytest.mark.parametrize("level", ["greedy", pytest.param("strong", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("level", ["greedy", pytest.param("strong", marks=pytest.mark.long)])
 def test_over_whole_games_a_bot_starves_less_under_a_harsher_penalty(level):
     assert times_starved(level, MILD, 2) > 5 * (1 + times_starved(level, HARSH, 2))
 
