@@ -82,6 +82,7 @@ def logged(fleet, name, game):
     return [line["seq"] for line in lines if line.get("game") == game.id and "events" in line]
 
 
+@pytest.mark.slow
 def test_without_feeding_games_wait_at_feeding_and_all_else_goes_on(apart):
     apart.services["feeding"].stop()
     waiting = apart.api.create([{"bot": "greedy"}] * 2)

@@ -95,6 +95,7 @@ async def sweep(redis, now_ms, copy="one"):
 
 
 @pytest.mark.parametrize(("skew_ms", "sweeps"), [(12_000, False), (-12_000, False), (0, True)])
+@pytest.mark.slow
 async def test_of_two_copies_whose_clocks_differ_only_one_keeps_time(redis, skew_ms, sweeps):
     await created(redis, 1, due_ms=NOW_MS + 10**9)
     for _ in range(3):

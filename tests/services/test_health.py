@@ -55,6 +55,7 @@ def test_a_stalled_service_fails_its_own_health_check(fleet, how):
         until(lambda: down in status(fleet.env)["services"])
 
 
+@pytest.mark.slow
 def test_redis_being_away_fails_no_health_check(tmp_path):
     with EmbeddedRedis(tmp_path / "redis") as embedded:
         fleet = Fleet(tmp_path, embedded.url)
@@ -69,6 +70,7 @@ def test_redis_being_away_fails_no_health_check(tmp_path):
             fleet.stop()
 
 
+@pytest.mark.slow
 def test_sigterm_lets_a_service_finish_the_batch_in_hand(fleet):
     fleet.start("gateway", "table", "projection")
     with hindered_placement(fleet, "waits") as (process, _, log):

@@ -28,6 +28,7 @@ def names(server, game):
     return [player["name"] for player in RemoteGame(server.api, game.created).view()["players"]]
 
 
+@pytest.mark.slow
 def test_a_name_is_erased_from_every_game_and_every_file(start_server, stoneage, saved):
     server = start_server(env=AT_ONCE)
     archived = resigned(server, [NAME, "Ben"])

@@ -50,6 +50,7 @@ def test_when_everyone_has_missed_a_move_the_game_waits_until_one_returns(server
     game.post("/resign", 0)
 
 
+@pytest.mark.slow
 def test_a_player_who_returns_takes_the_seat_back(server):
     game = server.api.create(seed=SEED, clock={"seconds": 1})
 

@@ -145,6 +145,7 @@ def test_a_long_poll_waits_for_the_next_view(server):
         assert waiting.result()["seq"] == seq + 1
 
 
+@pytest.mark.slow
 def test_server_sent_events_resume_from_the_last_id_and_end_with_the_game(server):
     game = server.api.create(BOTS)
     headers = {"Accept": "text/event-stream", "Last-Event-ID": "1"}

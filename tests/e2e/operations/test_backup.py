@@ -31,6 +31,8 @@ SECRETS = {"secret": "a secret for tokens", "signing_key": "a-secret-for-signatu
 ODD_BYTES = bytes(range(256))
 WARNING_MS = 10**13
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def target(tmp_path):
@@ -160,7 +162,6 @@ def test_a_restore_is_refused_beside_running_services(saved, restored):
     assert "stop the services" in one_line_failure(restored.command("restore", saved.file))
 
 
-@pytest.mark.slow
 def test_a_game_that_the_surviving_archive_has_seen_end_is_not_played_again(saved, target):
     target.env["archive"] = saved.server.data / "archive"
     assert "Left as the archive has them" in target.command("restore", saved.file).stdout
@@ -200,7 +201,6 @@ def test_a_damaged_backup_changes_nothing(saved, target, tmp_path):
     assert not (target.data / "archive").exists()
 
 
-@pytest.mark.slow
 def test_an_interrupted_restore_can_be_run_again_but_a_whole_one_cannot(saved, target):
     blocked = target.data / "archive" / saved.ended.id[-2:]
     blocked.parent.mkdir(parents=True)
@@ -214,7 +214,6 @@ def test_an_interrupted_restore_can_be_run_again_but_a_whole_one_cannot(saved, t
     assert list(target.data.glob(f"archive/*/{saved.ended.id}.*"))
 
 
-@pytest.mark.slow
 def test_a_backup_replaces_no_file_and_says_what_it_could_not_find(saved, tmp_path):
     server = saved.server
     assert "exists already" in one_line_failure(server.command("backup", saved.file))
@@ -232,7 +231,6 @@ def receiver():
         yield failing
 
 
-@pytest.mark.slow
 def test_secrets_from_the_environment_still_open_seats_and_sign_what_a_platform_is_owed(
     start_server, target, receiver, tmp_path
 ):

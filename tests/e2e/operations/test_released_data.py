@@ -123,6 +123,7 @@ def assert_every_game_ends_and_verifies(server, games, known, stoneage, saved):
         assert (ran.status, ": verified" in ran.out) == (0, True), (name, ran)
 
 
+@pytest.mark.slow
 def test_a_data_folder_opens_is_rebuilt_and_plays_on(
     recording, known, reopened, receiver, stoneage, saved
 ):

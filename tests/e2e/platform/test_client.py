@@ -214,6 +214,7 @@ def test_a_client_and_its_seats_share_one_connection(host):
     assert len(used) == 1
 
 
+@pytest.mark.slow
 def test_a_platform_runs_a_tournament(host, platform):
     with Client(host.url, platform.key) as client:
         made = client.create_tournament("Cup", ["Ada", "Ben", "Cy"], table_size=2, spectators=False)

@@ -110,6 +110,7 @@ def test_every_view_of_whole_games_fits_the_model():
     assert kinds == {None, "place", "resolve", "tools", "pick_die", "feed"}
 
 
+@pytest.mark.slow
 def test_a_real_answer_of_every_route_fits_its_schema(host, platform, openapi, new_receiver):
     typed = {
         route: answer["content"]["application/json"]["schema"]

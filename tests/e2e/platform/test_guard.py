@@ -59,6 +59,7 @@ def test_a_url_that_could_not_be_dialled_is_malformed(url):
         NewWebhook(url=url)
 
 
+@pytest.mark.slow
 def test_a_server_that_allows_nothing_private_neither_takes_nor_dials_it(start_server, receiver):
     server = start_server(env={"webhooks_allow_private": "true"})
     platform = Platform.of(server)

@@ -11,7 +11,7 @@ from stoneage.views.view import view_of
 FROZEN = {2: "9b839c8b7b55be59", 3: "b965b1cd81f7885a", 4: "b6fc1d725b28e0e1"}
 
 
-@pytest.mark.parametrize("players", FROZEN)
+@pytest.mark.parametrize("players", [2, *[pytest.param(n, marks=pytest.mark.slow) for n in (3, 4)]])
 def test_greedy_is_frozen(players):
     moves = hashlib.sha256()
     for number in range(20):

@@ -75,6 +75,7 @@ def results(done):
     return report
 
 
+@pytest.mark.slow
 def test_the_json_lists_the_bots_in_the_order_given(simulate):
     done = simulate("--bots random,greedy,random --games 20 --seed AB --json")
     report = results(done)
@@ -125,6 +126,7 @@ def test_the_table_shows_rates_with_their_intervals(simulate):
     assert "Games: 1," in simulate("--bots greedy,random --games 1").stdout
 
 
+@pytest.mark.slow
 def test_a_terminal_gets_a_progress_bar():
     ours, theirs = pty.openpty()
     command = [*COMMAND, "--bots", "greedy,random", "--games", "4", "--jobs", "1"]
@@ -165,6 +167,7 @@ def test_a_bot_that_kills_its_process_ends_the_run_with_one_line(simulate):
 
 
 @pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+@pytest.mark.slow
 def test_no_worker_outlives_a_stopped_run(simulate, tmp_path, sent, status):
     command = [*COMMAND, "--bots", "mine:hangs,greedy", "--jobs", "2"]
     with subprocess.Popen(
@@ -203,6 +206,7 @@ def test_bad_usage_is_named(simulate, words, told):
     assert told in done.stderr.splitlines()[-1]
 
 
+@pytest.mark.slow
 def test_the_bot_in_the_docs_plays_without_a_fault(simulate, tmp_path):
     (example,) = re.findall(r"```python\n(.*?)```", DOCS.read_text(encoding="utf-8"), re.DOTALL)
     (tmp_path / "mybot.py").write_text(example)

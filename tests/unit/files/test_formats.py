@@ -23,6 +23,7 @@ from tests.support.paths import FIXTURES
 RULES = HouseRules(starvation_per_food=3, must_feed=True, starting_points=(-3, 0), first_player=1)
 
 
+@pytest.mark.slow
 def test_the_stored_exports_verify_with_a_new_field_event_format_and_rules(tmp_path, monkeypatch):
     source = edited(
         tmp_path,

@@ -29,6 +29,7 @@ WHAT_A_COMMIT_HOLDS = st.recursive(
 
 @SEEDED
 @given(WHAT_A_COMMIT_HOLDS)
+@pytest.mark.slow
 def test_canonical_json_is_that_of_rfc_8785(value):
     assert canonical(value) == rfc8785.dumps(value)
 
