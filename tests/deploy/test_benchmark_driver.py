@@ -48,6 +48,7 @@ def test_a_driver_signs_every_move():
     assert {'"signature"' in entry for entry in feed if '"move"' in entry} == {True}
 
 
+@pytest.mark.long
 def test_a_driver_takes_over_games_in_mid_play_on_two_partitions_and_moves_by_http():
     if not shutil.which("npm"):
         missing("the driver needs Node")

@@ -113,7 +113,7 @@ def case(name, trouble, seconds, scrape_seconds, expected):
     }
 
 
-@pytest.mark.parametrize("scrape_seconds", [15, 60])
+@pytest.mark.parametrize("scrape_seconds", [pytest.param(15, marks=pytest.mark.long), 60])
 def test_each_alert_fires_for_its_trouble_alone_and_ends_with_it(tmp_path, scrape_seconds):
     assert set(STORIES) == set(RULES)
     firing, end = 'ALERTS{alertstate="firing"}', STORY_SECONDS - 60

@@ -52,7 +52,7 @@ async def test_every_fault_once_loses_nothing(spawner):
 
 
 @pytest.mark.timeout(600)
-@pytest.mark.slow
+@pytest.mark.long
 async def test_a_write_path_that_forgets_is_caught_and_named_with_the_game(spawner):
     report = await short_storm(spawner, games=2, faults=0, think_seconds=0.02, sabotage="forget")
     lost = [finding for finding in report.findings if finding.kind == "lost"]

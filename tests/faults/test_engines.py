@@ -69,7 +69,7 @@ async def test_whole_games_as_an_acl_user_over_tls(spawner, tmp_path):
     assert {entry["object"] for entry in node.client.acl_log()} <= {"config|get", "AUTH"}
 
 
-@pytest.mark.parametrize("engine", ["redis-7.0", "redis-8"])
+@pytest.mark.parametrize("engine", ["redis-7.0", pytest.param("redis-8", marks=pytest.mark.long)])
 async def test_a_right_that_is_taken_away_is_logged_and_makes_no_dead_letter(spawner, engine):
     node = Node(spawner, tool(engine))
     node.ask(*documented_user().split())
