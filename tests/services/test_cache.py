@@ -4,10 +4,16 @@ import pytest
 
 from stoneage.history.game import BrokenLogError, Game
 from stoneage.store.events.cache import GameCache
+from stoneage.store.events.packing import stream_fields
 from stoneage.store.keys import keys_of
 from stoneage.store.redis.client import Redis
 from tests.support.games import Table
 from tests.support.waiting import until
+
+
+async def write_log(redis, game, entries):
+    for seq, entry in enumerate(entries, 1):
+        await redis.call(0, "XADD", keys_of(0).log(game), f"{seq}-0", *stream_fields(entry, 1))
 
 
 async def test_a_cache_drops_an_archived_game_and_keeps_a_running_one(start_server):
@@ -44,9 +50,7 @@ async def test_a_cached_commit_that_a_failover_took_back_is_not_believed(redis_u
     before.move({"type": "place", "spot": "hunt", "people": 1})
     after.move({"type": "place", "spot": "river", "people": 1})
     redis = Redis(redis_url)
-    for seq, (commit, private) in enumerate(after.entries[:kept], 1):
-        fields = ("commit", commit, *(("private", private) if private else ()))
-        await redis.call(0, "XADD", keys_of(0).log(game), f"{seq}-0", *fields)
+    await write_log(redis, game, after.entries[:kept])
     cache = GameCache(redis, 10)
     cache.keep(before.game)
     found = await cache.load(0, {game: None})
@@ -60,9 +64,7 @@ async def test_a_log_that_ends_before_its_records_commit_has_no_head(redis_url, 
     """A record may be older than the log, since it is read first. It is never newer."""
     game, keys, redis = "0-" + "a" * 24, keys_of(0), Redis(redis_url)
     table = Table(game_id=game)
-    for number, (commit, private) in enumerate(table.entries[:2], 1):
-        fields = ("commit", commit, *(("private", private) if private else ()))
-        await redis.call(0, "XADD", keys.log(game), f"{number}-0", *fields)
+    await write_log(redis, game, table.entries[:2])
     await redis.call(0, "HSET", keys.game(game), "seq", seq, "hash", table.steps[0].game.hash)
     cache, last = GameCache(redis, 10), table.steps[1].game.hash
     try:
