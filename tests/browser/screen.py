@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.waiting import PATIENCE_SECONDS
+from tests.support.waiting import PATIENCE_SECONDS, until
 
 LAN_HOST = "stoneage.test"
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
@@ -59,6 +59,24 @@ class Screen:
 
     def __call__(self, selector):
         return self.page.locator(selector)
+
+    def until(self, condition, what="the request"):
+        """For what a route or a listener notes: they run only during a call to Playwright."""
+        return until(lambda: self.page.evaluate("true") and condition(), what)
+
+    def hold_answers(self, pattern):
+        """The server gets each such request. Gives a wait for them, and what lets all through."""
+        held = []
+        self.page.route(pattern, lambda route: held.append((route, route.fetch())))
+
+        def arrived(count=1):
+            self.until(lambda: len(held) >= count)
+
+        def release():
+            for route, answer in held:
+                route.fulfill(response=answer)
+
+        return arrived, release
 
     @property
     def game_id(self):

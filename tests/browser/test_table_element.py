@@ -49,6 +49,12 @@ def heard(screen, kind):
     return found.json_value()
 
 
+def expect_heard(screen, *kinds):
+    """What the frame shows does not prove that its message has reached the page."""
+    screen.page.wait_for_function("count => heard.length >= count", arg=len(kinds))
+    assert screen.page.evaluate("heard.map(each => each.type)") == list(kinds)
+
+
 def test_one_tag_shows_a_seat_in_the_platforms_language_and_colours(new_screen, site, host, axe):
     game = host.api.create()
     seat = game.settled()["decision"]["seat"]
@@ -112,7 +118,7 @@ def test_a_session_takes_an_invitations_seat_and_its_end_is_told_once(new_screen
     expect(asked).to_have_count(0)
     screen.page.evaluate(SET, ["token", platform.session("a")])
     expect(asked).to_be_visible()
-    assert screen.page.evaluate("heard.map(each => each.type)") == ["ready", "joined", "refused"]
+    expect_heard(screen, "ready", "joined", "refused")
 
 
 def test_a_bad_invitation_does_not_refuse_the_session(new_screen, site, host):
@@ -126,9 +132,15 @@ def test_a_bad_invitation_does_not_refuse_the_session(new_screen, site, host):
     screen = new_screen(address, script=LISTEN)
     table = screen.page.frame_locator("iframe")
     expect(table.locator(".notice")).to_contain_text("not valid for this game")
+
+    # The socket may show the seat before the join is answered.
+    arrived, release = screen.hold_answers("**/join")
     screen.page.evaluate(SET, ["invitation", game.tokens[1]])
     expect(table.locator("ul.seats li").last).to_contain_text("you")
-    assert screen.page.evaluate("heard.map(each => each.type)") == ["ready", "joined"]
+    arrived()
+    release()
+    expect_heard(screen, "ready", "joined")
+
     platform.delete("/v1/sessions/current", headers=bearer(session))
     expect(table.locator(".notice")).to_contain_text("Your session has ended.")
 
@@ -152,7 +164,7 @@ def test_two_tables_take_properties_and_can_be_moved(new_screen, site, host):
         expect(table.locator(".round")).to_have_text("Round 1")
     games[0].post("/resign", 0)
     assert heard(screen, "ended")["game"] == games[0].id
-    assert screen.page.evaluate("heard.map(each => each.type)") == [*["ready"] * 3, "ended"]
+    expect_heard(screen, "ready", "ready", "ready", "ended")
     screen.page.evaluate("late.server = 'http://'")
     assert heard(screen, "failed")["code"] == "no_server"
 
