@@ -20,6 +20,7 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const { hostname, port } = new URL(plan.url);
 const server = { hostname, port, agent: new http.Agent({ keepAlive: true }) };
 let retries = 0;
+let reconnects = 0;
 let seatsOfAccounts = 0;
 
 // A seeded generator, so that runs repeat.
@@ -106,7 +107,15 @@ class Game {
     socket.on("open", () => socket.send(JSON.stringify({ token, after, changes: true })));
     socket.on("message", (data) => this.hear(seat, JSON.parse(data)));
     socket.on("error", (error) => fail(error.message));
-    socket.on("close", (code) => this.closed || fail(`a socket closed with ${code}`));
+    // A busy gateway may turn a new socket away. To lose one in play still ends the run.
+    const ended = async (code) => {
+      if (![503, 4503].includes(code) || this.views[seat]) fail(`a socket ended with ${code}`);
+      reconnects++;
+      await sleep(500);
+      this.sockets[seat] = this.connect({ seat, token }, after);
+    };
+    socket.on("unexpected-response", (_, answer) => ended(answer.resume().statusCode));
+    socket.on("close", (code) => this.closed || ended(code));
     return socket;
   }
 
@@ -119,7 +128,8 @@ class Game {
     } else if (message.type === "retry") {
       retries++;
       this.send(this.line);
-    } else if (message.type !== "accepted") fail(JSON.stringify(message));
+    } else if (message.type === "error") console.error(JSON.stringify(message));
+    else if (message.type !== "accepted") fail(JSON.stringify(message));
   }
 
   allSeatsSee(decision) {
@@ -252,7 +262,7 @@ async function runStage(games, stage) {
     await Promise.all(games.map((game) => closedLoop(game, stage, end, latencies)));
   }
   const seconds = (performance.now() - start) / 1000;
-  report({ latencies, seconds, retries });
+  report({ latencies, seconds, retries, reconnects });
 }
 
 async function main() {

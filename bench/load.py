@@ -81,6 +81,7 @@ def drive(
                 "moves": moves,
                 "commits_a_move": (host.commits() - commits) / moves,
                 "retries": sum(report["retries"] for report in reports),
+                "reconnects_so_far": sum(report["reconnects"] for report in reports),
             }
 
 

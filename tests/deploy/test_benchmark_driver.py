@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from bench import midgame
 from bench.host import host
 from bench.load import drive
 from bench.recordings import record
@@ -57,3 +58,25 @@ def test_a_driver_takes_over_games_in_mid_play_on_two_partitions_and_moves_by_ht
         (figures,) = drive(server, 0, stages, most_moves=30, moves_by="http")
     assert figures["moves"] == 3 * 4
     assert figures["commits_a_move"] >= 1
+
+
+@pytest.mark.long
+def test_a_driver_opens_a_socket_again_that_was_turned_away_and_counts_it(monkeypatch):
+    if not shutil.which("npm"):
+        missing("the driver needs Node")
+    load = midgame.load
+
+    def load_and_stall(server, games):
+        loaded = load(server, games)
+        # Longer than a gateway waits for Redis.
+        server.redis.client_pause(8000)
+        return loaded
+
+    stage = {"more": 1, "scatter": 20, "moves": 2}
+    with host() as server:
+        driven = drive(server, 0, [stage, stage], most_moves=30)
+        assert next(driven)["reconnects_so_far"] == 0
+        monkeypatch.setattr(midgame, "load", load_and_stall)
+        (figures,) = driven
+    assert figures["moves"] == 2 * 2
+    assert figures["reconnects_so_far"] >= 4
