@@ -190,7 +190,7 @@ def test_an_enter_after_a_click_is_meant_however_soon_it_comes(new_screen, serve
     expect(screen(".dock h2")).not_to_have_text(title)
     screen(".dock h2").click()
     screen(".dock .primary").press("Enter")
-    until(lambda: screen.moves_sent() == 2, "the second move")
+    until(lambda: screen.page.evaluate("true") and screen.moves_sent() == 2, "the second move")
 
 
 def test_a_double_click_on_back_to_the_game_starts_no_rematch(new_screen, server, ended):
@@ -248,7 +248,7 @@ def test_the_note_of_a_lost_race_for_a_seat_goes_away(new_screen, server):
     screen = with_clock(new_screen, server.url, settings={"name": "Ben"})
     join = screen(f'[data-game="{game.id}"] button')
     join.wait_for()
-    screen.page.clock.pause_at(screen.page.evaluate("Date.now() / 1000 + 1"))
+    screen.page.clock.pause_at(screen.page.evaluate("Date.now() / 1000 + 5"))
     screen.page.route("**/join", lambda route: (game.join(1), route.continue_()))
     join.dispatch_event("click")
     expect(screen(".problem")).to_be_visible()
