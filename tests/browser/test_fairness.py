@@ -58,7 +58,9 @@ def test_an_embedded_table_joins_with_its_own_nonce_and_its_command_verifies(
     panel = open_panel(table)
     expect(panel.locator(".verdict")).to_have_attribute("data-verdict", "fair")
     expect(panel).to_contain_text(CLAIM)
-    for control in panel.locator(".dialog-actions .button").all():
+    downloads = panel.locator(".dialog-actions .button")
+    expect(downloads).to_have_count(2)
+    for control in downloads.all():
         with page.expect_download() as download:
             control.click()
         download.value.save_as(tmp_path / download.value.suggested_filename)

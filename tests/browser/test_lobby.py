@@ -158,6 +158,7 @@ def test_namesakes_are_told_apart_and_a_rematch_is_seen_on_every_device(new_scre
 
     first(".final").wait_for()
     first.press("Rematch")
+    first("sa-waiting-room").wait_for()
     offer = "Wanderer (Sun tribe) asks for a rematch."
     expect(second(".rematch-offer")).to_have_text(offer)
     expect(second.visit(server.url)(f'[data-game="{game.id}"]')).to_contain_text(offer)
@@ -165,7 +166,6 @@ def test_namesakes_are_told_apart_and_a_rematch_is_seen_on_every_device(new_scre
     phone(".final").wait_for()
     phone.press("Rematch")
     expect(phone("sa-waiting-room")).to_contain_text("You took your seat on another device.")
-    first("sa-waiting-room").wait_for()
     assert phone.game_id == first.game_id != game.id
 
 

@@ -97,6 +97,7 @@ def test_a_subscription_that_the_browser_replaces_is_renewed(new_screen, teller)
         screen.visit(f"{teller.url}/account")
         with screen.page.expect_response(lambda answer: answer.request.method == "PUT"):
             screen.page.get_by_label("Notify me in this browser").check()
+        until(lambda: screen.page.evaluate("localStorage['stoneage:/stone/:push']"), "the saved id")
         screen.visit("about:blank")
         (worker,) = screen.context.service_workers
         worker.evaluate(
@@ -172,6 +173,7 @@ def test_an_account_confirms_an_address_unsubscribes_and_resets_its_password(
     screen.visit(f"{teller.url}/reset-password")
     page.get_by_label("Name or mail address").fill(ada.name)
     screen.press("Send link")
+    expect(screen("main")).to_contain_text("a link is being sent")
     screen.visit(links_in(post.wait_for(mailbox, 3))[0])
     page.get_by_label("New password").fill("mammoth ivory under the ice")
     screen.press("Set password")

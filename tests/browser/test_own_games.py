@@ -25,9 +25,12 @@ def signed_in(new_screen, server, person, path="", **options):
     return screen.visit(f"{server.url}/{path}")
 
 
+def saved_game(screen, game):
+    return json.loads(screen.page.evaluate(f"localStorage['stoneage:/:game:{game}']") or "{}")
+
+
 def seat_tokens(screen, game):
-    saved = screen.page.evaluate(f"localStorage['stoneage:/:game:{game}']")
-    return json.loads(saved or "{}").get("tokens", {})
+    return saved_game(screen, game).get("tokens", {})
 
 
 def test_two_accounts_meet_for_a_rated_game_and_play_it_on_any_device(new_screen, server):
@@ -109,13 +112,14 @@ def test_a_seat_that_is_left_on_another_device_is_gone_here_too(new_screen, serv
     screen = signed_in(new_screen, server, ben, f"games/{game.id}#invite={invitation(game, 1)}")
     screen.press("Take the seat")
     expect(screen(".seats .tag")).to_have_text(["seated", "you"])
+    # The socket may show the seat before the join is answered.
+    until(lambda: saved_game(screen, game.id)["nonces"], "the nonce to be saved")
     game.post("/leave", ben.token).raise_for_status()
     expect(screen(".seats .tag")).to_have_text(["seated"])
     join(ben, game, 2).raise_for_status()
     expect(screen(".seats .tag")).to_have_text(["seated", "you"])
     expect(screen(".notice")).to_have_count(0)
-    saved = json.loads(screen.page.evaluate(f"localStorage['stoneage:/:game:{game.id}']"))
-    assert saved["nonces"] == {}
+    assert saved_game(screen, game.id)["nonces"] == {}
 
 
 def test_the_offer_of_a_rematch_is_listed_and_waits_for_a_click(new_screen, server, axe):
