@@ -37,11 +37,13 @@ def test_others_moves_are_shown_one_by_one_and_can_be_skipped(new_screen, server
     screen.page.clock.pause_at(3600)
     for _ in range(5):
         game.move(*game.turn())
+        # A step is shown only if it has reached the page before the clock runs.
+        expect(screen.button("Skip ahead")).to_be_visible()
     for shown in (1, 2):
         screen.page.clock.run_for(700 * (shown - 1))
-        expect(screen.button("Skip ahead")).to_be_visible()
         expect(placed).to_have_count(shown)
         expect(screen(".crowd .group")).to_have_count(shown)
+        expect(screen.button("Skip ahead")).to_be_visible()
     screen.button("Skip ahead").dispatch_event("click")
     screen.page.clock.resume()
     expect(placed).to_have_count(5)

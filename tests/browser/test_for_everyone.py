@@ -90,6 +90,7 @@ def test_the_whole_game_is_on_one_screen_at_1280_by_800(new_screen, server, game
 
 def test_the_language_can_be_changed_at_the_table_refusals_included(new_screen, server):
     _, decision, screen = seated_at(new_screen, server, "crowded")
+    screen.asked()
     screen.press("Menu")
     screen.page.get_by_label("Language").select_option("de")
     screen.press("Schließen")

@@ -33,6 +33,7 @@ def test_a_visitor_plays_on_against_bots_and_the_page_checks_the_new_dice(
     screen = new_screen(f"{server.url}/games/{played.id}?at={start.seq}")
     expect(screen("main")).to_have_attribute("data-seq", str(start.seq))
     screen.press("Play on from here")
+    expect(screen("sa-fork select")).to_have_count(3)
     for choice in screen("sa-fork select").all()[1:]:
         choice.select_option("greedy")
     screen.press("Play on")

@@ -85,6 +85,7 @@ def test_orders_are_signed_and_so_are_moves_by_http(server, new_screen, tmp_path
     expect(both("dialog")).to_have_count(0)
     both.visit("about:blank").visit(seat_page(server.url, game, 1))
     place_one(both, "forest")
+    game.view_when(lambda view: "toolmaker" in view["spots"])
     both.visit("about:blank").visit(f"{server.url}/games/{game.id}")
     place_one(both, "river")
     assert both.sent[-1][0] == "http"

@@ -11,6 +11,7 @@ from tests.browser.tournament_screens import (
     rule,
     signed_in,
 )
+from tests.support.api import RemoteGame
 from tests.support.people import PASSWORD, sign_up
 from tests.support.remote_tournaments import RemoteTournament
 from tests.support.waiting import until
@@ -73,8 +74,8 @@ def test_late_tables_a_forfeit_and_play_offs_that_finish_early(new_screen, serve
     desk("dialog select").select_option(index=2)
     confirm(desk)
     first = organiser.get(f"/v1/{page}").json()["rounds"][0]["tables"][0]
-    seats = organiser.get(f"/v1/games/{first['game']}").json()["players"]
-    assert [seat["open"] for seat in seats] == [True, False]
+    game = RemoteGame(organiser, {"id": first["game"], "seats": []})
+    game.view_when(lambda view: [seat["open"] for seat in view["players"]] == [True, False])
 
     decide(1, 1, [1, 2])
     decide(1, 2, [1, 2])
