@@ -66,13 +66,22 @@ class Screen:
 
     def hold_answers(self, pattern):
         """The server gets each such request. Gives a wait for them, and what lets all through."""
-        held = []
-        self.page.route(pattern, lambda route: held.append((route, route.fetch())))
+        held, released = [], []
+
+        def hold(route):
+            if released:
+                return route.continue_()
+            answer = route.fetch()
+            # The release may have come while the server was answering.
+            return route.fulfill(response=answer) if released else held.append((route, answer))
+
+        self.page.route(pattern, hold)
 
         def arrived(count=1):
             self.until(lambda: len(held) >= count)
 
         def release():
+            released.append(True)
             for route, answer in held:
                 route.fulfill(response=answer)
 
@@ -130,8 +139,18 @@ class Screen:
         if self(".dock .danger").count():
             self.press(self(".dock .danger"))
 
+    def await_styles(self):
+        """A page that is loaded on demand is drawn before its style sheet has come."""
+        until(lambda: self.page.evaluate(_STYLED), "the style sheets")
+
+    def serious_findings(self):
+        """Needs axe on the page."""
+        self.await_styles()
+        return self.page.evaluate(_SERIOUS)
+
     def sideways_scroll(self):
         """Pixels by which the page, or a dialog on it, is wider than the screen."""
+        self.await_styles()
         return self.page.evaluate(
             """width => Math.max(document.documentElement.scrollWidth - width,
                  ...[...document.querySelectorAll('.dialog-body')]
@@ -140,6 +159,10 @@ class Screen:
         )
 
 
+_STYLED = "[...document.querySelectorAll('link[rel=stylesheet]')].every(link => link.sheet)"
+_SERIOUS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+  .filter(found => ["serious", "critical"].includes(found.impact))
+  .map(found => `${found.id}: ${found.nodes.map(node => node.target).join(" | ")}`)"""
 _LIKED_SPOT = """() => {
   const open = [...document.querySelectorAll('.spot[data-state="open"]')].map(s => s.dataset.spot);
   const hungry = document.querySelector('.dock .warning') ? ['hunt'] : [];

@@ -136,6 +136,24 @@ def test_a_link_is_claimed_once_and_its_player_has_slow_games_on_two_devices(
     expect(phone(".entry")).to_contain_text("no longer holds your place")
 
 
+def test_a_guest_is_offered_the_way_to_a_table_only_once_it_would_seat_them(new_screen, organiser):
+    page, links = created(organiser, FOUR, rounds=2, rounds_at_once=2)
+    guest = enter(new_screen(links["Ada"]))
+    arrived, release = guest.hold_answers("**/games/*/join")
+    organiser.post(f"/v1/{page}/rounds").raise_for_status()
+    arrived()
+    expect(guest(".entry .games li")).to_have_count(1)
+    expect(guest(".entry .games a")).to_have_count(0)
+
+    release()
+    expect(guest(".entry .games a")).to_have_count(1)
+    reissued = organiser.post(f"/v1/{page}/players/1/reissue", json={"reason": "Lost"}).json()
+    guest.visit(f"{guest.page.url}#invite={reissued['token']}")
+    guest.press("That is me: enter")
+    follow(guest, "To your table")
+    expect(guest(".seats li").filter(has_text="Ada")).to_contain_text("you")
+
+
 @pytest.mark.long
 def test_people_sign_up_and_are_led_to_the_table_that_starts_without_a_no_show(
     new_screen, server, organiser, tmp_path

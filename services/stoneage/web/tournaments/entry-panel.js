@@ -135,7 +135,8 @@ export class EntryPanel {
   }
 
   /** @param {OwnGame} own */
-  #game({ round, table, game, seat }) {
+  #game(own) {
+    const { round, table, game, seat } = own;
     const w = words();
     const following = this.#following;
     const at = following.view.rounds[round - 1];
@@ -151,7 +152,9 @@ export class EntryPanel {
         waitingAfter("").includes(game) && tag(t.table.yourTurn, ".bad"),
         h("p.quiet", {}, others.map((number) => following.nameOf(number)).join(", ")),
       ),
-      made && link("a.button.primary", `games/${game}`, w.toYourTable),
+      made &&
+        this.#usher.holdsSeat(own) &&
+        link("a.button.primary", `games/${game}`, w.toYourTable),
     );
   }
 

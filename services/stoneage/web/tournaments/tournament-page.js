@@ -36,7 +36,7 @@ class TournamentPage extends Component {
       if (following.ready) usher.follow();
     };
     const following = new Following(id, changed, signal);
-    const usher = new Usher(following);
+    const usher = new Usher(following, redraw);
     const entry = new EntryPanel(following, usher, redraw);
     this.#parts = { following, usher, entry, rounds: new RoundsPanel(following, redraw) };
     const open = () => {

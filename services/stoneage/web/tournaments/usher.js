@@ -23,10 +23,12 @@ export class Usher {
   #announced = new Set();
   #busy = false;
   #following;
+  #changed;
 
-  /** @param {Following} following */
-  constructor(following) {
+  /** @param {Following} following @param {() => void} changed */
+  constructor(following, changed) {
     this.#following = following;
+    this.#changed = changed;
   }
 
   /** Whether a table waits for a player who is looking elsewhere. */
@@ -37,11 +39,19 @@ export class Usher {
     return document.hidden && me.games.some(misses);
   }
 
+  /** Whether the table would open with the player's seat, and not for a spectator. @param {OwnGame} own */
+  holdsSeat({ game, seat }) {
+    const { token } = this.#following;
+    return token === SESSION || savedGame(game).tokens[seat] === token;
+  }
+
   /** Call it with each reading of the tournament. */
   async follow() {
     const { me, live, view, signal } = this.#following;
-    const fresh = me.games.filter(({ game }) => {
-      return !this.#seated.has(game) && (live.get(game)?.status ?? "pending") !== "pending";
+    const fresh = me.games.filter((own) => {
+      // A reissued link brings another token, which must be saved too.
+      const seated = this.#seated.has(own.game) && this.holdsSeat(own);
+      return !seated && (live.get(own.game)?.status ?? "pending") !== "pending";
     });
     if (this.calling) this.#announce(fresh);
     if (this.#busy || document.hidden) return;
@@ -53,7 +63,7 @@ export class Usher {
       else this.#seated.add(own.game);
       if (joined === true && view.settings.rounds_at_once === 1 && !signal.aborted) {
         navigate(`games/${own.game}`);
-      }
+      } else if (!signal.aborted) this.#changed();
     }
     this.#busy = false;
   }
