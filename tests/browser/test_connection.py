@@ -56,6 +56,8 @@ def test_a_move_goes_by_the_socket_and_comes_back_as_changes(new_screen, server)
         "websocket", lambda socket: socket.on("framereceived", lambda text: heard.append(text))
     )
     decision = seat_asked(screen, server, game)
+    # If the socket was slow to open, the table has come by polling.
+    screen.until(lambda: heard, "the socket")
     send_to_the_field(screen)
     expect_one_move_and_its_receipt(screen, game, decision)
     assert screen.sent[0][0] == "socket"
@@ -213,3 +215,20 @@ def test_a_page_that_polls_says_what_is_wrong_with_a_link(new_screen, server):
         screen.visit(f"{proxy.url}/games/{game.id}#token=wrong")
         expect(screen(".notice.urgent")).to_contain_text("not valid for this game")
         expect(screen(".dock")).to_contain_text("You are watching")
+
+
+@pytest.mark.parametrize(("button", "part"), [("Menu", "Fairness"), ("Rules", "This game departs")])
+def test_a_dialog_that_was_opened_while_connecting_gets_the_games_part(
+    new_screen, server, button, part
+):
+    game = server.api.create(house_rules={"must_feed": True})
+    screen = new_screen("about:blank")
+    screen.page.route_web_socket("**/ws", lambda socket: socket.close())
+    arrived, release = screen.hold_answers("**/v1/games/**")
+    screen.visit(address(server, game, 0)).press(button)
+    expect(screen("dialog h2")).to_have_text(button)
+    expect(screen("dialog")).not_to_contain_text(part)
+
+    arrived()
+    release()
+    expect(screen("dialog")).to_contain_text(part)

@@ -12,8 +12,15 @@ import { dialog } from "../ui/dialog.js";
 import { accountButton, accountSection } from "./account-menu.js";
 import { showRules } from "./rules-help.js";
 
-/** @param {{middle?: Child, tools?: Child, menu?: () => Child, game?: () => View}} parts */
-export function header({ middle, tools, menu, game } = {}) {
+/** @typedef {{middle?: Child, tools?: Child, menu?: () => Child, game?: () => View}} Parts */
+
+/** A dialog reads these at each redraw, since it may be opened before its game has come. @type {Parts} */
+let latest = {};
+
+/** @param {Parts} parts */
+export function header(parts = {}) {
+  latest = parts;
+  const { middle, tools } = parts;
   const logo = [
     h("img", { src: "static/art/icon.svg", alt: "", width: 28, height: 28 }),
     h("span", {}, "Stone Age"),
@@ -21,7 +28,7 @@ export function header({ middle, tools, menu, game } = {}) {
   const showMenu = () =>
     dialog.show(() => ({
       title: t.ui.menu,
-      body: [preferences(), menu?.(), middle && accountSection()],
+      body: [preferences(), latest.menu?.(), latest.middle && accountSection()],
     }));
   return h(
     "header.top",
@@ -30,7 +37,7 @@ export function header({ middle, tools, menu, game } = {}) {
     h("div.middle", {}, middle ?? languageChoice()),
     tools,
     !middle && accountButton(),
-    iconButton("book", t.ui.rules, () => showRules(game), ".labelled"),
+    iconButton("book", t.ui.rules, () => showRules(() => latest.game?.()), ".labelled"),
     iconButton("menu", t.ui.menu, showMenu),
   );
 }

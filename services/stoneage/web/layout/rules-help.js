@@ -9,9 +9,9 @@ import { cardFace, cardText } from "../ui/cards.js";
 import { dialog } from "../ui/dialog.js";
 import { icon } from "../ui/icons.js";
 
-/** @param {() => View} [game] */
+/** @param {() => View | undefined} game */
 export function showRules(game) {
-  dialog.show(() => ({ title: t.ui.rules, body: rulesHelp("h3", game?.()), wide: true }));
+  dialog.show(() => ({ title: t.ui.rules, body: rulesHelp("h3", game()), wide: true }));
 }
 
 /**
