@@ -12,8 +12,6 @@ from tests.support.people import PASSWORD, sign_up, unique_name
 
 NEW_PASSWORD = "ochre handprints in a cave"
 NARROW = {**PHONE, "viewport": {"width": 360, "height": 740}}
-SERIOUS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
-  .filter(found => ["serious", "critical"].includes(found.impact)).map(found => found.id)"""
 
 
 def fill(within, **fields):
@@ -129,7 +127,7 @@ def test_no_page_has_a_serious_finding_or_scrolls_sideways(new_screen, server, a
 
     def check(name, shown):
         screen(shown).first.wait_for()
-        assert screen.page.evaluate(SERIOUS) == [], name
+        assert screen.serious_findings() == [], name
         width = screen.page.evaluate("document.documentElement.scrollWidth")
         assert width == device["viewport"]["width"], name
 

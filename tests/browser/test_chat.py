@@ -5,7 +5,6 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.screen import PHONE
-from tests.browser.test_for_everyone import SERIOUS
 from tests.support.account_games import game_between
 from tests.support.chat import heard, say
 from tests.support.moderation import Moderator
@@ -24,7 +23,7 @@ def seat_address(server, game, seat, query=""):
 
 def faults_of(screen, axe):
     screen.page.evaluate(axe)
-    return screen.page.evaluate(SERIOUS), screen.sideways_scroll()
+    return screen.serious_findings(), screen.sideways_scroll()
 
 
 def test_two_guests_talk_by_keyboard_and_by_a_phone_that_polls(new_screen, server, axe):

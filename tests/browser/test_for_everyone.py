@@ -11,9 +11,6 @@ from tests.browser.positions import address, game_at, seated_at
 from tests.browser.screen import DESKTOP, PHONE
 
 LONG_NAMES = ["Wolfeschlegelsteinhausenbergerdorff-Sr.W", "محمد بن موسى الخوارزمي", "王小明", "Dee"]
-SERIOUS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
-  .filter(found => ["serious", "critical"].includes(found.impact))
-  .map(found => `${found.id}: ${found.nodes.map(node => node.target).join(" | ")}`)"""
 WORDS = """async () => {
   const { LANGUAGES } = await import("/static/i18n/index.js");
   const keys = part => Object.values(LANGUAGES).map(words => Object.keys(words[part]));
@@ -64,7 +61,7 @@ def test_no_stage_has_a_serious_finding_or_scrolls_sideways(
     screen.context.on("request", lambda request: hosts.add(request.url.split("/")[2]))
     faults = {}
     for stage in stages(screen, server, games):
-        faults[stage] = screen.page.evaluate(SERIOUS)
+        faults[stage] = screen.serious_findings()
         if screen.sideways_scroll() > 0:
             faults[stage].append("scrolls sideways")
         faults[stage] += re.findall(r"undefined|NaN|\[object", screen("body").inner_text())

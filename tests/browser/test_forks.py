@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from tests.browser.screen import ASKED, PHONE
 from tests.browser.test_fairness import open_panel
-from tests.browser.test_for_everyone import SERIOUS
 from tests.support.api import PEOPLE, RemoteGame
 from tests.support.fast_forward import fast_forward
 from tests.support.forks import decisions, parent
@@ -70,7 +69,7 @@ def test_on_a_phone_in_german_a_friend_is_invited_to_a_fork(new_screen, server, 
     screen.page.get_by_label("Du übernimmst von").select_option(label="Ben")
     screen.page.get_by_label("Anstelle von Ada").select_option("friend")
     screen.page.get_by_label("Anstelle von Cy").select_option("here")
-    assert (screen.page.evaluate(SERIOUS), screen.sideways_scroll() > 0) == ([], False)
+    assert (screen.serious_findings(), screen.sideways_scroll() > 0) == ([], False)
     screen.press("Weiterspielen")
 
     invitation = screen("sa-waiting-room .link-field input").input_value()
@@ -78,7 +77,7 @@ def test_on_a_phone_in_german_a_friend_is_invited_to_a_fork(new_screen, server, 
     expect(friend("sa-waiting-room .fork-note")).to_contain_text(played.id[-6:])
     friend.press(friend('.join [type="submit"]'))
     expect(screen(".round")).to_have_text(f"Runde {late_decision().state.round}")
-    assert screen.page.evaluate(SERIOUS) == []
+    assert screen.serious_findings() == []
 
 
 def test_a_seat_forks_a_game_that_has_no_spectators(new_screen, host, platform):

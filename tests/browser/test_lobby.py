@@ -23,7 +23,7 @@ def lose_the_answer(screen, pattern):
     """The server gets the next such request, and the page never hears back."""
     answers = []
     screen.page.route(pattern, lambda route: answers.append(route.fetch().json()), times=1)
-    return lambda: until(lambda: screen.page.evaluate("true") and answers, "the request")[0]
+    return lambda: screen.until(lambda: answers)[0]
 
 
 def test_a_guest_leaves_and_the_table_goes_on_waiting(new_screen, server):
@@ -223,25 +223,10 @@ def test_a_game_that_waits_for_everyone_says_so_and_so_does_the_lobby(new_screen
     expect(row).to_contain_text("A bot holds your seat")
 
 
-def hold_the_answers(screen, pattern):
-    """The server gets each such request. Gives a wait for the first, and what lets all through."""
-    held = []
-    screen.page.route(pattern, lambda route: held.append((route, route.fetch())))
-
-    def arrived(count=1):
-        until(lambda: screen.page.evaluate("true") and len(held) >= count, "the request")
-
-    def release():
-        for route, answer in held:
-            route.fulfill(response=answer)
-
-    return arrived, release
-
-
 def test_whoever_goes_to_the_lobby_before_a_join_is_answered_stays_there(new_screen, server):
     game = server.api.create([ADA, {}])
     guest = new_screen(invitation(server, game, 1))
-    arrived, release = hold_the_answers(guest, "**/join")
+    arrived, release = guest.hold_answers("**/join")
     guest.press("Take the seat")
     arrived()
     guest.press(guest.page.get_by_role("link", name="Stone Age"))
@@ -257,7 +242,7 @@ def test_a_late_answer_does_not_take_a_reader_from_the_rules(new_screen, server)
     seats = "Object.values(localStorage).filter(text => text.includes('\"seat')).length"
     for button in ("form [type=submit]", f'[data-game="{game.id}"] button'):
         screen = new_screen(server.url, settings=named("Ben"))
-        arrived, release = hold_the_answers(screen, "**/join")
+        arrived, release = screen.hold_answers("**/join")
         screen.press(screen(button))
         arrived()
         screen.press(screen("a.learn"))

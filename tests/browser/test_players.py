@@ -12,7 +12,6 @@ from stoneage.database import results
 from stoneage.database.access import Database
 from stoneage.database.location import Location
 from tests.browser.screen import DESKTOP, PHONE
-from tests.browser.test_for_everyone import SERIOUS
 from tests.support.account_games import game_between, won_by
 from tests.support.people import sign_up, unique_name
 from tests.support.results import made_up
@@ -45,7 +44,7 @@ def test_the_leaderboard_leads_to_a_profile_with_its_graph_and_games(
     new_screen, server, regulars, axe, device, locale
 ):
     def check():
-        assert (screen.page.evaluate(SERIOUS), screen.sideways_scroll() > 0) == ([], False)
+        assert (screen.serious_findings(), screen.sideways_scroll() > 0) == ([], False)
         assert not re.search(r"undefined|NaN|\[object", screen("body").inner_text())
 
     zoe = regulars[0]

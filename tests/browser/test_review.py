@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from stoneage.bots.review.words import REASONS
 from tests.browser.positions import address, game_at
 from tests.browser.screen import DESKTOP, PHONE
-from tests.browser.test_for_everyone import LONG_NAMES, SERIOUS
+from tests.browser.test_for_everyone import LONG_NAMES
 from tests.e2e.games.test_reviews import review_of
 
 SMALL_PHONE = {**PHONE, "viewport": {"width": 360, "height": 740}}
@@ -39,8 +39,13 @@ def place(screen, move):
 def test_a_player_goes_from_the_table_through_their_mistakes_to_a_fork(new_screen, server, game):
     screen = new_screen(address(server, game, 0))
     screen("dialog").wait_for()
+    # Only the first request is answered, so that the bar stays however soon the review is done.
+    arrived, release = screen.hold_answers("**/v1/games/*/review")
+    screen.page.route("**/v1/games/*/review", lambda route: route.continue_(), times=1)
     screen.press("Review")
+    arrived()
     expect(screen("progress")).to_be_visible()
+    release()
     screen.press(link(screen, "Try my mistakes again"))
     mistakes = sorted(review_of(game)["seats"][0]["mistakes"], key=lambda each: each["seq"])
     for mistake in mistakes:
@@ -70,7 +75,7 @@ def test_the_pages_fit_the_screen_and_work_by_keyboard(
     new_screen, server, game, axe, device, locale
 ):
     def check():
-        assert (screen.page.evaluate(SERIOUS), screen.sideways_scroll() > 0) == ([], False)
+        assert (screen.serious_findings(), screen.sideways_scroll() > 0) == ([], False)
         assert not re.search(r"undefined|NaN|\[object", screen("body").inner_text())
 
     screen = new_screen(f"{server.url}/reviews/{game.id}", device=device, locale=locale, script=axe)

@@ -60,6 +60,7 @@ def test_a_second_device_counts_only_once_it_is_confirmed(server, new_screen, ax
     shown = phone('.seat-keys li:has(b:text("This device")) code').inner_text()
     assert phone.sideways_scroll() <= 0
     phone.page.evaluate(axe)
+    phone.await_styles()
     assert phone.page.evaluate("axe.run('sa-own-moves').then(found => found.violations)") == []
     laptop(".seat-keys li").filter(has_text=shown).get_by_label("my other device").check()
     expect(verdict).to_have_attribute("data-verdict", "yours")

@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 
 from tests.browser.positions import address, game_at, moves_after, seated_at
 from tests.browser.screen import DESKTOP, PHONE
-from tests.support.waiting import until
 
 SMALL_PHONE = {**PHONE, "viewport": {"width": 390, "height": 720}}
 STICKING_OUT = """() => {
@@ -154,7 +153,7 @@ def test_a_second_tap_is_ignored_too_when_the_next_panel_comes_late(new_screen, 
 
     def answer_late():
         screen.page.clock.run_for(900)
-        until(lambda: screen.page.evaluate("1") and held)
+        screen.until(lambda: held)
         upstream, move = held[0]
         upstream.send(move)
         expect(screen(".dock h2")).not_to_have_text(title)
@@ -190,7 +189,7 @@ def test_an_enter_after_a_click_is_meant_however_soon_it_comes(new_screen, serve
     expect(screen(".dock h2")).not_to_have_text(title)
     screen(".dock h2").click()
     screen(".dock .primary").press("Enter")
-    until(lambda: screen.page.evaluate("true") and screen.moves_sent() == 2, "the second move")
+    screen.until(lambda: screen.moves_sent() == 2, "the second move")
 
 
 def test_a_double_click_on_back_to_the_game_starts_no_rematch(new_screen, server, ended):

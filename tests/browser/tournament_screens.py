@@ -6,7 +6,6 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.screen import PHONE
-from tests.browser.test_for_everyone import SERIOUS
 from tests.support.people import sign_up
 
 SMALL_PHONE = {**PHONE, "viewport": {"width": 375, "height": 667}}
@@ -84,6 +83,6 @@ def resign(screen):
 
 def faults_of(screen):
     """Needs axe on the page."""
-    found = screen.page.evaluate(SERIOUS)
+    found = screen.serious_findings()
     found += ["scrolls sideways"] * (screen.sideways_scroll() > 0)
     return found + re.findall(r"undefined|null|NaN|\[object", screen("body").inner_text())
