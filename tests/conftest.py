@@ -14,7 +14,7 @@ pytest.register_assert_rewrite("tests.support", "tests.faults.rig")
 
 from tests.support import release as last_release  # noqa: E402
 from tests.support.notices import PostOffice  # noqa: E402
-from tests.support.order import longest_first  # noqa: E402
+from tests.support.order import put_in_order  # noqa: E402
 from tests.support.paths import ROOT  # noqa: E402
 from tests.support.platforms import Platform, Receiver  # noqa: E402
 from tests.support.postgres import Postgres  # noqa: E402
@@ -35,7 +35,7 @@ def pytest_itemcollected(item):
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
-    longest_first(items)
+    put_in_order(items)
 
 
 @pytest.fixture(scope="session")

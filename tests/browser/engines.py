@@ -26,6 +26,7 @@ FIREFOX_PREFERENCES = {
     "dom.push.connection.enabled": False,
     "media.gmp-manager.updateEnabled": False,
     "intl.accept_languages": "en-GB",
+    "layout.frame_rate": 20,  # Each frame is painted in software, and nobody watches.
 }
 
 
