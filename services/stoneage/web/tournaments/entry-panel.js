@@ -135,8 +135,7 @@ export class EntryPanel {
   }
 
   /** @param {OwnGame} own */
-  #game(own) {
-    const { round, table, game, seat } = own;
+  #game({ round, table, game, seat }) {
     const w = words();
     const following = this.#following;
     const at = following.view.rounds[round - 1];
@@ -153,7 +152,7 @@ export class EntryPanel {
         h("p.quiet", {}, others.map((number) => following.nameOf(number)).join(", ")),
       ),
       made &&
-        this.#usher.holdsSeat(own) &&
+        following.holdsSeat({ game, seat }) &&
         link("a.button.primary", `games/${game}`, w.toYourTable),
     );
   }

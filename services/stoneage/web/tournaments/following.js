@@ -3,6 +3,7 @@
 import { asProblem, Problem, request } from "../lib/api.js";
 import { account, SESSION } from "../state/account.js";
 import { clearAddress, invitationInAddress, secretInAddress } from "../state/links.js";
+import { savedGame } from "../state/saved-games.js";
 import { entryIn, updateEntry } from "./entries.js";
 import { words } from "./words.js";
 
@@ -65,6 +66,14 @@ export class Following {
   /** The token that stands for this browser's player. */
   get token() {
     return entryIn(this.id).session ?? SESSION;
+  }
+
+  /**
+   * Whether the game would open with the player's seat, and not for a spectator.
+   * @param {{game: string, seat: number}} own
+   */
+  holdsSeat({ game, seat }) {
+    return this.token === SESSION || savedGame(game).tokens[seat] === this.token;
   }
 
   /** @param {number} number */

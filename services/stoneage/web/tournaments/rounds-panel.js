@@ -69,7 +69,9 @@ function card(following, round, table) {
   const { me, view } = following;
   const live = following.liveAt(table);
   const status = table.status === "playing" ? (live?.status ?? "pending") : table.status;
-  const own = table.numbers.includes(me.player?.number ?? 0);
+  const ownSeat = table.numbers.indexOf(me.player?.number ?? 0);
+  const own = ownSeat >= 0;
+  const sittingDown = own && live && !following.holdsSeat({ game: table.game, seat: ownSeat });
   const leftOut = table.absent.filter((number) => !table.numbers.includes(number));
   const visible = (own || me.organiser || view.settings.spectators) && status !== "pending";
   const way = live ? (own ? w.toYourTable : w.watch) : w.seeGame;
@@ -98,7 +100,7 @@ function card(following, round, table) {
       "div.buttons",
       {},
       me.organiser && decideButton(following, round, table),
-      visible && table.status !== "walkover" && toGame,
+      visible && !sittingDown && table.status !== "walkover" && toGame,
     ),
   );
 }

@@ -39,18 +39,12 @@ export class Usher {
     return document.hidden && me.games.some(misses);
   }
 
-  /** Whether the table would open with the player's seat, and not for a spectator. @param {OwnGame} own */
-  holdsSeat({ game, seat }) {
-    const { token } = this.#following;
-    return token === SESSION || savedGame(game).tokens[seat] === token;
-  }
-
   /** Call it with each reading of the tournament. */
   async follow() {
     const { me, live, view, signal } = this.#following;
     const fresh = me.games.filter((own) => {
       // A reissued link brings another token, which must be saved too.
-      const seated = this.#seated.has(own.game) && this.holdsSeat(own);
+      const seated = this.#seated.has(own.game) && this.#following.holdsSeat(own);
       return !seated && (live.get(own.game)?.status ?? "pending") !== "pending";
     });
     if (this.calling) this.#announce(fresh);
