@@ -11,6 +11,7 @@ const http = require("http");
 const readline = require("readline");
 const WebSocket = require("ws");
 
+const MOST_ATTEMPTS_TO_CONNECT = 40;
 const plan = JSON.parse(process.argv[2]);
 const recordings = JSON.parse(fs.readFileSync(plan.recordings)).filter(
   (_, index) => index % plan.drivers === plan.number,
@@ -101,7 +102,7 @@ class Game {
   views = [];
   keys = plan.signed ? [0, 1, 2, 3].map(newKey) : null;
 
-  connect({ seat, token }, after) {
+  connect({ seat, token }, after, attemptsLeft = MOST_ATTEMPTS_TO_CONNECT - 1) {
     const address = `${plan.url.replace("http", "ws")}/v1/games/${this.id}/ws`;
     const socket = new WebSocket(address);
     socket.on("open", () => socket.send(JSON.stringify({ token, after, changes: true })));
@@ -109,10 +110,11 @@ class Game {
     socket.on("error", (error) => fail(error.message));
     // A busy gateway may turn a new socket away. To lose one in play still ends the run.
     const ended = async (code) => {
-      if (![503, 4503].includes(code) || this.views[seat]) fail(`a socket ended with ${code}`);
+      const turnedAway = [503, 4503].includes(code) && !this.views[seat];
+      if (!turnedAway || !attemptsLeft) fail(`a socket ended with ${code}`);
       reconnects++;
       await sleep(500);
-      this.sockets[seat] = this.connect({ seat, token }, after);
+      this.sockets[seat] = this.connect({ seat, token }, after, attemptsLeft - 1);
     };
     socket.on("unexpected-response", (_, answer) => ended(answer.resume().statusCode));
     socket.on("close", (code) => this.closed || ended(code));
