@@ -12,8 +12,6 @@ from tests.support.games import PERSON, Table
 
 NAMES = ["Ada", "Ben", "Cy", "Dee"]
 MOST_GAMES_SEARCHED = 200
-# The search for a rare position starts at a game that is known to come to it.
-FIRST_GAME_SEARCHED = {"full_tribe": 104}
 
 
 def _any_task(view, condition):
@@ -91,7 +89,7 @@ WANTED = {
 def _way_to(wanted, players, house_rules_json):
     """A seed, and the moves that lead from it to such a position."""
     house_rules = HouseRules.model_validate_json(house_rules_json)
-    for number in range(FIRST_GAME_SEARCHED.get(wanted, 0), MOST_GAMES_SEARCHED):
+    for number in range(MOST_GAMES_SEARCHED):
         seed = hashlib.sha256(f"position {number}".encode()).hexdigest()
         table = Table([PERSON] * players, seed, house_rules=house_rules)
         table.play(random.Random(number), lambda state: WANTED[wanted](board_of(state)))
