@@ -1,4 +1,4 @@
-"""The page at /docs."""
+"""The page at /docs. Swagger UI takes seconds to draw it, so the tests load it seldom."""
 
 import json
 
@@ -9,9 +9,14 @@ from tests.support.platforms import Platform
 from tests.support.waiting import until
 
 
-def test_the_example_request_can_be_sent_with_an_api_key(server, new_screen):
-    platform = Platform.of(server)
-    docs = new_screen(f"{server.url}/docs")
+def test_on_a_phone_it_sends_the_example_request_and_explains_the_others(server, new_screen):
+    docs = new_screen(f"{server.url}/docs", device=PHONE)
+    create_a_game_with_an_api_key(docs, Platform.of(server))
+    expect_examples_patterns_and_a_webhook_s_headers(docs)
+    assert not docs.sideways_scroll()
+
+
+def create_a_game_with_an_api_key(docs, platform):
     docs(".btn.authorize").click()
     key_form = docs(
         ".auth-container",
@@ -31,8 +36,7 @@ def test_the_example_request_can_be_sent_with_an_api_key(server, new_screen):
     until(lambda: created["id"] in platform.get("/v1/games").text, "the key to own the game")
 
 
-def test_it_shows_examples_patterns_and_a_webhook_s_headers_on_a_phone(server, new_screen):
-    docs = new_screen(f"{server.url}/docs", device=PHONE)
+def expect_examples_patterns_and_a_webhook_s_headers(docs):
     move = docs("#operations-play-move")
     move.locator(".opblock-summary-control").click()
     expect(move.locator(".parameters")).to_contain_text("pattern: ^")
@@ -41,7 +45,6 @@ def test_it_shows_examples_patterns_and_a_webhook_s_headers_on_a_phone(server, n
     ended = docs(".webhooks .opblock").filter(has_text="game.ended")
     ended.locator(".opblock-summary-control").click()
     expect(ended).to_contain_text("webhook-signature")
-    assert not docs.sideways_scroll()
 
 
 def test_its_controls_speak_the_site_s_language_and_the_api_s_own_words_stay(server, new_screen):

@@ -22,7 +22,7 @@ needs_dev_full = pytest.mark.skipif(not Path("/dev/full").exists(), reason="only
 @pytest.mark.parametrize(
     ("redirection", "flags"),
     [
-        pytest.param(">/dev/full 2>&1", ["--split"], marks=needs_dev_full),
+        pytest.param(">/dev/full 2>&1", ["--split"], marks=[needs_dev_full, pytest.mark.long]),
         pytest.param("", [], id="a closed pipe"),
         (">&- 2>&-", []),
     ],
