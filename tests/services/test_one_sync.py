@@ -181,6 +181,28 @@ async def test_a_move_waits_in_the_inbox_while_no_copy_listens(table):
     assert (await moving).seq == 3
 
 
+@pytest.mark.parametrize("committed_meanwhile", [True, False])
+async def test_a_move_is_answered_once_its_gateway_listens_again(
+    table, monkeypatch, committed_meanwhile
+):
+    monkeypatch.setattr(moves, "ANSWER_SECONDS", 10 * PATIENCE_SECONDS)
+    moving = asyncio.create_task(table.move())
+    await table.until(lambda: table.redis.xlen(KEYS.inbox("placement")))
+    replies, may_reconnect = KEYS.replies(table.other_process.copy_id), asyncio.Event()
+    monkeypatch.setattr(table.other_process.redis, "forget", lambda _: may_reconnect.wait())
+    await table.redis.client_kill_filter(_type="pubsub")
+
+    if committed_meanwhile:
+        await table.start_placement()
+        await table.shows(3)
+    assert not await table.redis.pubsub_shardchannels(replies)
+    may_reconnect.set()
+    await table.until(lambda: table.redis.pubsub_shardchannels(replies))
+    if not committed_meanwhile:
+        await table.start_placement()
+    assert (await asyncio.wait_for(moving, PATIENCE_SECONDS)).seq == 3
+
+
 async def test_a_move_that_a_listening_copy_does_not_answer_goes_into_the_inbox(table, monkeypatch):
     monkeypatch.setattr(moves, "DIRECT_SECONDS", 0.01)
     async with table.redis.pubsub() as frozen:

@@ -2,7 +2,8 @@
 
 import asyncio
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import orjson
@@ -33,6 +34,7 @@ class RequestClient:
         self._numbers = itertools.count()
         self._pending: dict[str, PendingReply] = {}
         self._channels: dict[int, Channel] = {}
+        self._on_resume: list[Callable[[int], None]] = []
 
     async def ask(self, service: str, game: GameId, request: requests.Request) -> Reply | None:
         """Sends a request and returns its reply, or None if none came in time."""
@@ -59,7 +61,8 @@ class RequestClient:
         """This process's reply channel. A reply that comes before it is subscribed to is lost."""
         if (channel := self._channels.get(partition)) is None:
             name = inbox.reply_channel(partition, self._context.copy_id)
-            channel = self._context.listeners.of(partition).listen(name, self._on_replies)
+            receive = partial(self._on_replies, partition)
+            channel = self._context.listeners.of(partition).listen(name, receive)
             self._channels[partition] = channel
         return channel
 
@@ -77,8 +80,22 @@ class RequestClient:
         if reply_tos:
             asyncio.get_running_loop().call_later(seconds, self._time_out, reply_tos, default)
 
-    def _on_replies(self, lines: bytes) -> None:
+    def on_resume(self, callback: Callable[[int], None]) -> None:
+        """It gets each partition whose subscription starts again, and may have missed replies."""
+        self._on_resume.append(callback)
+
+    def expects(self, reply_to: str) -> bool:
+        return reply_to in self._pending
+
+    def stop_waiting(self, reply_to: str) -> None:
+        """As if the request's time had run out."""
+        self._resolve(reply_to, None)
+
+    def _on_replies(self, partition: int, lines: bytes) -> None:
         """Each line is a request's number, a space, and the reply as JSON."""
+        if not lines:
+            for callback in self._on_resume:
+                callback(partition)
         for line in lines.splitlines():
             number, _, reply = line.partition(b" ")
             self._resolve(f"{self._context.copy_id} {number.decode()}", orjson.loads(reply))

@@ -8,6 +8,7 @@ import orjson
 from stoneage.gateway.access.tokens import TokenClaims
 from stoneage.gateway.games.batcher import Batcher
 from stoneage.gateway.games.durability import Durability
+from stoneage.gateway.games.lost_replies import LostReplies
 from stoneage.gateway.games.shortcut import Shortcut
 from stoneage.gateway.protocol.bodies import MoveRequest
 from stoneage.gateway.protocol.errors import ErrorCode, Problem
@@ -44,6 +45,7 @@ class MoveSubmitter:
         self._durability = durability
         self._batcher = Batcher[Submission, Reply | None](self._send_batch)
         self._shortcut = Shortcut(context)
+        self._lost_replies = LostReplies(context, request_client)
         self._log = logger("gateway")
         self._accepted = metrics.MOVES.labels("gateway")
 
@@ -143,4 +145,5 @@ class MoveSubmitter:
         routed = list(zip(moves, routings, strict=True))
         limit([move.reply for move, way in routed if way == b"sent"], DIRECT_SECONDS, _UNANSWERED)
         limit([move.reply for move, way in routed if way != b"sent"], ANSWER_SECONDS)
+        self._lost_replies.watch([move for move, way in routed if way == b"queued"], ANSWER_SECONDS)
         return [None if way in (b"sent", b"queued") else {"routing": way} for way in routings]
