@@ -29,6 +29,7 @@ from stoneage.store.events.append import Outcome, Write, append
 from stoneage.store.keys import keys_of
 from stoneage.store.queues.inbox import unsent
 from stoneage.store.queues.submit import Submission, direct_channel, submit
+from stoneage.store.redis.errors import RedisUnavailableError
 from tests.support.api import SEED
 from tests.support.waiting import PATIENCE_SECONDS
 
@@ -191,13 +192,23 @@ async def test_a_move_is_answered_once_its_gateway_listens_again(
     replies, may_reconnect = KEYS.replies(table.other_process.copy_id), asyncio.Event()
     monkeypatch.setattr(table.other_process.redis, "forget", lambda _: may_reconnect.wait())
     await table.redis.client_kill_filter(_type="pubsub")
+    read, refusals, looked = table.other_process.logs.answer_to, ["loading"], asyncio.Event()
+
+    async def read_at_the_second_try(game, decision):
+        if refusals:
+            raise RedisUnavailableError(refusals.pop())
+        commit = await read(game, decision)
+        looked.set()
+        return commit
+
+    monkeypatch.setattr(table.other_process.logs, "answer_to", read_at_the_second_try)
 
     if committed_meanwhile:
         await table.start_placement()
         await table.shows(3)
     assert not await table.redis.pubsub_shardchannels(replies)
     may_reconnect.set()
-    await table.until(lambda: table.redis.pubsub_shardchannels(replies))
+    await asyncio.wait_for(looked.wait(), PATIENCE_SECONDS)
     if not committed_meanwhile:
         await table.start_placement()
     assert (await asyncio.wait_for(moving, PATIENCE_SECONDS)).seq == 3

@@ -10,6 +10,7 @@ from stoneage.observability.tasks import spawn
 from stoneage.runtime.context import Context
 from stoneage.store.queues.submit import Submission
 from stoneage.store.redis.errors import RedisUnavailableError
+from stoneage.store.redis.outage import RETRY_SECONDS
 
 
 class LostReplies:
@@ -36,10 +37,15 @@ class LostReplies:
             spawn("gateway", "lost replies", self._look_in_the_logs(moves))
 
     async def _look_in_the_logs(self, moves: Sequence[Submission]) -> None:
-        """A move whose decision is still open goes on waiting, since its reply will arrive."""
-        client, logs = self._request_client, self._context.logs
-        with suppress(RedisUnavailableError):
-            for move in moves:
-                decision = move.answer.decision
-                if client.expects(move.reply) and await logs.answer_to(move.game, decision):
-                    client.stop_waiting(move.reply)
+        """A move whose decision is still open goes on waiting, since its reply may yet come."""
+        for move in moves:
+            if await self._is_answered(move):
+                self._request_client.stop_waiting(move.reply)
+
+    async def _is_answered(self, move: Submission) -> bool:
+        while self._request_client.expects(move.reply):
+            # A Redis that is still loading its data takes subscriptions, but refuses reads.
+            with suppress(RedisUnavailableError):
+                return bool(await self._context.logs.answer_to(move.game, move.answer.decision))
+            await asyncio.sleep(RETRY_SECONDS)
+        return False
